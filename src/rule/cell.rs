@@ -1,0 +1,100 @@
+//! The grid's geometry and alphabet.
+
+use std::fmt;
+
+/// A board's 81 characters, row by row, as they stand in a dump. Nothing is checked yet.
+pub type Cells = [u8; 81];
+
+pub const BLANKS: &[u8; 5] = b".0_-*";
+
+pub const fn is_digit(byte: u8) -> bool {
+    matches!(byte, b'1'..=b'9')
+}
+
+pub const fn is_blank(byte: u8) -> bool {
+    // `|` rather than `matches!`, so that loops over this vectorise.
+    (byte == b'.') | (byte == b'0') | (byte == b'_') | (byte == b'-') | (byte == b'*')
+}
+
+pub const fn is_cell(byte: u8) -> bool {
+    is_digit(byte) | is_blank(byte)
+}
+
+pub fn all_cells(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, &byte| all & is_cell(byte))
+}
+
+/// The digit that a cell holds, or 0 for a blank.
+pub const fn digit_of(byte: u8) -> u8 {
+    if is_digit(byte) { byte - b'0' } else { 0 }
+}
+
+/// For each cell, its row, its column and its box, numbered 0..9, 9..18 and 18..27.
+pub const UNITS_OF: [[u8; 3]; 81] = {
+    let mut units = [[0; 3]; 81];
+    let mut cell = 0;
+    while cell < 81 {
+        let (row, column) = (cell / 9, cell % 9);
+        units[cell as usize] = [row, 9 + column, 18 + row / 3 * 3 + column / 3];
+        cell += 1;
+    }
+    units
+};
+
+/// A position on the board. It prints as `r4c3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(pub(crate) u8);
+
+impl Cell {
+    /// The position in reading order, from 0 to 80.
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub(crate) fn name(self) -> [u8; 4] {
+        [b'r', b'1' + self.0 / 9, b'c', b'1' + self.0 % 9]
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&String::from_utf8_lossy(&self.name()))
+    }
+}
+
+/// Nine cells in which no digit may repeat, numbered from 1. Boxes count in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unit {
+    /// A row, from the top.
+    Row(u8),
+    /// A column, from the left.
+    Column(u8),
+    /// A 3x3 box.
+    Box(u8),
+}
+
+impl Unit {
+    /// The unit with this number in [`UNITS_OF`].
+    pub(crate) fn numbered(unit: u8) -> Unit {
+        match unit {
+            0..9 => Unit::Row(unit + 1),
+            9..18 => Unit::Column(unit - 8),
+            _ => Unit::Box(unit - 17),
+        }
+    }
+
+    pub(crate) fn kind_and_number(self) -> (&'static str, u8) {
+        match self {
+            Unit::Row(number) => ("row", number),
+            Unit::Column(number) => ("column", number),
+            Unit::Box(number) => ("box", number),
+        }
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, number) = self.kind_and_number();
+        write!(f, "{kind} {number}")
+    }
+}

@@ -1,0 +1,134 @@
+//! The vector kernel on x86-64: 32 boards at once.
+
+use std::arch::x86_64::*;
+
+use super::lanes::{self, Vector};
+use super::{Batch, PairScan, Scan};
+use crate::rule::cell::Cells;
+
+/// Exists only if the CPU has AVX2, and the bit instructions that came with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Avx2> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Avx2(()))
+    }
+
+    pub fn name(self) -> &'static str {
+        "avx2"
+    }
+
+    #[inline(always)]
+    pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,popcnt")]
+        fn with_features<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `detect` found all three features, or there would be no `self`.
+        unsafe { with_features(work) }
+    }
+
+    pub fn scan(self, boards: &Batch) -> Scan {
+        let mut scan = Scan::default();
+        self.vectorised(
+            #[inline(always)]
+            || lanes::scan::<Bytes>(self, boards, 0, &mut scan),
+        );
+        scan
+    }
+
+    pub fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+        let mut scan = PairScan::default();
+        self.vectorised(
+            #[inline(always)]
+            || lanes::scan_pairs::<Bytes>(self, puzzles, solutions, 0, &mut scan),
+        );
+        scan
+    }
+}
+
+/// Made only from an [`Avx2`], so holding one proves that the CPU has AVX2.
+#[derive(Clone, Copy)]
+struct Bytes(__m256i);
+
+impl Vector for Bytes {
+    type Cpu = Avx2;
+    const LANES: usize = 32;
+
+    #[inline(always)]
+    fn repeat(_: Avx2, table: &[u8; 16]) -> Bytes {
+        // SAFETY: the argument proves AVX2, and the unaligned load reads the table's 16 bytes.
+        Bytes(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
+    }
+
+    #[inline(always)]
+    fn load(_: Avx2, boards: &[&Cells], board: usize, at: usize) -> Bytes {
+        let (low, high) = (&boards[board][at..at + 16], &boards[board + 16][at..at + 16]);
+        // SAFETY: the argument proves AVX2, and each unaligned load reads a slice of 16 bytes.
+        Bytes(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        let bytes = &mut bytes[..32];
+        // SAFETY: `self` proves AVX2, and the unaligned store fills a slice of 32 bytes.
+        unsafe { _mm256_storeu_si256(bytes.as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Bytes) -> (Bytes, Bytes) {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            (
+                Bytes(_mm256_unpacklo_epi8(self.0, other.0)),
+                Bytes(_mm256_unpackhi_epi8(self.0, other.0)),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_shuffle_epi8(table.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(15)) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_add_epi8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        !unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_setzero_si256())) } as u32
+    }
+}

@@ -1,0 +1,136 @@
+//! The validator kernels, and the choice between them at run time.
+//!
+//! A kernel takes a batch of boards, says which fail and counts their clues. It never says why:
+//! plain code explains the failures afterwards.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+pub(super) mod scalar;
+#[cfg(test)]
+mod tests;
+
+use super::board::Board;
+use super::cell::Cells;
+
+/// Boards per call: the byte lanes of the widest vector.
+pub const BATCH: usize = 32;
+
+pub type Batch<'a> = [&'a Cells; BATCH];
+
+/// Fills the unused lanes of a batch.
+pub const EMPTY_BOARD: &Cells = &[b'.'; 81];
+
+/// What a kernel found in a batch. In each mask, bit `i` speaks of board `i`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Scan {
+    pub clues: [u8; BATCH],
+    /// Boards with a byte that is not a cell. Their other findings mean nothing.
+    pub foreign: u32,
+    pub repeats: u32,
+}
+
+/// What a kernel found in a batch of puzzles and their solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PairScan {
+    pub puzzles: Scan,
+    /// Solutions with a byte that is not a cell.
+    pub foreign: u32,
+    /// Solutions that are foreign or incomplete, repeat a digit or change a clue.
+    pub wrong: u32,
+}
+
+/// A validator that this CPU can run. All kernels give the same answers.
+///
+/// ```
+/// use ninefold::{Board, Kernel};
+///
+/// let boards: Vec<Board> = vec![".".repeat(81).parse()?, "5".repeat(81).parse()?];
+/// assert_eq!(Kernel::best().validate(&boards), [true, false]);
+/// # Ok::<(), ninefold::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Backend);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Backend {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Vector(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Vector(neon::Neon),
+}
+
+impl Kernel {
+    /// The fastest kernel for this CPU.
+    pub fn best() -> Kernel {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Kernel(Backend::Vector(avx2));
+        }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(neon) = neon::Neon::detect() {
+            return Kernel(Backend::Vector(neon));
+        }
+        Kernel(Backend::Scalar)
+    }
+
+    /// Every kernel that this CPU can run, slowest first.
+    pub fn available() -> Vec<Kernel> {
+        let mut kernels = vec![Kernel(Backend::Scalar), Kernel::best()];
+        kernels.dedup();
+        kernels
+    }
+
+    /// `scalar`, `avx2` or `neon`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Backend::Scalar => "scalar",
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.name(),
+        }
+    }
+
+    /// [`Board::is_valid`] for each board, on the calling thread.
+    pub fn validate(self, boards: &[Board]) -> Vec<bool> {
+        let mut valid = Vec::with_capacity(boards.len());
+        for boards in boards.chunks(BATCH) {
+            let batch =
+                std::array::from_fn(|lane| boards.get(lane).map_or(EMPTY_BOARD, Board::cells));
+            let repeats = self.scan(&batch).repeats;
+            valid.extend((0..boards.len()).map(|lane| repeats >> lane & 1 == 0));
+        }
+        valid
+    }
+
+    pub(crate) fn scan(self, boards: &Batch) -> Scan {
+        match self.0 {
+            Backend::Scalar => scalar::scan(boards),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.scan(boards),
+        }
+    }
+
+    pub(crate) fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+        match self.0 {
+            Backend::Scalar => scalar::scan_pairs(puzzles, solutions),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.scan_pairs(puzzles, solutions),
+        }
+    }
+
+    /// Runs `work` with this kernel's instruction set open to the compiler. Only code that is
+    /// inlined into `work` gains, so the closure and what it calls must be `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Vector(avx2) => avx2.vectorised(work),
+            // NEON is part of every aarch64 target already.
+            _ => work(),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! The vector kernel on aarch64: 16 boards at once.
+
+use std::arch::aarch64::*;
+
+use super::lanes::{self, Vector};
+use super::{BATCH, Batch, PairScan, Scan};
+use crate::rule::cell::Cells;
+
+/// Exists only if the CPU has NEON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Neon(());
+
+impl Neon {
+    pub fn detect() -> Option<Neon> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Neon(()))
+    }
+
+    pub fn name(self) -> &'static str {
+        "neon"
+    }
+
+    pub fn scan(self, boards: &Batch) -> Scan {
+        let mut scan = Scan::default();
+        for first in (0..BATCH).step_by(Bytes::LANES) {
+            lanes::scan::<Bytes>(self, boards, first, &mut scan);
+        }
+        scan
+    }
+
+    pub fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+        let mut scan = PairScan::default();
+        for first in (0..BATCH).step_by(Bytes::LANES) {
+            lanes::scan_pairs::<Bytes>(self, puzzles, solutions, first, &mut scan);
+        }
+        scan
+    }
+}
+
+/// Made only from a [`Neon`], so holding one proves that the CPU has NEON.
+#[derive(Clone, Copy)]
+struct Bytes(uint8x16_t);
+
+impl Vector for Bytes {
+    type Cpu = Neon;
+    const LANES: usize = 16;
+
+    #[inline(always)]
+    fn repeat(_: Neon, table: &[u8; 16]) -> Bytes {
+        // SAFETY: the argument proves NEON, and the load reads the table's 16 bytes.
+        Bytes(unsafe { vld1q_u8(table.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn load(_: Neon, boards: &[&Cells], board: usize, at: usize) -> Bytes {
+        let cells = &boards[board][at..at + 16];
+        // SAFETY: the argument proves NEON, and the load reads a slice of 16 bytes.
+        Bytes(unsafe { vld1q_u8(cells.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        let bytes = &mut bytes[..16];
+        // SAFETY: `self` proves NEON, and the store fills a slice of 16 bytes.
+        unsafe { vst1q_u8(bytes.as_mut_ptr(), self.0) }
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Bytes) -> (Bytes, Bytes) {
+        // SAFETY: `self` proves NEON.
+        unsafe { (Bytes(vzip1q_u8(self.0, other.0)), Bytes(vzip2q_u8(self.0, other.0))) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vqtbl1q_u8(table.0, vandq_u8(self.0, vdupq_n_u8(15))) })
+    }
+
+    #[inline(always)]
+    fn high_nibbles(self) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vshrq_n_u8::<4>(self.0) })
+    }
+
+    #[inline(always)]
+    fn and(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vandq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vorrq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { veorq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn add(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vaddq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        const LANE_BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+        // SAFETY: `self` proves NEON, and the load reads the constant's 16 bytes.
+        let (low, high) = unsafe {
+            let bits = vandq_u8(vtstq_u8(self.0, self.0), vld1q_u8(LANE_BIT.as_ptr()));
+            (vaddv_u8(vget_low_u8(bits)), vaddv_u8(vget_high_u8(bits)))
+        };
+        u32::from(low) | u32::from(high) << 8
+    }
+}

@@ -1,0 +1,10 @@
+//! The rule of Sudoku: boards, conflicts, the validator kernels and the solver. No I/O.
+
+pub(crate) mod board;
+pub(crate) mod cell;
+pub(crate) mod conflict;
+#[allow(unsafe_code)]
+pub(crate) mod kernel;
+pub(crate) mod parse;
+pub(crate) mod solution;
+pub(crate) mod solver;

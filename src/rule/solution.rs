@@ -1,0 +1,69 @@
+//! Explains why a grid is not a solution of its puzzle.
+
+use std::fmt;
+
+use super::cell::{Cell, Cells, digit_of, is_digit};
+use super::conflict::{self, Conflict};
+use super::parse::{Damage, ParseError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolutionFault {
+    Missing,
+    Malformed(ParseError),
+    Incomplete { first_blank: Cell, blanks: usize },
+    Repeat(Conflict),
+    ChangedClue { cell: Cell, clue: u8, found: u8 },
+}
+
+impl SolutionFault {
+    /// The first thing wrong with `solution`, if anything is.
+    pub fn find(puzzle: &Cells, solution: Result<&Cells, ParseError>) -> Option<SolutionFault> {
+        let solution = match solution {
+            Ok(cells) => cells,
+            Err(ParseError(Damage::Missing)) => return Some(SolutionFault::Missing),
+            Err(error) => return Some(SolutionFault::Malformed(error)),
+        };
+        let mut blanks = (0..81).map(Cell).filter(|cell| !is_digit(solution[cell.index()]));
+        if let Some(first_blank) = blanks.next() {
+            return Some(SolutionFault::Incomplete { first_blank, blanks: 1 + blanks.count() });
+        }
+        if let Some(conflict) = conflict::first(solution) {
+            return Some(SolutionFault::Repeat(conflict));
+        }
+        let at = (0..81).find(|&at| is_digit(puzzle[at]) && puzzle[at] != solution[at])?;
+        Some(SolutionFault::ChangedClue {
+            cell: Cell(at as u8),
+            clue: digit_of(puzzle[at]),
+            found: digit_of(solution[at]),
+        })
+    }
+
+    pub fn reason(&self) -> &'static str {
+        match self {
+            SolutionFault::Missing => "missing",
+            SolutionFault::Malformed(_) => "malformed",
+            SolutionFault::Incomplete { .. } => "incomplete",
+            SolutionFault::Repeat(_) => "repeat",
+            SolutionFault::ChangedClue { .. } => "changed-clue",
+        }
+    }
+}
+
+impl fmt::Display for SolutionFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            SolutionFault::Missing => f.write_str("no solution in this row"),
+            SolutionFault::Malformed(error) => write!(f, "in the solution: {error}"),
+            SolutionFault::Incomplete { first_blank, blanks: 1 } => {
+                write!(f, "the solution leaves {first_blank} blank")
+            }
+            SolutionFault::Incomplete { first_blank, blanks } => {
+                write!(f, "the solution leaves {first_blank} and {} more blank", blanks - 1)
+            }
+            SolutionFault::Repeat(conflict) => write!(f, "in the solution: {conflict}"),
+            SolutionFault::ChangedClue { cell, clue, found } => {
+                write!(f, "the solution has {found} at {cell} where the clue is {clue}")
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Depth-first search, one board to a lane. Lanes sweep together and guess one by one.
+
+use super::Solutions;
+use super::sweep::{ALL_COLUMNS, LANES, Lanes};
+use crate::rule::cell::{Cell, Cells, UNITS_OF};
+use crate::rule::kernel::EMPTY_BOARD;
+
+/// Several times what the hardest known puzzles need.
+const MAX_GUESSES: u32 = 2000;
+
+/// One lane's places, by digit and row.
+type Places = [[u16; 9]; 9];
+
+/// The other side of a guess.
+#[derive(Default)]
+struct Alternative {
+    places: Places,
+    taken: [u16; 9],
+}
+
+#[derive(Default)]
+struct Progress {
+    untried: Vec<Alternative>,
+    guesses: u32,
+    first_solution: Option<Places>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    lanes: Lanes,
+    progress: [Progress; LANES],
+}
+
+enum Step {
+    Continue,
+    Counted(Solutions),
+    GiveUp,
+}
+
+impl Search {
+    /// Answers `None` for a board that it gives up on.
+    #[inline(always)]
+    pub fn run<'a>(
+        &mut self,
+        mut boards: impl Iterator<Item = (usize, &'a Cells)>,
+        mut answer: impl FnMut(usize, &Cells, Option<Solutions>),
+    ) {
+        const ALL_LANES: u32 = (1 << LANES) - 1;
+        let mut loaded = [(0, EMPTY_BOARD); LANES];
+        let mut busy = 0;
+        loop {
+            for lane in ones(!busy & ALL_LANES) {
+                let Some(board) = boards.next() else { break };
+                self.load(lane, board.1);
+                loaded[lane] = board;
+                busy |= 1 << lane;
+            }
+            if busy == 0 {
+                return;
+            }
+            self.lanes.sweep();
+            let (mut dead, mut moving) = (0, 0);
+            for lane in 0..LANES {
+                dead |= u32::from(self.lanes.dead[lane] != 0) << lane;
+                moving |= u32::from(self.lanes.moving[lane] != 0) << lane;
+            }
+            for lane in ones(busy & (dead | !moving)) {
+                let step =
+                    if dead >> lane & 1 == 1 { self.backtrack(lane) } else { self.advance(lane) };
+                let found = match step {
+                    Step::Continue => continue,
+                    Step::Counted(solutions) => Some(solutions),
+                    Step::GiveUp => None,
+                };
+                answer(loaded[lane].0, loaded[lane].1, found);
+                busy &= !(1 << lane);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load(&mut self, lane: usize, board: &Cells) {
+        let mut start = Alternative::default();
+        for (row, cells) in board.as_chunks::<9>().0.iter().enumerate() {
+            // By a character's low four bits, which are 1 to 9 for digits alone.
+            let mut columns = [0u16; 16];
+            for (column, cell) in cells.iter().enumerate() {
+                columns[usize::from(cell & 15)] = 1 << column;
+            }
+            start.taken[row] = columns[1..10].iter().fold(0, |taken, column| taken | column);
+            for digit in 0..9 {
+                let clue = columns[digit + 1];
+                start.places[digit][row] =
+                    if clue == 0 { ALL_COLUMNS & !start.taken[row] } else { clue };
+            }
+        }
+        restore(&mut self.lanes, lane, &start);
+        let progress = &mut self.progress[lane];
+        progress.untried.clear();
+        (progress.guesses, progress.first_solution) = (0, None);
+    }
+
+    #[inline(always)]
+    fn backtrack(&mut self, lane: usize) -> Step {
+        let progress = &mut self.progress[lane];
+        match progress.untried.last() {
+            Some(alternative) => restore(&mut self.lanes, lane, alternative),
+            None if progress.first_solution.is_some() => return Step::Counted(Solutions::One),
+            None => return Step::Counted(Solutions::None),
+        }
+        progress.untried.pop();
+        Step::Continue
+    }
+
+    /// Moves on a lane that has come to rest: it is solved, or it needs a guess.
+    #[inline(always)]
+    fn advance(&mut self, lane: usize) -> Step {
+        let (mut open, mut pairs) = ([0; 2], [0; 2]);
+        let mut here = Alternative::default();
+        for row in 0..9 {
+            here.taken[row] = self.lanes.taken[row][lane];
+            let (half, shift) = (row / 7, row % 7 * 9);
+            open[half] |= u64::from(here.taken[row] ^ ALL_COLUMNS) << shift;
+            pairs[half] |= u64::from(self.lanes.pairs[row][lane]) << shift;
+            for digit in 0..9 {
+                here.places[digit][row] = self.lanes.places[digit][row][lane];
+            }
+        }
+        let [open, pairs] =
+            [open, pairs].map(|[low, high]| u128::from(low) | u128::from(high) << 63);
+        let progress = &mut self.progress[lane];
+        if open == 0 {
+            return match progress.first_solution.replace(here.places) {
+                Some(first) => Step::Counted(Solutions::Several {
+                    differ_at: first_difference(&first, &here.places),
+                }),
+                None => self.backtrack(lane),
+            };
+        }
+        progress.guesses += 1;
+        if progress.guesses > MAX_GUESSES {
+            return Step::GiveUp;
+        }
+
+        let cell = if pairs == 0 {
+            fewest_candidates(&here.places, open)
+        } else {
+            most_connected(pairs, open)
+        };
+        let (row, bit) = (cell / 9, 1 << (cell % 9));
+        let digits = candidates(&here.places, cell);
+        let digit = digits.trailing_zeros() as usize;
+        self.lanes.places[digit][row][lane] = bit;
+        self.lanes.taken[row][lane] |= bit;
+        here.places[digit][row] &= !bit;
+        if pairs != 0 {
+            here.places[digits.ilog2() as usize][row] = bit;
+            here.taken[row] |= bit;
+        }
+        progress.untried.push(here);
+        Step::Continue
+    }
+}
+
+#[inline(always)]
+fn restore(lanes: &mut Lanes, lane: usize, from: &Alternative) {
+    for row in 0..9 {
+        lanes.taken[row][lane] = from.taken[row];
+        lanes.naked[row][lane] = 0;
+        for digit in 0..9 {
+            lanes.places[digit][row][lane] = from.places[digit][row];
+        }
+    }
+}
+
+#[inline(always)]
+fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+#[inline(always)]
+fn candidates(places: &Places, cell: usize) -> u16 {
+    (0..9).fold(0, |digits, digit| digits | (places[digit][cell / 9] >> (cell % 9) & 1) << digit)
+}
+
+/// For each cell, the cells that share a unit with it.
+static PEERS: [u128; 81] = {
+    let mut peers = [0; 81];
+    let mut pair = 0;
+    while pair < 81 * 81 {
+        let (a, b) = (UNITS_OF[pair / 81], UNITS_OF[pair % 81]);
+        if a[0] == b[0] || a[1] == b[1] || a[2] == b[2] {
+            peers[pair / 81] |= 1 << (pair % 81);
+        }
+        pair += 1;
+    }
+    peers
+};
+
+/// The two-candidate cell whose digit would touch most.
+#[inline(always)]
+fn most_connected(pairs: u128, open: u128) -> usize {
+    let mut best = 0;
+    let mut left = pairs;
+    while left != 0 {
+        let cell = left.trailing_zeros();
+        let peers = PEERS[cell as usize];
+        let score = (peers & open).count_ones() + (peers & pairs).count_ones();
+        best = best.max(score << 8 | cell);
+        left &= left - 1;
+    }
+    (best & 255) as usize
+}
+
+fn fewest_candidates(places: &Places, open: u128) -> usize {
+    let open_cells = (0..81).filter(|cell| open >> cell & 1 == 1);
+    open_cells.min_by_key(|&cell| candidates(places, cell).count_ones()).expect("an open cell")
+}
+
+fn first_difference(a: &Places, b: &Places) -> Cell {
+    let differs = |cell: &Cell| candidates(a, cell.index()) != candidates(b, cell.index());
+    (0..81).map(Cell).find(differs).expect("the two sides of a guess differ")
+}

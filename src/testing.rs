@@ -1,0 +1,82 @@
+//! Seeded boards and the obvious reference, for the unit tests.
+
+use fastrand::Rng;
+
+use crate::rule::cell::Cells;
+
+/// Valid; invalid in box 1; invalid in box 1 and column 3.
+pub const THREE_BOARDS: [&str; 3] = [
+    "12..3....4..5......98.....35...6...4...8.3..57...2...6......2.....419..8....8..79",
+    "12..3....4..5......91.....35...6...4...8.3..57...2...6......2.....419..8....8..79",
+    "12..3....4..5......91.....35.1.6...4...8.3..57...2...6......2.....419..8....8..79",
+];
+
+pub fn cells(text: &str) -> Cells {
+    text.as_bytes().try_into().unwrap()
+}
+
+pub fn share_a_unit(a: usize, b: usize) -> bool {
+    a / 9 == b / 9 || a % 9 == b % 9 || (a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3)
+}
+
+pub fn obviously_valid(board: &Cells) -> bool {
+    let clash = |a: usize, b: usize| board[a] == board[b] && share_a_unit(a, b);
+    !(0..81).any(|a| (b'1'..=b'9').contains(&board[a]) && (0..a).any(|b| clash(a, b)))
+}
+
+/// The board under a random symmetry of the grid and a relabelling of its digits.
+pub fn shuffled(board: &Cells, rng: &mut Rng) -> Cells {
+    let mut lines = || {
+        let mut groups = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
+        rng.shuffle(&mut groups);
+        groups.iter_mut().for_each(|group| rng.shuffle(group));
+        groups.concat()
+    };
+    let (rows, columns) = (lines(), lines());
+    let (across, down) = if rng.bool() { (1, 9) } else { (9, 1) };
+    let mut labels = *b"123456789";
+    rng.shuffle(&mut labels);
+    std::array::from_fn(|at| match board[rows[at / 9] * down + columns[at % 9] * across] {
+        digit @ b'1'..=b'9' => labels[usize::from(digit - b'1')],
+        blank => blank,
+    })
+}
+
+pub fn random_grid(rng: &mut Rng) -> Cells {
+    let mut grid = [b'.'; 81];
+    let mut at = 0;
+    // Row by row, starting a row (or now and then the grid) again at a dead end.
+    while at < 81 {
+        let mut used = [false; 9];
+        (0..at)
+            .filter(|&other| share_a_unit(at, other))
+            .for_each(|other| used[usize::from(grid[other] - b'1')] = true);
+        let free: Vec<u8> =
+            (b'1'..=b'9').filter(|digit| !used[usize::from(digit - b'1')]).collect();
+        match rng.choice(free) {
+            Some(digit) => (grid[at], at) = (digit, at + 1),
+            None => at = if rng.u8(..40) == 0 { at / 27 * 27 } else { at / 9 * 9 },
+        }
+    }
+    grid
+}
+
+/// `clues` cells of the grid, with a random one of the blanks in the others.
+pub fn puzzle_of(grid: &Cells, clues: usize, rng: &mut Rng) -> Cells {
+    let mut puzzle = [b".0_-*"[rng.usize(..5)]; 81];
+    for at in rng.choose_multiple(0..81, clues) {
+        puzzle[at] = grid[at];
+    }
+    puzzle
+}
+
+/// Cell characters only; valid about half of the time.
+pub fn random_board(rng: &mut Rng) -> Cells {
+    let grid =
+        cells("123456789457189236689237145231564897574891362896372451312645978745918623968723514");
+    let mut board = puzzle_of(&shuffled(&grid, rng), rng.usize(0..=81), rng);
+    for _ in 0..rng.usize(0..4) {
+        board[rng.usize(..81)] = b"123456789.0_-*"[rng.usize(..14)];
+    }
+    board
+}
