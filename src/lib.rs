@@ -1,10 +1,42 @@
-//! Bulk-checks Sudoku puzzle dumps.
-#![allow(dead_code)]
+//! Bulk-checks Sudoku puzzle dumps. A board is *valid* when no digit repeats in a row, a column or a
+//! box; it need not be full or solvable.
+//!
+//! | to | use |
+//! |---|---|
+//! | parse a board, and ask for its validity, conflicts or solutions | [`Board`] |
+//! | validate many boards in memory | [`Kernel::validate`] |
+//! | check files and streams, as the `ninefold` command does | [`Check`] |
+//!
+//! ```
+//! let board: ninefold::Board =
+//!     "12..3....4..5......91.....35...6...4...8.3..57...2...6......2.....419..8....8..79".parse()?;
+//! assert!(!board.is_valid());
+//! assert_eq!(board.conflicts()[0].to_string(), "digit 1 repeats in box 1: r1c1 and r3c3");
+//! # Ok::<(), ninefold::ParseError>(())
+//! ```
+//!
+//! The library prints nothing and never exits. The default `cli` feature only builds the command, so
+//! depend on the crate with `default-features = false`.
 
+#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+
+mod check;
+mod error;
+mod escape;
+mod read;
 mod rule;
 #[cfg(test)]
 mod testing;
 
+pub use check::builder::Check;
+pub use check::finding::Finding;
+pub use check::options::Options;
+pub use check::sinks::Progress;
+pub use check::status::Status;
+pub use check::summary::{Incomplete, InputSummary, Summary};
+pub use error::Error;
+pub use read::layout::{Column, Delimiter, SolutionColumn};
+pub use read::source::input::Input;
 pub use rule::board::Board;
 pub use rule::cell::{Cell, Unit};
 pub use rule::conflict::Conflict;

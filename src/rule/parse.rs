@@ -85,7 +85,7 @@ impl fmt::Display for ParseError {
             }
             Damage::RowLength { row, cells } => write!(f, "row {row} has {cells} cell{} instead of 9", plural(cells)),
             Damage::GridCutShort { rows } => write!(f, "the grid has {rows} row{} instead of 9", plural(rows)),
-            Damage::Character { found, cell } => write!(f, "{} at {cell} is not a digit or a blank", Shown(found)),
+            Damage::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
             Damage::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
         }
     }
@@ -280,7 +280,7 @@ mod tests {
             "length: 82 cells instead of 81; 'x' is not a cell"
         );
         for (foreign, shown) in [("x", "'x'"), ("é", "U+00E9"), ("\u{1b}", "U+001B")] {
-            let expected = format!("character: {shown} at r1c3 is not a digit or a blank");
+            let expected = format!("character: r1c3 is {shown}: not a digit or a blank");
             assert_eq!(complaint(&BOARD.replacen('.', foreign, 1)), expected);
         }
         for number in ["4.30021E+78", "4,3E+78", "1E+80", "4.300209005009001e+78", "8.6E+080"] {

@@ -1,0 +1,257 @@
+//! The command line and its help.
+
+use std::ffi::OsString;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use ninefold::{Column, Delimiter, Options, SolutionColumn};
+
+const EXAMPLES_FIRST: &str =
+    "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+
+const STATUSES: &str = "\
+Statuses (the first that applies wins):
+  malformed     not 81 cells (1-9, or one of .0_-* for a blank)
+  invalid       a digit repeats in a row, a column or a box
+  bad-solution  the row's solution does not solve its board
+  unsolvable    no solution (with --unique-solution)
+  ambiguous     more than one solution (with --unique-solution)
+  duplicate     seen before (with --duplicates or --against)
+  valid         none of the above
+
+Exit status:
+  0    every board is valid
+  1    some board is not
+  2    the check could not be completed
+  141  the output was a pipe, and it closed";
+
+/// Bulk-check Sudoku puzzle dumps
+#[derive(Parser)]
+#[command(version, max_term_width = 80, help_template = EXAMPLES_FIRST, after_help = STATUSES, before_help = "\
+Examples:
+  ninefold check puzzles.csv -o results.csv
+  ninefold check bank.txt --unique-solution --duplicates --keep clean.txt
+  ninefold explain puzzles.csv --line 3
+  ninefold bench")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check every board of one or more dumps
+    #[command(help_template = EXAMPLES_FIRST, after_help = STATUSES, before_help = "\
+Examples:
+  ninefold check puzzles.csv -o results.csv
+  ninefold check archive.zip --rows problems --with-column id
+  ninefold check bank.txt --unique-solution --duplicates --keep clean.txt
+  ninefold check test.csv --against train.csv.gz --keep fresh.csv
+  ninefold check outputs.csv --solution prediction --rows none")]
+    Check(CheckArgs),
+    /// Draw one board, mark its conflicts and count its solutions
+    #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 trouble", before_help = "\
+Examples:
+  ninefold explain puzzles.csv --line 3
+  ninefold explain \"$(head -n 1 puzzles.txt)\"")]
+    Explain(ExplainArgs),
+    /// Write a CSV dump of random boards, for benchmarks and tests
+    #[command(help_template = EXAMPLES_FIRST, after_help = "\
+The puzzles need not have one solution: most have many. The same arguments give
+the same bytes on every machine and in every release.", before_help = "\
+Examples:
+  ninefold generate --count 1000000 -o million.csv
+  ninefold generate --count 1000 --invalid 0.1 --labels")]
+    Generate(GenerateArgs),
+    /// Race the validators on this machine
+    #[command(help_template = EXAMPLES_FIRST, before_help = "\
+Examples:
+  ninefold bench
+  ninefold bench puzzles.csv --threads 1,4,16 --format json")]
+    Bench(BenchArgs),
+    /// Print a shell's completion script
+    #[command(help_template = EXAMPLES_FIRST, before_help = "\
+Example:
+  source <(ninefold completions bash)")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Dumps: text, gzip, zstd, xz, bzip2 or zip [default: standard input]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+
+    /// Require exactly one solution
+    #[arg(long, help_heading = "Deeper checks")]
+    pub unique_solution: bool,
+    /// Flag boards that repeat an earlier valid one
+    #[arg(long, help_heading = "Deeper checks")]
+    pub duplicates: bool,
+    /// Flag boards that are also in FILE (repeatable)
+    #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
+    pub against: Vec<PathBuf>,
+
+    /// Write the results to FILE
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+    /// The rows to write: all (default), problems or none
+    #[arg(long, value_name = "WHICH", hide_possible_values = true, help_heading = "Output")]
+    pub rows: Option<RowChoice>,
+    /// Add the file's name to each row
+    #[arg(long, help_heading = "Output")]
+    pub with_file: bool,
+    /// Add the board to each row
+    #[arg(long, help_heading = "Output")]
+    pub with_board: bool,
+    /// Add an input column, such as an id (repeatable)
+    #[arg(long, value_name = "NAME|N", value_parser = column, help_heading = "Output")]
+    pub with_column: Vec<Column>,
+    /// Also write the dump without its problem rows
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub keep: Option<PathBuf>,
+    /// Write the summary to FILE as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub stats: Option<PathBuf>,
+    /// Show no progress and no summary
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+
+    /// Threads to use [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", help_heading = "Speed")]
+    pub threads: Option<NonZeroUsize>,
+    /// The validator to use
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = ["auto", "scalar", "avx2", "neon"], help_heading = "Speed")]
+    pub kernel: String,
+
+    #[command(flatten)]
+    pub layout: LayoutArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum RowChoice {
+    All,
+    Problems,
+    None,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Layout (found by itself unless given)")]
+pub struct LayoutArgs {
+    /// The column with the boards; N counts from 1
+    #[arg(long, value_name = "NAME|N", value_parser = column)]
+    column: Option<Column>,
+    /// The column with solutions or predictions
+    #[arg(long, value_name = "NAME|N|none", value_parser = solution)]
+    solution: Option<SolutionColumn>,
+    /// What separates the fields
+    #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
+    delimiter: Option<Delimiter>,
+}
+
+impl LayoutArgs {
+    pub fn into_options(self) -> Options {
+        let mut options = Options::default();
+        options.column = self.column;
+        options.solution = self.solution.unwrap_or_default();
+        options.delimiter = self.delimiter;
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// 81 characters or a JSON array; with --line, a dump
+    #[arg(value_name = "BOARD|FILE", allow_hyphen_values = true, value_hint = clap::ValueHint::FilePath)]
+    pub subject: OsString,
+    /// The line of FILE, as in the results of `check`
+    #[arg(long, value_name = "N")]
+    pub line: Option<NonZeroU64>,
+    #[command(flatten)]
+    pub layout: LayoutArgs,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    /// How many boards
+    #[arg(long, value_name = "N")]
+    pub count: u64,
+    /// Another seed gives other boards
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Filled cells in every board
+    #[arg(long, value_name = "K", default_value_t = 30, value_parser = clap::value_parser!(u8).range(..=81))]
+    pub clues: u8,
+    /// The share of boards with a repeat, from 0 to 1
+    #[arg(long, value_name = "FRACTION", default_value_t = 0.0, value_parser = fraction)]
+    pub invalid: f64,
+    /// Add `solution`: the grid that the clues came from
+    #[arg(long)]
+    pub solutions: bool,
+    /// Add `valid`: true or false
+    #[arg(long)]
+    pub labels: bool,
+    /// Write to FILE
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// Race on this dump's first million boards [default: generated ones]
+    pub file: Option<PathBuf>,
+    /// Thread counts for the best kernel [default: 1, 2, 4 and so on to all cores]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Vec<u16>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t = ReportFormat::Table)]
+    pub format: ReportFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Table,
+    Csv,
+    Json,
+}
+
+fn column(text: &str) -> Result<Column, &'static str> {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.parse().map(Column::Number).map_err(|_| "give a name, or a number from 1")
+    } else {
+        Ok(Column::Name(text.into()))
+    }
+}
+
+fn solution(text: &str) -> Result<SolutionColumn, &'static str> {
+    if text.eq_ignore_ascii_case("none") {
+        Ok(SolutionColumn::None)
+    } else {
+        column(text).map(SolutionColumn::At)
+    }
+}
+
+fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(Delimiter::Byte(b'\t')),
+        b"space" | b" " => Ok(Delimiter::Spaces),
+        &[byte] => Ok(Delimiter::Byte(byte)),
+        _ => Err("give one ASCII character, or `tab`, or `space`"),
+    }
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a number from 0 to 1, such as 0.05")
+}
+
+#[test]
+fn the_definition_is_consistent() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

@@ -1,0 +1,6 @@
+//! Races validators on boards in memory.
+
+mod baselines;
+mod machine;
+pub mod race;
+pub mod report;

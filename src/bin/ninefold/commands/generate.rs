@@ -1,0 +1,57 @@
+//! `ninefold generate`.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+use crate::args::GenerateArgs;
+use crate::exit::{Exit, Trouble};
+use crate::generator::Generator;
+use crate::output::{Destination, Output};
+
+const BOARDS_AT_ONCE: usize = 1 << 14;
+
+pub fn run(args: GenerateArgs) -> Result<Exit, Trouble> {
+    let generator = Generator::new(args.count, args.seed, args.clues, args.invalid)?;
+    let destination =
+        args.output.as_ref().map(|path| Destination::of("--output", path)).transpose()?;
+    let mut output =
+        Output::create(destination.unwrap_or_else(|| Destination::stdout("the boards")))?;
+    let written = write_dump(&generator, &args, &mut output).map_err(|error| error.to_string());
+    match written.and_then(|()| output.settle()) {
+        Ok(()) => output.commit().map(|()| Exit::Success),
+        Err(trouble) => Err(output
+            .abandon()
+            .into_iter()
+            .fold(trouble, |trouble, note| format!("{trouble}; {note}"))),
+    }
+}
+
+fn write_dump(generator: &Generator, args: &GenerateArgs, output: &mut Output) -> io::Result<()> {
+    let optional = |is_wanted, name| if is_wanted { name } else { "" };
+    writeln!(
+        output,
+        "puzzle{}{}",
+        optional(args.solutions, ",solution"),
+        optional(args.labels, ",valid")
+    )?;
+    let mut orders = generator.orders().peekable();
+    while orders.peek().is_some() {
+        let batch: Vec<_> = orders.by_ref().take(BOARDS_AT_ONCE).collect();
+        let parts = batch.into_par_iter().fold(Vec::new, |mut csv, order| {
+            let made = generator.make(order);
+            csv.extend(made.puzzle);
+            if args.solutions {
+                csv.push(b',');
+                csv.extend(made.solution);
+            }
+            csv.extend(
+                optional(args.labels, if order.is_invalid { ",false" } else { ",true" }).bytes(),
+            );
+            csv.push(b'\n');
+            csv
+        });
+        parts.collect::<Vec<_>>().iter().try_for_each(|csv| output.write_all(csv))?;
+    }
+    Ok(())
+}

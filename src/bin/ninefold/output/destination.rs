@@ -1,0 +1,138 @@
+//! What an output's name stands for, found out before anything is written.
+
+use std::fs;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::is_dash;
+use crate::exit::Trouble;
+use crate::terminal::messages::shown;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+pub struct Destination {
+    /// Its flag, or what else to call it.
+    role: &'static str,
+    pub name: String,
+    pub kind: Kind,
+    identity: Option<Handle>,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Kind {
+    Stdout,
+    Stderr,
+    /// A device or a pipe.
+    Direct(PathBuf),
+    /// A regular file, whether or not it exists yet. The path has no links in it.
+    Replaced(PathBuf),
+}
+
+impl Destination {
+    pub fn stdout(role: &'static str) -> Destination {
+        Destination {
+            role,
+            name: "standard output".into(),
+            kind: Kind::Stdout,
+            identity: regular(Handle::stdout()),
+        }
+    }
+
+    pub fn of(role: &'static str, path: &Path) -> Result<Destination, Trouble> {
+        let (name, identity) = (shown(path), identity_of(path));
+        let cannot = |why: &dyn std::fmt::Display| {
+            format!("cannot write {name}: {why}; give {role} another name")
+        };
+        let is = |stream| identity.is_some() && identity == regular(stream);
+        // Replacing the file that a stream is redirected to would lose what else is written there.
+        if is_dash(path) || path == Path::new("/dev/stdout") || is(Handle::stdout()) {
+            return Ok(Destination::stdout(role));
+        }
+        let kind = match fs::metadata(path) {
+            _ if is(Handle::stderr()) => Kind::Stderr,
+            Ok(metadata) if metadata.is_dir() => return Err(cannot(&"it is a folder")),
+            Ok(metadata) if !metadata.is_file() => Kind::Direct(path.into()),
+            existing => {
+                if existing.is_ok() {
+                    // A rename would get round a file's write protection.
+                    fs::OpenOptions::new()
+                        .append(true)
+                        .open(path)
+                        .map_err(|error| cannot(&error))?;
+                }
+                Kind::Replaced(without_links(path).map_err(|error| cannot(&error))?)
+            }
+        };
+        Ok(Destination { role, name, kind, identity })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.kind == Kind::Stdout && std::io::stdout().is_terminal()
+    }
+
+    fn clashes_with(&self, other: &Destination) -> bool {
+        let is_bottomless = matches!(&self.kind, Kind::Direct(path) if path == Path::new("/dev/null") || path == Path::new("NUL"));
+        (self.kind == other.kind && !is_bottomless)
+            || (self.identity.is_some() && self.identity == other.identity)
+    }
+}
+
+fn regular(handle: std::io::Result<Handle>) -> Option<Handle> {
+    handle
+        .ok()
+        .filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+}
+
+/// Only regular files are opened for this: opening a named pipe would wait, or take its data.
+fn identity_of(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+/// Unlike `canonicalize`, this also works for a file that is not there yet.
+fn without_links(path: &Path) -> std::io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let ends_in_a_slash = path.to_string_lossy().ends_with(std::path::is_separator);
+        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), ends_in_a_slash)
+        else {
+            return Err(std::io::Error::other("it names a folder"));
+        };
+        match fs::read_link(&path) {
+            Ok(target) => path = folder.join(target),
+            Err(_) => return Ok(folder.canonicalize()?.join(name)),
+        }
+    }
+    Err(std::io::Error::other("its links go round in a circle"))
+}
+
+/// Refuses an output that is an input, or another output, under whatever name.
+pub fn refuse_clashes<'a>(
+    outputs: &[&Destination],
+    inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<(), Trouble> {
+    for (index, output) in outputs.iter().enumerate() {
+        if let Some(other) = outputs[..index].iter().find(|other| output.clashes_with(other)) {
+            let Destination { role, name, .. } = output;
+            return Err(format!(
+                "{} and {role} would both write to {name}; send one of them elsewhere",
+                other.role
+            ));
+        }
+    }
+    for input in inputs {
+        let identity = if is_dash(input) { regular(Handle::stdin()) } else { identity_of(input) };
+        if let Some(output) =
+            outputs.iter().find(|output| identity.is_some() && output.identity == identity)
+        {
+            let input = if is_dash(input) { "<stdin>".into() } else { shown(input) };
+            return Err(format!(
+                "{} is the same file as the input {input}; write to another file",
+                output.name
+            ));
+        }
+    }
+    Ok(())
+}

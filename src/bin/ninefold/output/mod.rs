@@ -1,0 +1,29 @@
+//! Output files that lose nothing: [`destination`] decides where bytes go and refuses clashes, and
+//! [`file`] writes them there.
+
+mod destination;
+mod file;
+mod set;
+
+use std::io::Write;
+use std::path::Path;
+
+pub use destination::Destination;
+pub use file::Output;
+pub use set::CheckOutputs;
+
+use crate::exit::Trouble;
+
+/// The name for standard input and standard output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Writes text to standard output, dropping its colours unless a terminal wants them.
+pub fn print(text: &str) -> Result<(), Trouble> {
+    let mut stdout = Output::over("standard output".into(), anstream::stdout());
+    stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+        .map_err(|error| error.to_string())
+}

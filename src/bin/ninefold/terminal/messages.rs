@@ -1,0 +1,37 @@
+//! Errors, warnings and notes on standard error.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use anstyle::Style;
+
+use super::style::{BAD, CAUTION, STRONG, wrapped};
+
+/// If standard error is gone, there is nowhere to say so.
+pub fn tell(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+fn labelled(label: &str, style: Style, message: &str) {
+    // A log keeps a message on one line, for `grep`.
+    let message =
+        if std::io::stderr().is_terminal() { &wrapped(message, label.len() + 2) } else { message };
+    tell(&format!("{style}{label}:{style:#} {message}\n"));
+}
+
+pub fn error(message: &str) {
+    labelled("error", BAD, message);
+}
+
+pub fn warning(message: &str) {
+    labelled("warning", CAUTION, message);
+}
+
+pub fn note(message: &str) {
+    labelled("note", STRONG, message);
+}
+
+/// A path that is safe to print.
+pub fn shown(path: &Path) -> String {
+    ninefold::Input::path(path).name().into()
+}

@@ -1,0 +1,62 @@
+//! The first problems, which a terminal shows in place of the CSV.
+
+use std::fmt::Write;
+
+use ninefold::{Finding, Status};
+
+use super::style::{FAINT, STRONG, counted, of_status, wrapped};
+
+const SHOWN: usize = 20;
+
+struct Problem {
+    input: String,
+    line: u64,
+    status: Status,
+    detail: String,
+}
+
+#[derive(Default)]
+pub struct FirstProblems {
+    shown: Vec<Problem>,
+    more: u64,
+}
+
+impl FirstProblems {
+    pub fn add(&mut self, finding: &Finding) {
+        if self.shown.len() == SHOWN {
+            return self.more += 1;
+        }
+        let (input, line, status, detail) =
+            (finding.input().into(), finding.line(), finding.status(), finding.detail());
+        self.shown.push(Problem { input, line, status, detail });
+    }
+
+    pub fn render(&self, with_inputs: bool) -> String {
+        let line_width =
+            self.shown.iter().map(|problem| problem.line.to_string().len()).max().unwrap_or(0);
+        let status_width =
+            self.shown.iter().map(|problem| problem.status.name().len()).max().unwrap_or(0);
+        let mut text = String::new();
+        for problems in self.shown.chunk_by(|a, b| a.input == b.input) {
+            if with_inputs {
+                let _ = writeln!(text, "{STRONG}{}{STRONG:#}", problems[0].input);
+            }
+            for Problem { line, status, detail, .. } in problems {
+                let (style, detail) =
+                    (of_status(*status), wrapped(detail, line_width + status_width + 9));
+                let _ = writeln!(
+                    text,
+                    "{FAINT}line{FAINT:#} {line:>line_width$}  {style}{status:status_width$}{style:#}  {detail}"
+                );
+            }
+        }
+        if self.more > 0 {
+            let more = counted(self.more, "more problem");
+            let _ = writeln!(text, "{FAINT}and {more}; --rows problems lists them all{FAINT:#}");
+        }
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        text
+    }
+}

@@ -1,0 +1,80 @@
+//! The summary of a check.
+
+use std::fmt::Write;
+
+use anstyle::Style;
+use indicatif::HumanCount;
+use ninefold::{Status, Summary};
+
+use super::style::{FAINT, compact, counted, of_status, percentage, wrapped};
+
+const LABEL_WIDTH: usize = 14;
+const INPUTS_SHOWN: usize = 5;
+
+pub fn render(summary: &Summary, uniqueness_checked: bool) -> String {
+    let mut text = String::new();
+    let mut line = |label: &str, style: Style, value: &str| {
+        let _ = writeln!(text, "{style}{label:LABEL_WIDTH$}{style:#}{value}");
+    };
+    let prose = |value: String| wrapped(&value, LABEL_WIDTH);
+
+    for input in summary.inputs().iter().take(INPUTS_SHOWN) {
+        line("read", FAINT, &prose(format!("{}: {}", input.name(), input.layout())));
+    }
+    if let more @ 1.. = summary.inputs().len().saturating_sub(INPUTS_SHOWN) {
+        line(
+            "read",
+            FAINT,
+            &format!("{}; --stats lists them all", counted(more as u64, "more input")),
+        );
+    }
+
+    let boards = HumanCount(summary.boards()).to_string();
+    let clues = match summary.clues().map(|clues| clues.into_inner()) {
+        Some((fewest, most)) if fewest == most => format!("{}, ", counted(most as u64, "clue")),
+        Some((fewest, most)) => format!("{fewest} to {most} clues, "),
+        None => String::new(),
+    };
+    line(
+        "boards",
+        FAINT,
+        &format!("{boards}  {clues}{} skipped", counted(summary.skipped_lines(), "line")),
+    );
+    for &status in
+        Status::ALL.iter().filter(|&&status| status == Status::Valid || summary.count(status) > 0)
+    {
+        let (count, share) =
+            (summary.count(status), percentage(summary.count(status), summary.boards()));
+        line(
+            status.name(),
+            of_status(status),
+            &format!("{:>1$}  {share:>6}", HumanCount(count).to_string(), boards.len()),
+        );
+    }
+    if let checked @ 1.. = summary.solutions_checked() {
+        let right = checked - summary.count(Status::BadSolution);
+        let share = percentage(right, checked);
+        line(
+            "solutions",
+            FAINT,
+            &format!("{share} right ({} of {})", HumanCount(right), HumanCount(checked)),
+        );
+    }
+
+    let seconds = summary.elapsed().as_secs_f64().max(1e-9);
+    let speed = format!(
+        "{} boards/s, {:.1} MB/s",
+        compact(summary.boards() as f64 / seconds),
+        summary.bytes() as f64 / seconds / 1e6
+    );
+    let threads = counted(summary.threads() as u64, "thread");
+    line(
+        "time",
+        FAINT,
+        &prose(format!("{seconds:.3} s, {speed}, {threads}, {}", summary.kernel().name())),
+    );
+    if !uniqueness_checked {
+        line("not checked", FAINT, "that each board has exactly one solution (--unique-solution)");
+    }
+    text
+}

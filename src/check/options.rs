@@ -1,0 +1,71 @@
+//! What to check, and what to report.
+
+use std::num::NonZeroUsize;
+
+use crate::error::Cause;
+use crate::read::layout::{Column, Delimiter, Hints, SolutionColumn, can_separate};
+use crate::rule::kernel::Kernel;
+
+const MAX_THREADS: usize = 1024;
+
+/// The settings of a [`Check`](crate::Check). Start from the default, which finds the layout by
+/// itself, checks the rule and any solutions, and uses all cores.
+///
+/// ```
+/// let mut options = ninefold::Options::default();
+/// options.unique_solution = true;
+/// options.column = Some(ninefold::Column::Name("puzzle".into()));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The column that holds the boards.
+    pub column: Option<Column>,
+    /// The column that holds their solutions.
+    pub solution: SolutionColumn,
+    /// What separates the fields.
+    pub delimiter: Option<Delimiter>,
+    /// Also require exactly one solution.
+    pub unique_solution: bool,
+    /// Also flag a board that repeats an earlier valid one. Memory then grows with the input.
+    pub duplicates: bool,
+    /// Report only the rows that are not valid.
+    pub problems_only: bool,
+    /// Add the `file` column to the results. Several inputs, or a zip, add it anyway.
+    pub with_file: bool,
+    /// Add the `board` column to the results.
+    pub with_board: bool,
+    /// Input columns to carry into the results.
+    pub with_columns: Vec<Column>,
+    /// At most 1024.
+    pub threads: Option<NonZeroUsize>,
+    /// The default is [`Kernel::best`].
+    pub kernel: Option<Kernel>,
+    /// Lets tests put a block's edge anywhere.
+    pub(crate) block_size: Option<usize>,
+}
+
+impl Options {
+    pub(crate) fn hints(&self) -> Result<Hints, Cause> {
+        if matches!(self.delimiter, Some(Delimiter::Byte(byte)) if !can_separate(byte)) {
+            let advice = "a cell, a quote or a line end cannot be the delimiter; try one of , ; | : tab space";
+            return Err(Cause::Options(advice.into()));
+        }
+        Ok(Hints {
+            board: self.column.clone(),
+            solution: self.solution.clone(),
+            carried: self.with_columns.clone(),
+            delimiter: self.delimiter,
+        })
+    }
+
+    pub(crate) fn thread_count(&self) -> Result<usize, Cause> {
+        match self.threads.map(NonZeroUsize::get) {
+            Some(threads @ ..=MAX_THREADS) => Ok(threads),
+            Some(_) => {
+                Err(Cause::Options(format!("too many threads; ask for {MAX_THREADS} at most")))
+            }
+            None => Ok(std::thread::available_parallelism().map_or(1, NonZeroUsize::get)),
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Where a check's findings go.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+type Writer<'a> = Box<dyn Write + Send + 'a>;
+type OnFinding<'a> = Box<dyn FnMut(&super::finding::Finding) -> ControlFlow<()> + Send + 'a>;
+
+#[derive(Default)]
+pub struct Sinks<'a> {
+    pub results: Option<Writer<'a>>,
+    pub kept: Option<Writer<'a>>,
+    pub on_finding: Option<OnFinding<'a>>,
+    pub on_progress: Option<Box<dyn FnMut(Progress) + Send + 'a>>,
+}
+
+impl Sinks<'_> {
+    pub fn write(&mut self, results: &[u8], kept: &[u8]) -> io::Result<()> {
+        self.results.as_mut().map_or(Ok(()), |writer| writer.write_all(results))?;
+        self.kept.as_mut().map_or(Ok(()), |writer| writer.write_all(kept))
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.results.iter_mut().chain(&mut self.kept).try_for_each(Write::flush)
+    }
+}
+
+/// How far a check has come.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Bytes of all inputs, counted before unpacking, to compare with the sizes of their files.
+    pub bytes: u64,
+    /// Rows checked.
+    pub boards: u64,
+}

@@ -1,0 +1,296 @@
+//! The stages that each block of one input goes through.
+//!
+//! ```text
+//! read -> split and judge -> number -> solve -> look up -> format -> write
+//!                            (in turn)          (in turn)            (in turn)
+//! ```
+//!
+//! Reading is in turn too, unless the input is a plain file. Solving and looking up are left out
+//! unless they are asked for.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard};
+
+use super::duplicates::{Index, Key, KeyMaker, Origin};
+use super::finding::Judged;
+use super::judge::Verdicts;
+use super::results::Format;
+use super::schedule::{self, Flow, Order, Stage};
+use super::sinks::{Progress, Sinks};
+use super::status::Status;
+use super::summary::Totals;
+use crate::error::Cause;
+use crate::read::dump::Dump;
+use crate::read::layout::Shape;
+use crate::read::rows::Stop;
+use crate::read::source::blocks::{Block, Blocks};
+use crate::rule::kernel::Kernel;
+use crate::rule::solver::{Solutions, Solver};
+
+/// A block and everything made from it. Jobs are reused, so the steady state allocates nothing.
+#[derive(Default)]
+pub struct Job {
+    block: Block,
+    verdicts: Verdicts,
+    first_line: u64,
+    /// The bytes of the block that its rows and skipped lines cover.
+    settled: usize,
+    trouble: Option<(Cause, u64)>,
+    solver: Solver,
+    keys: Vec<(usize, Key)>,
+    notes: Vec<u64>,
+    totals: Totals,
+    results: Vec<u8>,
+    kept: Vec<u8>,
+}
+
+/// What to do with the boards in the index of those seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Indexing {
+    None,
+    Consult,
+    ConsultAndAdd,
+}
+
+pub struct Stages<'a, 'b, 'c> {
+    pub dump: &'a Dump<'c>,
+    pub block_size: usize,
+    pub kernel: Kernel,
+    pub solve: bool,
+    pub indexing: Indexing,
+    pub key_maker: &'a KeyMaker,
+    pub index: &'a Mutex<Index>,
+    /// The inputs so far. This one is the last.
+    pub origins: &'a [Origin],
+    pub format: Option<Format<'a>>,
+    pub keep: bool,
+    pub problems_only: bool,
+    pub seam: Mutex<Seam>,
+    pub delivery: Mutex<Delivery<'a, 'b>>,
+}
+
+/// What one block hands to the next.
+pub struct Seam {
+    pub next_line: u64,
+    /// The start of a row that goes on in the next block.
+    pub unfinished: Vec<u8>,
+}
+
+pub struct Delivery<'a, 'b> {
+    pub sinks: &'a mut Sinks<'b>,
+    /// The progress before this input.
+    pub earlier: Progress,
+    /// The bytes taken from this input's container so far.
+    pub consumed: &'a AtomicU64,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub totals: Totals,
+    pub lines: u64,
+    /// How many rows span several lines inside quotes, and the first.
+    pub spanning: Option<(usize, u64)>,
+    pub first_malformed: Option<u64>,
+    pub trouble: Option<(Cause, u64)>,
+    /// The caller asked to stop.
+    pub stopped: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no other stage panicked")
+}
+
+fn last_if(is_last: bool) -> Flow {
+    if is_last { Flow::Last } else { Flow::More }
+}
+
+impl Stages<'_, '_, '_> {
+    pub fn run(self, pool: &rayon::ThreadPool, jobs: &mut Vec<Job>) -> Outcome {
+        let is_stream = matches!(self.dump.blocks, Blocks::Stream(_));
+        let has_index = self.indexing != Indexing::None;
+        let all: [(bool, Stage<Job>); 7] = [
+            (
+                true,
+                (if is_stream { Order::InTurn } else { Order::Any }, &|number, job| {
+                    self.read(number, job)
+                }),
+            ),
+            (self.splits_ahead(), (Order::Any, &|_, job| self.split(job))),
+            (true, (Order::InTurn, &|_, job| self.number(job))),
+            (self.solve || has_index, (Order::Any, &|_, job| self.solve_and_make_keys(job))),
+            (has_index, (Order::InTurn, &|_, job| self.look_up(job))),
+            (true, (Order::Any, &|_, job| self.format(job))),
+            (true, (Order::InTurn, &|_, job| self.write(job))),
+        ];
+        schedule::run(
+            pool,
+            jobs,
+            &all.into_iter()
+                .filter_map(|(is_used, stage)| is_used.then_some(stage))
+                .collect::<Vec<_>>(),
+        );
+        let lines = lock(&self.seam).next_line - 1;
+        Outcome { lines, ..std::mem::take(&mut lock(&self.delivery).outcome) }
+    }
+
+    fn read(&self, number: u64, job: &mut Job) -> Flow {
+        self.dump.blocks.read(number, self.block_size, &mut job.block);
+        last_if(job.block.is_last)
+    }
+
+    /// A table's block nearly always starts with a row, so it is split on that assumption before its
+    /// turn. A block of grids nearly never does.
+    fn splits_ahead(&self) -> bool {
+        matches!(self.dump.layout.shape, Shape::Table(_))
+    }
+
+    fn split(&self, job: &mut Job) -> Flow {
+        let is_at_end = job.block.is_last && job.block.failure.is_none();
+        job.verdicts.split_and_judge(
+            &self.dump.layout.shape,
+            self.kernel,
+            job.block.text(),
+            is_at_end,
+        );
+        Flow::More
+    }
+
+    fn number(&self, job: &mut Job) -> Flow {
+        let mut seam = lock(&self.seam);
+        if !seam.unfinished.is_empty() || !self.splits_ahead() {
+            job.block.prepend(&std::mem::take(&mut seam.unfinished));
+            self.split(job);
+        }
+        let rows = &job.verdicts.rows;
+        job.first_line = seam.next_line;
+        seam.next_line += u64::from(rows.lines);
+        job.settled = rows.stop.map_or(job.block.text().len(), |(_, at)| at);
+        seam.unfinished.extend_from_slice(&job.block.text()[job.settled..]);
+        let cause = match (rows.stop, job.block.failure.take()) {
+            (Some((Stop::TooLong, _)), _) => Some(Cause::RowTooLong),
+            (_, Some(failure)) => Some(Cause::Read(failure)),
+            (Some((Stop::Unfinished, _)), None) if job.block.is_last => Some(Cause::OpenQuote),
+            _ => None,
+        };
+        job.trouble = cause.map(|cause| (cause, seam.next_line));
+        last_if(job.trouble.is_some())
+    }
+
+    fn solve_and_make_keys(&self, job: &mut Job) -> Flow {
+        let Verdicts { rows, statuses, .. } = &mut job.verdicts;
+        let statuses = std::cell::Cell::from_mut(&mut statuses[..]).as_slice_of_cells();
+        let text = job.block.text();
+        let valid_boards = || {
+            let valid = rows
+                .list
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| statuses[*index].get() == Status::Valid);
+            valid.map(|(index, row)| (index, rows.cells(text, row.board)))
+        };
+        job.notes.resize(statuses.len(), 0);
+        if self.solve {
+            job.solver.count(self.kernel, valid_boards(), |index, solutions| match solutions {
+                Solutions::One => {}
+                Solutions::None => statuses[index].set(Status::Unsolvable),
+                Solutions::Several { differ_at } => {
+                    statuses[index].set(Status::Ambiguous);
+                    job.notes[index] = differ_at.index() as u64;
+                }
+            });
+        }
+        job.keys.clear();
+        if self.indexing != Indexing::None {
+            job.keys
+                .extend(valid_boards().map(|(index, cells)| (index, self.key_maker.key(cells))));
+        }
+        Flow::More
+    }
+
+    fn look_up(&self, job: &mut Job) -> Flow {
+        let mut index = lock(self.index);
+        let base = self.origins.last().map_or(0, |origin| origin.base);
+        for (row, key) in &job.keys {
+            let line = job.first_line + u64::from(job.verdicts.rows.list[*row].line);
+            match index
+                .look_up(key, (self.indexing == Indexing::ConsultAndAdd).then_some(base + line))
+            {
+                Ok(None) => {}
+                Ok(Some(place)) => {
+                    (job.verdicts.statuses[*row], job.notes[*row]) = (Status::Duplicate, place)
+                }
+                Err(_) => _ = job.trouble.get_or_insert((Cause::IndexFull, line)),
+            }
+        }
+        last_if(job.trouble.is_some())
+    }
+
+    fn judged<'a>(&'a self, job: &'a Job) -> Judged<'a> {
+        let (text, first_line) = (job.block.text(), job.first_line);
+        Judged {
+            text,
+            verdicts: &job.verdicts,
+            notes: &job.notes,
+            first_line,
+            origins: self.origins,
+        }
+    }
+
+    fn format(&self, job: &mut Job) -> Flow {
+        let with_solutions = self.dump.layout.table().is_some_and(|table| table.solution.is_some());
+        job.totals = Totals::of_block(&job.verdicts, with_solutions, job.settled);
+        if let Some(format) = &self.format {
+            let mut results = std::mem::take(&mut job.results);
+            results.clear();
+            format.write(&self.judged(job), &mut results);
+            job.results = results;
+        }
+        if self.keep {
+            job.kept.clear();
+            let rows = job.verdicts.rows.list.iter().zip(&job.verdicts.statuses);
+            let mut from = 0;
+            for (problem, _) in rows.filter(|(_, status)| **status != Status::Valid) {
+                job.kept.extend_from_slice(&job.block.text()[from..problem.start as usize]);
+                from = problem.end as usize;
+            }
+            job.kept.extend_from_slice(&job.block.text()[from..job.settled]);
+        }
+        Flow::More
+    }
+
+    fn write(&self, job: &mut Job) -> Flow {
+        let Delivery { sinks, earlier, consumed, outcome } = &mut *lock(&self.delivery);
+        outcome.trouble = job.trouble.take();
+        outcome.totals.add(&job.totals);
+        if let spanning @ [first, ..] = &job.verdicts.rows.spanning[..] {
+            outcome.spanning.get_or_insert((0, job.first_line + u64::from(*first))).0 +=
+                spanning.len();
+        }
+        let (judged, is_checked) =
+            (self.judged(job), self.origins.last().is_some_and(|origin| !origin.is_against));
+        if outcome.first_malformed.is_none() && job.totals.count(Status::Malformed) > 0 {
+            outcome.first_malformed = judged
+                .findings(true)
+                .find(|it| it.status() == Status::Malformed)
+                .map(|it| it.line());
+        }
+        if let Err(error) = sinks.write(&job.results, &job.kept) {
+            outcome.trouble = Some((Cause::Write(error), 0));
+        }
+        if let Some(on_finding) = sinks.on_finding.as_mut().filter(|_| is_checked) {
+            outcome.stopped = judged
+                .findings(self.problems_only)
+                .try_for_each(|finding| on_finding(&finding))
+                .is_break();
+        }
+        if let Some(on_progress) = &mut sinks.on_progress {
+            if let Blocks::File { .. } = self.dump.blocks {
+                consumed.store(earlier.bytes + outcome.totals.bytes, Ordering::Relaxed);
+            }
+            let boards = earlier.boards + if is_checked { outcome.totals.boards() } else { 0 };
+            on_progress(Progress { bytes: consumed.load(Ordering::Relaxed), boards });
+        }
+        last_if(outcome.stopped || outcome.trouble.is_some())
+    }
+}

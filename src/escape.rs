@@ -1,0 +1,93 @@
+//! Keeps text from the input inert, on a terminal and in a spreadsheet.
+
+use std::fmt::Write;
+
+/// Text on one line, with everything that a terminal would act on spelled out.
+pub fn printable(text: &[u8]) -> String {
+    escaped(text, false)
+}
+
+fn escaped(text: &[u8], keep_layout: bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        let mut characters = chunk.valid().chars().peekable();
+        while let Some(character) = characters.next() {
+            let is_layout = matches!(character, '\t' | '\n')
+                || (character == '\r' && characters.peek() == Some(&'\n'));
+            let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+            if (character.is_control() || reorders) && !(keep_layout && is_layout) {
+                shown.extend(character.escape_default());
+            } else {
+                shown.push(character);
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+fn starts_a_formula(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
+}
+
+/// Appends one CSV field, in quotes if it needs them.
+pub fn push_field(csv: &mut Vec<u8>, text: &[u8]) {
+    if !text.iter().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        return csv.extend_from_slice(text);
+    }
+    csv.push(b'"');
+    for &byte in text {
+        csv.extend(std::iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 }));
+    }
+    csv.push(b'"');
+}
+
+/// Appends a value that came from the input.
+pub fn push_value(csv: &mut Vec<u8>, value: &[u8]) {
+    if value.iter().all(u8::is_ascii_alphanumeric) {
+        return csv.extend_from_slice(value);
+    }
+    let mut text = escaped(value, true);
+    let is_number = || {
+        text.parse::<f64>().is_ok() && text.contains(|character: char| character.is_ascii_digit())
+    };
+    if starts_a_formula(value) && !is_number() {
+        text.insert(0, '\'');
+    }
+    push_field(csv, text.as_bytes());
+}
+
+/// Appends a file name that is already [`printable`]. It still names the same file.
+pub fn push_file_name(csv: &mut Vec<u8>, name: &str) {
+    let prefix = if starts_a_formula(name.as_bytes()) { "./" } else { "" };
+    push_field(csv, format!("{prefix}{name}").as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_stay_text() {
+        let cases: [(&[u8], &str); 11] = [
+            (b"=SUM(A1)", "'=SUM(A1)"),
+            (b"@x", "'@x"),
+            (b"-1+2", "'-1+2"),
+            (b"-inf", "'-inf"),
+            (b"-1.5e3", "-1.5e3"),
+            (b"+7", "+7"),
+            (b"a \"b\", c", "\"a \"\"b\"\", c\""),
+            (b"two\r\nlines", "\"two\r\nlines\""),
+            (b"over\rwrite\x1b[2J", "over\\rwrite\\u{1b}[2J"),
+            (b"caf\xe9", "caf\\xe9"),
+            ("café\u{202e}\u{9b}".as_bytes(), "café\\u{202e}\\u{9b}"),
+        ];
+        for (value, expected) in cases {
+            let mut csv = Vec::new();
+            push_value(&mut csv, value);
+            assert_eq!(String::from_utf8(csv).unwrap(), expected);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! A column that may hold boards: one field, or 81 fields of one cell each.
+
+use super::cell_runs;
+use super::hints::Hints;
+use super::likeness::{Likeness, Look, look};
+use super::sample::{Sample, Tally};
+use crate::error::Cause;
+use crate::escape::printable;
+use crate::read::record::Record;
+use crate::rule::cell::Cells;
+use crate::rule::parse::{self, Damage, ParseError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoardColumn {
+    /// Its first field, from 0.
+    pub index: usize,
+    pub spread: Option<Spread>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spread {
+    /// For a row's last run: how many fields a row has. With a cell too many or too few, the 81
+    /// fields in the usual place might pass for a board, so the row's width has to tell.
+    pub row_width: Option<usize>,
+}
+
+impl BoardColumn {
+    pub fn single(index: usize) -> BoardColumn {
+        BoardColumn { index, spread: None }
+    }
+
+    pub fn width(self) -> usize {
+        if self.spread.is_some() { 81 } else { 1 }
+    }
+
+    pub fn covers(self, index: usize) -> bool {
+        (self.index..self.index + self.width()).contains(&index)
+    }
+
+    /// As `column 2 'puzzle'`, or `columns 1-81`.
+    pub fn label(self, names: &[Vec<u8>]) -> String {
+        const LONGEST_NAME: usize = 40;
+        match names.get(self.index).filter(|name| !name.is_empty()) {
+            _ if self.spread.is_some() => format!("columns {}-{}", self.index + 1, self.index + 81),
+            Some(name) => format!(
+                "column {} '{}'",
+                self.index + 1,
+                printable(&name[..name.len().min(LONGEST_NAME)])
+            ),
+            None => format!("column {}", self.index + 1),
+        }
+    }
+
+    pub fn read(self, record: Record) -> Result<Cells, ParseError> {
+        let Some(spread) = self.spread else {
+            return parse::field(record.field(self.index));
+        };
+        let values = record.fields().skip(self.index).take(81);
+        if values.clone().all(<[u8]>::is_empty) {
+            return Err(Damage::Missing.into());
+        }
+        let cells = parse::from_values(values)?;
+        let row_width = spread.row_width.unwrap_or(record.width());
+        let extra = record
+            .fields()
+            .skip(row_width)
+            .filter(|value| cell_runs::is_written_cell(value))
+            .count();
+        match (81 + extra).saturating_sub(row_width.saturating_sub(record.width())) {
+            81 => Ok(cells),
+            cells => Err(Damage::Length { cells, hint: None }.into()),
+        }
+    }
+
+    pub fn look(self, record: Record) -> Look {
+        match self.spread {
+            Some(_) => cell_runs::look(record.fields().skip(self.index).take(81)),
+            None => look(record.field(self.index)),
+        }
+    }
+
+    /// Whether the row is a comment, if its boards are in this column.
+    pub fn is_comment(self, record: Record) -> bool {
+        let [b'#', rest @ ..] = record.field(0) else {
+            return false;
+        };
+        let holds_a_board = match self.index {
+            // Before a whole board, `#` comments it out. Before 80 cells, it has replaced one.
+            0 if self.spread.is_none() => {
+                rest.len() == 80
+                    && !rest.contains(&b' ')
+                    && look(rest).likeness == Likeness::Damaged
+            }
+            0 => rest.is_empty() && self.look(record).likeness == Likeness::Damaged,
+            _ => self.look(record).likeness > Likeness::None,
+        };
+        !holds_a_board && !parse::is_spreadsheet_error(record.field(0))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub column: BoardColumn,
+    pub tally: Tally,
+}
+
+impl Profile {
+    pub fn is_mostly_full(&self) -> bool {
+        self.tally.full * 2 > self.tally.board_like
+    }
+}
+
+/// Every column with something board-like in it, from left to right.
+pub fn profiles(sample: &Sample, hints: &Hints) -> Result<Vec<Profile>, Cause> {
+    let singles = sample.tallies.iter().enumerate();
+    let mut profiles: Vec<_> = singles
+        .map(|(index, &tally)| Profile { column: BoardColumn::single(index), tally })
+        .collect();
+    for column in cell_runs::find(sample, hints)? {
+        let mut tally = Tally::default();
+        sample.records().for_each(|record| tally.add(column.look(record)));
+        profiles.push(Profile { column, tally });
+    }
+    profiles.retain(|profile| profile.tally.board_like > 0);
+    profiles.sort_by_key(|profile| profile.column.index);
+    Ok(profiles)
+}

@@ -1,0 +1,73 @@
+//! How much a field looks like a board.
+
+use crate::rule::cell::{is_blank, is_cell, is_digit};
+use crate::rule::parse;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    #[default]
+    None,
+    /// Nothing but cells, yet so short that it may as well be an id.
+    Fragment,
+    Damaged,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    pub likeness: Likeness,
+    /// It shows no blank, as a solution would.
+    pub is_full: bool,
+}
+
+fn count(text: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
+    // Byte-sized sums vectorise.
+    let count_few = |few: &[u8]| few.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>();
+    text.chunks(255).map(|few| usize::from(count_few(few))).sum()
+}
+
+pub fn look(field: &[u8]) -> Look {
+    if field.len() < 30 && parse::is_spreadsheet_number(field) {
+        // A full grid has no 0 among its digits, and all 81 of them before the point.
+        let is_full =
+            field.len() > 8 && field.ends_with(b"80") && !field[..field.len() - 5].contains(&b'0');
+        return Look { likeness: Likeness::Damaged, is_full };
+    }
+    if field.len() < 20 {
+        return Look::default();
+    }
+    if field[0] == b'[' {
+        return match parse::field(field) {
+            Ok(cells) => look(&cells),
+            Err(_) if count(field, is_cell) >= 60 => damaged(field),
+            Err(_) => Look::default(),
+        };
+    }
+    let (digits, blanks) = (count(field, is_digit), count(field, is_blank));
+    let cells = digits + blanks;
+    let likeness = match field.len() {
+        81 if cells == 81 => Likeness::Exact,
+        // A ruler.
+        _ if digits == 0 && count(field, |byte| matches!(byte, b'.' | b'0')) < 60 => Likeness::None,
+        ..50 if cells == field.len() => Likeness::Fragment,
+        50.. if cells * 100 >= field.len() * 85 => Likeness::Damaged,
+        _ if has_a_foreign_blank(field, cells) => Likeness::Damaged,
+        _ => Likeness::None,
+    };
+    Look { likeness, is_full: blanks == 0 && digits * 100 >= field.len() * 95 }
+}
+
+fn damaged(field: &[u8]) -> Look {
+    Look { likeness: Likeness::Damaged, is_full: count(field, is_blank) == 0 }
+}
+
+/// About a board's length, with one symbol such as `x` or `?` among the cells.
+fn has_a_foreign_blank(field: &[u8], cells: usize) -> bool {
+    if cells < 10 || field.len() > 4 * 90 {
+        return false;
+    }
+    let text = String::from_utf8_lossy(field);
+    let mut foreign = text.chars().filter(|&symbol| !u8::try_from(symbol).is_ok_and(is_cell));
+    let first = foreign.next();
+    foreign.all(|symbol| Some(symbol) == first) && (60..=90).contains(&text.chars().count())
+}

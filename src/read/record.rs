@@ -1,0 +1,202 @@
+//! Splits one row of a table into fields. This is the careful way, which defines the right answer.
+
+use std::ops::Range;
+
+use csv_core::ReadRecordResult;
+
+use super::lines::{Line, line_at};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Separator {
+    /// With CSV quoting.
+    Byte(u8),
+    /// Runs of spaces and tabs. Quotes count only around a whole field, within one line.
+    Spaces,
+    /// The line is one field.
+    None,
+}
+
+/// The trimmed fields of one record or of many, back to back.
+#[derive(Default)]
+pub struct Fields {
+    bytes: Vec<u8>,
+    spans: Vec<Range<u32>>,
+}
+
+impl Fields {
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.spans.clear();
+    }
+
+    pub fn count(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn record(&self, fields: Range<usize>) -> Record<'_> {
+        Record { bytes: &self.bytes, spans: &self.spans[fields] }
+    }
+
+    pub fn all(&self) -> Record<'_> {
+        self.record(0..self.count())
+    }
+
+    fn push(&mut self, field: &[u8]) {
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(trim(field));
+        self.spans.push(start..self.bytes.len() as u32);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    bytes: &'a [u8],
+    spans: &'a [Range<u32>],
+}
+
+impl<'a> Record<'a> {
+    pub fn width(self) -> usize {
+        self.spans.len()
+    }
+
+    /// Empty beyond the last field.
+    pub fn field(self, index: usize) -> &'a [u8] {
+        self.spans
+            .get(index)
+            .map_or(&[], |span| &self.bytes[span.start as usize..span.end as usize])
+    }
+
+    pub fn fields(self) -> impl DoubleEndedIterator<Item = &'a [u8]> + ExactSizeIterator + Clone {
+        (0..self.width()).map(move |index| self.field(index))
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.spans.iter().all(Range::is_empty)
+    }
+}
+
+/// How far a record reaches.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    pub last_line: Line<'a>,
+    pub lines: u32,
+    /// The text ended inside quotes.
+    pub open_quote: bool,
+}
+
+pub struct RecordReader {
+    separator: Separator,
+    /// Made at the first quote: building its tables costs as much as a hundred rows.
+    csv: Option<Box<csv_core::Reader>>,
+    unquoted: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl RecordReader {
+    pub fn new(separator: Separator) -> RecordReader {
+        RecordReader { separator, csv: None, unquoted: Vec::new(), ends: Vec::new() }
+    }
+
+    /// Appends the fields of the record that starts with `line`, a line of `text`.
+    pub fn read<'a>(&mut self, text: &'a [u8], line: Line<'a>, fields: &mut Fields) -> Extent<'a> {
+        match self.separator {
+            Separator::Byte(separator) if memchr::memchr(b'"', line.content).is_some() => {
+                // A quote in a comment must not swallow the rows below; `#12` may be an id, though.
+                let is_remark =
+                    matches!(line.content, [b'#', next, ..] if !next.is_ascii_alphanumeric());
+                let extent = self.read_quoted(
+                    separator,
+                    if is_remark { &text[..line.end] } else { text },
+                    line,
+                    fields,
+                );
+                return Extent { open_quote: extent.open_quote && !is_remark, ..extent };
+            }
+            Separator::Byte(separator) => {
+                let mut start = 0;
+                for end in memchr::memchr_iter(separator, line.content).chain([line.content.len()])
+                {
+                    fields.push(&line.content[start..end]);
+                    start = end + 1;
+                }
+            }
+            Separator::Spaces => split_at_spaces(line.content, fields),
+            Separator::None => fields.push(without_quotes(trim(line.content))),
+        }
+        Extent { last_line: line, lines: 1, open_quote: false }
+    }
+
+    fn read_quoted<'a>(
+        &mut self,
+        separator: u8,
+        text: &'a [u8],
+        line: Line<'a>,
+        fields: &mut Fields,
+    ) -> Extent<'a> {
+        let csv = self.csv.get_or_insert_with(|| {
+            Box::new(csv_core::ReaderBuilder::new().delimiter(separator).build())
+        });
+        csv.reset();
+        let (mut written, mut ended) = (0, 0);
+        let mut completes = |input: &[u8]| {
+            self.unquoted.resize(self.unquoted.len().max(written + input.len() + 1), 0);
+            self.ends.resize(self.ends.len().max(ended + input.len() + 1), 0);
+            let (result, _, bytes, ends) =
+                csv.read_record(input, &mut self.unquoted[written..], &mut self.ends[ended..]);
+            (written, ended) = (written + bytes, ended + ends);
+            result == ReadRecordResult::Record
+        };
+        let mut extent = Extent { last_line: line, lines: 1, open_quote: false };
+        while !completes(&text[extent.last_line.start..extent.last_line.end]) {
+            if extent.last_line.end == text.len() {
+                // The parser would accept an open quote at the end. A line end tells the two apart.
+                extent.open_quote = !completes(b"\n") && completes(b"\"\n");
+                break;
+            }
+            extent.last_line = line_at(text, extent.last_line.end);
+            extent.lines += 1;
+        }
+        let mut start = 0;
+        for &end in &self.ends[..ended] {
+            let field = &self.unquoted[start..end];
+            // After `, ` the parser takes quotes for text, but spaces around a field mean nothing.
+            fields.push(if matches!(field, [b' ' | b'\t', ..]) {
+                without_quotes(trim(field))
+            } else {
+                field
+            });
+            start = end;
+        }
+        extent
+    }
+}
+
+fn split_at_spaces(line: &[u8], fields: &mut Fields) {
+    let is_space = |byte: &u8| matches!(byte, b' ' | b'\t');
+    let mut rest = line;
+    while let Some(start) = rest.iter().position(|byte| !is_space(byte)) {
+        rest = &rest[start..];
+        let closing = rest.strip_prefix(b"\"").and_then(|inside| memchr::memchr(b'"', inside));
+        let quoted = closing.map(|at| at + 2).filter(|&end| rest.get(end).is_none_or(is_space));
+        let end = quoted.or_else(|| memchr::memchr2(b' ', b'\t', rest)).unwrap_or(rest.len());
+        fields.push(without_quotes(&rest[..end]));
+        rest = &rest[end..];
+    }
+}
+
+fn without_quotes(field: &[u8]) -> &[u8] {
+    match field {
+        [b'"', inside @ .., b'"'] => inside,
+        _ => field,
+    }
+}
+
+/// Drops white space, no-break spaces and the Ctrl-Z that ends a DOS file.
+pub fn trim(mut field: &[u8]) -> &[u8] {
+    loop {
+        field = match field.trim_ascii() {
+            [0xC2, 0xA0, rest @ ..] | [rest @ .., 0xC2, 0xA0] | [rest @ .., 0x1A] => rest,
+            trimmed => return trimmed,
+        };
+    }
+}
