@@ -1,8 +1,7 @@
 //! Remembers boards, exactly, and where each was first seen.
 
 use std::hash::BuildHasher;
-
-use hashbrown::hash_table::{Entry, HashTable};
+use std::hint::black_box;
 
 use crate::rule::cell::{Cells, digit_of};
 
@@ -26,8 +25,10 @@ pub struct KeyMaker(foldhash::fast::RandomState);
 impl KeyMaker {
     pub fn key(&self, cells: &Cells) -> Key {
         let mut packed = [digit_of(cells[80]); 41];
+        // Without a branch, so that it vectorises.
+        let digit = |byte: u8| byte & 15 & u8::from(byte & 15 < 10).wrapping_neg();
         for at in 0..40 {
-            packed[at] = digit_of(cells[at]) | digit_of(cells[at + 40]) << 4;
+            packed[at] = digit(cells[at]) | digit(cells[at + 40]) << 4;
         }
         Key { packed, hash: self.0.hash_one(packed) }
     }
@@ -38,15 +39,54 @@ struct Seen {
     place: [u8; 7],
 }
 
-#[derive(Clone, Copy)]
-struct Link {
+#[derive(Clone, Copy, Default)]
+struct Slot {
     /// Enough of the hash to grow a table without looking at the boards.
     hash: u32,
-    index: u32,
+    /// Which board, counted from 1. Zero marks a free slot.
+    number: u32,
+}
+
+/// Open addressing. It is our own for the sake of [`Index::fetch`], which no library's table offers.
+#[derive(Clone)]
+struct Table {
+    slots: Vec<Slot>,
+    used: usize,
+}
+
+impl Table {
+    /// By the top bits, so that growing copies the slots nearly in order.
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The first slot from the hash's home on that is free or `is_wanted`.
+    fn probe(&self, hash: u32, is_wanted: impl Fn(Slot) -> bool) -> usize {
+        let mut at = self.home(hash);
+        while self.slots[at].number != 0 && !is_wanted(self.slots[at]) {
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+        at
+    }
+
+    fn put(&mut self, at: usize, slot: Slot) {
+        self.slots[at] = slot;
+        self.used += 1;
+        if self.used * 4 > self.slots.len() * 3 {
+            let larger = vec![Slot::default(); self.slots.len() * 2];
+            for slot in std::mem::replace(&mut self.slots, larger)
+                .into_iter()
+                .filter(|slot| slot.number != 0)
+            {
+                let at = self.probe(slot.hash, |_| false);
+                self.slots[at] = slot;
+            }
+        }
+    }
 }
 
 pub struct Index {
-    tables: Vec<HashTable<Link>>,
+    tables: Vec<Table>,
     chunks: Vec<Vec<Seen>>,
     count: usize,
 }
@@ -55,34 +95,47 @@ pub struct Full;
 
 impl Default for Index {
     fn default() -> Index {
-        Index { tables: vec![HashTable::new(); TABLES], chunks: Vec::new(), count: 0 }
+        let table = Table { slots: vec![Slot::default(); 4], used: 0 };
+        Index { tables: vec![table; TABLES], chunks: Vec::new(), count: 0 }
+    }
+}
+
+impl Key {
+    fn table_and_hash(&self) -> (usize, u32) {
+        ((self.hash >> 32) as usize % TABLES, self.hash as u32)
     }
 }
 
 impl Index {
+    /// Pulls these keys' slots into the cache. Here the misses overlap; in `look_up` they would not.
+    pub fn fetch<'a>(&self, keys: impl Iterator<Item = &'a Key>) {
+        let homes = keys
+            .map(Key::table_and_hash)
+            .map(|(table, hash)| self.tables[table].slots[self.tables[table].home(hash)]);
+        black_box(homes.fold(0, |all, slot| all | slot.number));
+    }
+
     /// The place of an earlier board with this key. If there is none, `remember_at` becomes it.
     pub fn look_up(&mut self, key: &Key, remember_at: Option<u64>) -> Result<Option<u64>, Full> {
-        let (table, hash) = (&mut self.tables[(key.hash >> 32) as usize % TABLES], key.hash as u32);
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let seen =
-            |link: &Link| &self.chunks[link.index as usize / CHUNK][link.index as usize % CHUNK];
-        let is_same = |link: &Link| link.hash == hash && seen(link).packed == key.packed;
-        match (table.entry(widened(hash), is_same, |link| widened(link.hash)), remember_at) {
-            (Entry::Occupied(link), _) => {
-                let mut place = [0; 8];
-                place[..7].copy_from_slice(&seen(link.get()).place);
-                return Ok(Some(u64::from_le_bytes(place)));
+        let (table, hash) = key.table_and_hash();
+        let table = &mut self.tables[table];
+        let seen = |slot: Slot| {
+            &self.chunks[(slot.number - 1) as usize / CHUNK][(slot.number - 1) as usize % CHUNK]
+        };
+        let at = table.probe(hash, |slot| slot.hash == hash && seen(slot).packed == key.packed);
+        if table.slots[at].number != 0 {
+            let mut place = [0; 8];
+            place[..7].copy_from_slice(&seen(table.slots[at]).place);
+            return Ok(Some(u64::from_le_bytes(place)));
+        }
+        if let Some(place) = remember_at {
+            table.put(at, Slot { hash, number: u32::try_from(self.count + 1).map_err(|_| Full)? });
+            if self.count.is_multiple_of(CHUNK) {
+                self.chunks.push(Vec::with_capacity(CHUNK));
             }
-            (Entry::Vacant(vacant), Some(place)) => {
-                vacant.insert(Link { hash, index: u32::try_from(self.count).map_err(|_| Full)? });
-                if self.count.is_multiple_of(CHUNK) {
-                    self.chunks.push(Vec::with_capacity(CHUNK));
-                }
-                let [place @ .., _] = place.to_le_bytes();
-                self.chunks[self.count / CHUNK].push(Seen { packed: key.packed, place });
-                self.count += 1;
-            }
-            (Entry::Vacant(_), None) => {}
+            let [place @ .., _] = place.to_le_bytes();
+            self.chunks[self.count / CHUNK].push(Seen { packed: key.packed, place });
+            self.count += 1;
         }
         Ok(None)
     }
@@ -118,7 +171,7 @@ mod tests {
             (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));
             // A weak hash makes different boards collide.
             let key = maker.key(&cells);
-            let key = Key { hash: key.hash & 0x3_0000_FFFF, ..key };
+            let key = Key { hash: key.hash & 0x3_FFFF_0000, ..key };
             let first = *plain.entry(Board::from_cells(&cells)).or_insert(place);
             assert_eq!(
                 index.look_up(&key, Some(place)).ok(),

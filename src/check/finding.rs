@@ -80,8 +80,9 @@ impl Finding<'_> {
         self.cells().ok().map(Board::from_cells)
     }
 
-    fn row(&self) -> &Row {
-        &self.block.verdicts.rows.list[self.index]
+    #[inline(always)]
+    fn row(&self) -> Row {
+        self.block.verdicts.rows.row(self.index)
     }
 
     /// The row as it stands in the input.

@@ -2,8 +2,8 @@
 
 use super::status::Status;
 use crate::read::layout::Shape;
-use crate::read::rows::{Pace, Row, Rows, Slot, confirm_guess, split_grids, split_table};
-use crate::rule::kernel::{BATCH, Batch, EMPTY_BOARD, Kernel, PairScan};
+use crate::read::rows::{Pace, Rows, confirm_guess, split_grids, split_table};
+use crate::rule::kernel::{BATCH, EMPTY_BOARD, Kernel, PairScan};
 
 /// A block's rows and what is known of each.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Verdicts {
             }
         };
         let with_solutions = table.solution.is_some();
-        split_table(table, text, Pace::Guessing, &mut self.rows);
+        split_table(table, text, Pace::Guessing(kernel), &mut self.rows);
         self.judge(kernel, text, with_solutions);
         if !self.doubtful.is_empty() {
             if !confirm_guess(table, text, &self.doubtful, &mut self.rows) {
@@ -40,20 +40,23 @@ impl Verdicts {
     pub fn judge(&mut self, kernel: Kernel, text: &[u8], with_solutions: bool) {
         let Verdicts { rows, statuses, clues, doubtful } = self;
         statuses.clear();
-        statuses.resize(rows.list.len(), Status::Valid);
+        statuses.resize(rows.count(), Status::Valid);
         clues.clear();
         doubtful.clear();
-        for (batch, first) in rows.list.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let boards = gather(rows, text, batch, |row| row.board);
+        // A short last batch leaves earlier boards in its spare lanes, whose findings are masked out.
+        let [mut boards, mut solutions] = [[EMPTY_BOARD; BATCH]; 2];
+        for first in (0..rows.count()).step_by(BATCH) {
+            rows.gather(text, first, |row| row.board, &mut boards);
             let scan = if with_solutions {
-                kernel.scan_pairs(&boards, &gather(rows, text, batch, |row| row.solution))
+                rows.gather(text, first, |row| row.solution, &mut solutions);
+                kernel.scan_pairs(&boards, &solutions)
             } else {
                 PairScan { puzzles: kernel.scan(&boards), foreign: 0, wrong: 0 }
             };
             clues.extend_from_slice(&scan.puzzles.clues);
 
             let mut failed = (scan.puzzles.foreign | scan.puzzles.repeats | scan.wrong)
-                & (u32::MAX >> (BATCH - batch.len()));
+                & (u32::MAX >> (first + BATCH).saturating_sub(rows.count()));
             while failed != 0 {
                 let lane = failed.trailing_zeros() as usize;
                 failed &= failed - 1;
@@ -66,25 +69,13 @@ impl Verdicts {
                 } else {
                     Status::BadSolution
                 };
-                if has(scan.puzzles.foreign | scan.foreign) && batch[lane].board.is_in_text() {
+                if has(scan.puzzles.foreign | scan.foreign)
+                    && rows.row(first + lane).board.offset().is_some()
+                {
                     doubtful.push(first + lane);
                 }
             }
         }
-        clues.truncate(rows.list.len());
+        clues.truncate(rows.count());
     }
-}
-
-#[inline(always)]
-fn gather<'a>(
-    rows: &'a Rows,
-    text: &'a [u8],
-    batch: &[Row],
-    slot: impl Fn(&Row) -> Slot,
-) -> Batch<'a> {
-    let mut boards = [EMPTY_BOARD; BATCH];
-    for (board, row) in boards.iter_mut().zip(batch) {
-        *board = rows.cells(text, slot(row));
-    }
-    boards
 }

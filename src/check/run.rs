@@ -105,9 +105,11 @@ impl<'a, 'b> Run<'a, 'b> {
         self.with_file |= in_zip && role == Role::Checked;
         let against_hints = Hints { solution: SolutionColumn::None, ..Hints::default() };
         let hints = if role == Role::Against { &against_hints } else { &self.hints };
+        // The last job is the first to be used.
+        let block = &mut self.jobs.last_mut().expect("there are always jobs").block;
         let dump = text
             .map_err(|cause| cause.at(&name, None))
-            .and_then(|text| Dump::open(&name, text, hints));
+            .and_then(|text| Dump::open(&name, text, hints, block));
         let error = match dump.and_then(|dump| self.check_dump(&name, &dump, role, consumed)) {
             Ok(flow) => return flow,
             Err(error) => error,

@@ -27,10 +27,12 @@ use crate::read::source::blocks::{Block, Blocks};
 use crate::rule::kernel::Kernel;
 use crate::rule::solver::{Solutions, Solver};
 
+const FETCHED_AHEAD: usize = 64;
+
 /// A block and everything made from it. Jobs are reused, so the steady state allocates nothing.
 #[derive(Default)]
 pub struct Job {
-    block: Block,
+    pub block: Block,
     verdicts: Verdicts,
     first_line: u64,
     /// The bytes of the block that its rows and skipped lines cover.
@@ -182,12 +184,8 @@ impl Stages<'_, '_, '_> {
         let statuses = std::cell::Cell::from_mut(&mut statuses[..]).as_slice_of_cells();
         let text = job.block.text();
         let valid_boards = || {
-            let valid = rows
-                .list
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| statuses[*index].get() == Status::Valid);
-            valid.map(|(index, row)| (index, rows.cells(text, row.board)))
+            let valid = (0..rows.count()).filter(|&index| statuses[index].get() == Status::Valid);
+            valid.map(|index| (index, rows.cells(text, rows.row(index).board)))
         };
         job.notes.resize(statuses.len(), 0);
         if self.solve {
@@ -211,8 +209,11 @@ impl Stages<'_, '_, '_> {
     fn look_up(&self, job: &mut Job) -> Flow {
         let mut index = lock(self.index);
         let base = self.origins.last().map_or(0, |origin| origin.base);
-        for (row, key) in &job.keys {
-            let line = job.first_line + u64::from(job.verdicts.rows.list[*row].line);
+        for (done, (row, key)) in job.keys.iter().enumerate() {
+            if done % FETCHED_AHEAD == 0 {
+                index.fetch(job.keys[done..].iter().take(FETCHED_AHEAD).map(|(_, key)| key));
+            }
+            let line = job.first_line + u64::from(job.verdicts.rows.row(*row).line);
             match index
                 .look_up(key, (self.indexing == Indexing::ConsultAndAdd).then_some(base + line))
             {
@@ -248,9 +249,14 @@ impl Stages<'_, '_, '_> {
         }
         if self.keep {
             job.kept.clear();
-            let rows = job.verdicts.rows.list.iter().zip(&job.verdicts.statuses);
+            let problems = job
+                .verdicts
+                .statuses
+                .iter()
+                .enumerate()
+                .filter(|(_, status)| **status != Status::Valid);
             let mut from = 0;
-            for (problem, _) in rows.filter(|(_, status)| **status != Status::Valid) {
+            for problem in problems.map(|(index, _)| job.verdicts.rows.row(index)) {
                 job.kept.extend_from_slice(&job.block.text()[from..problem.start as usize]);
                 from = problem.end as usize;
             }

@@ -41,13 +41,24 @@ impl Totals {
         let skipped_lines = verdicts.rows.skipped_lines.into();
         let mut totals = Totals { skipped_lines, bytes: bytes as u64, ..Totals::default() };
         for &status in Status::ALL {
+            if totals.boards() == verdicts.statuses.len() as u64 {
+                break;
+            }
             // Byte-sized sums vectorise.
             let count_few =
                 |few: &[Status]| few.iter().map(|&it| u8::from(it == status)).sum::<u8>();
             totals.by_status[status as usize] =
                 verdicts.statuses.chunks(224).map(|few| u64::from(count_few(few))).sum();
         }
-        verdicts.clues.iter().for_each(|&clues| totals.by_clues[usize::from(clues)] += 1);
+        // Several tallies, so that boards with equal clues do not each wait for the sum before.
+        let mut tallies = [[0u32; 256]; 4];
+        let (fours, rest) = verdicts.clues.as_chunks::<4>();
+        for four in fours {
+            tallies.iter_mut().zip(four).for_each(|(tally, &clues)| tally[usize::from(clues)] += 1);
+        }
+        rest.iter().for_each(|&clues| tallies[0][usize::from(clues)] += 1);
+        totals.by_clues =
+            std::array::from_fn(|clues| tallies.iter().map(|tally| u64::from(tally[clues])).sum());
         totals.by_clues[0] -= totals.count(Status::Malformed);
         if with_solutions {
             totals.solutions_checked =

@@ -24,14 +24,19 @@ pub struct Dump<'a> {
 }
 
 impl<'a> Dump<'a> {
-    pub fn open(name: &str, text: Text<'a>, hints: &Hints) -> Result<Dump<'a>, Error> {
+    /// `block` is only lent, to save touching fresh memory.
+    pub fn open(
+        name: &str,
+        text: Text<'a>,
+        hints: &Hints,
+        block: &mut Block,
+    ) -> Result<Dump<'a>, Error> {
         let mut stream = Stream::new(text.reader);
-        let mut block = Block::default();
-        stream.next_block(SAMPLE_SIZE, &mut block);
+        stream.next_block(SAMPLE_SIZE, block);
         if block.text().len() < SAMPLE_SIZE / 2 && !block.is_last {
             // A long row was cut off, and it may be the first.
-            stream.take_back(&mut block, 0);
-            stream.next_block(SAMPLE_SIZE + MAX_ROW, &mut block);
+            stream.take_back(block, 0);
+            stream.next_block(SAMPLE_SIZE + MAX_ROW, block);
         }
         let sample = block.text();
         if let Some(refused) = refusal::by_content(sample) {
@@ -41,7 +46,7 @@ impl<'a> Dump<'a> {
             Ok(layout) => layout,
             Err(cause) => {
                 return Err(
-                    deeper_trouble(name, &mut stream, &mut block).unwrap_or(cause.at(name, None))
+                    deeper_trouble(name, &mut stream, block).unwrap_or(cause.at(name, None))
                 );
             }
         };
@@ -63,7 +68,7 @@ impl<'a> Dump<'a> {
             }
             None => {
                 let length = block.is_last.then_some(sample.len() as u64);
-                stream.take_back(&mut block, layout.start);
+                stream.take_back(block, layout.start);
                 (Blocks::Stream(Mutex::new(stream)), length)
             }
         };

@@ -24,6 +24,10 @@ pub struct Fields {
 }
 
 impl Fields {
+    pub fn with_room_for(bytes: usize) -> Fields {
+        Fields { bytes: Vec::with_capacity(bytes), spans: Vec::with_capacity(bytes / 16) }
+    }
+
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.spans.clear();

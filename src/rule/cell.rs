@@ -41,6 +41,28 @@ pub const UNITS_OF: [[u8; 3]; 81] = {
     units
 };
 
+/// For each unit, its cells as bits.
+pub const CELLS_OF: [u128; 27] = {
+    let mut cells = [0; 27];
+    let mut slot = 0;
+    while slot < 81 * 3 {
+        cells[UNITS_OF[slot / 3][slot % 3] as usize] |= 1 << (slot / 3);
+        slot += 1;
+    }
+    cells
+};
+
+/// For each cell, the cells of its three units as bits.
+pub static PEERS: [u128; 81] = {
+    let mut peers = [0; 81];
+    let mut slot = 0;
+    while slot < 81 * 3 {
+        peers[slot / 3] |= CELLS_OF[UNITS_OF[slot / 3][slot % 3] as usize];
+        slot += 1;
+    }
+    peers
+};
+
 /// A position on the board. It prints as `r4c3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(pub(crate) u8);

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::cell::{Cell, Cells, UNITS_OF, Unit, digit_of, is_digit};
+use super::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF, Unit, digit_of, is_digit};
+use super::kernel::window::low_bits;
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,41 +60,40 @@ pub fn all(cells: &Cells) -> Vec<Conflict> {
     conflicts
 }
 
-/// For each cell, its three units as bits.
-const UNIT_BITS: [u32; 81] = {
-    let mut bits = [0; 81];
-    let mut cell = 0;
-    while cell < 81 {
-        let [row, column, square] = UNITS_OF[cell];
-        bits[cell] = 1 << row | 1 << column | 1 << square;
-        cell += 1;
-    }
-    bits
-};
-
 /// The first of [`all`], for a board that holds only cell characters.
 pub fn first(cells: &Cells) -> Option<Conflict> {
-    // Indexed by a character's low four bits, which are 1 to 9 for digits alone. Blanks are
-    // entered like digits and masked out of the test, so the only branch is the exit.
-    const IS_DIGIT: [u32; 16] = [0, !0, !0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0];
-    let mut units_holding = [0u32; 16];
-    for (later, &byte) in cells.iter().enumerate() {
-        let slot = usize::from(byte & 15);
-        let clash = units_holding[slot] & UNIT_BITS[later] & IS_DIGIT[slot];
-        if clash != 0 {
-            let unit = clash.trailing_zeros() as u8;
-            let earlier = (0..later)
-                .find(|&cell| (cells[cell] == byte) & (UNIT_BITS[cell] >> unit & 1 == 1))?;
-            return Some(Conflict {
-                digit: byte & 15,
-                unit: Unit::numbered(unit),
-                earlier: Cell(earlier as u8),
-                later: Cell(later as u8),
-            });
+    let mut holding = [0u128; 16];
+    let filled = filled_cells(cells);
+    for (half, mut left) in [filled as u64, (filled >> 64) as u64].into_iter().enumerate() {
+        while left != 0 {
+            let later = half * 64 + left.trailing_zeros() as usize;
+            let digit = cells[later] & 15;
+            let same_digit = &mut holding[usize::from(digit)];
+            if *same_digit & PEERS[later] != 0 {
+                let clash_in = |unit: u8| *same_digit & CELLS_OF[usize::from(unit)];
+                let unit = UNITS_OF[later].into_iter().find(|&unit| clash_in(unit) != 0)?;
+                let (earlier, later) =
+                    (Cell(clash_in(unit).trailing_zeros() as u8), Cell(later as u8));
+                return Some(Conflict { digit, unit: Unit::numbered(unit), earlier, later });
+            }
+            *same_digit |= u128::from(left & left.wrapping_neg()) << (half * 64);
+            left &= left - 1;
         }
-        units_holding[slot] |= UNIT_BITS[later];
     }
     None
+}
+
+/// One bit for each digit, eight cells at a time: a branch for each cell would be a coin toss.
+fn filled_cells(cells: &Cells) -> u128 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut filled = u128::from(is_digit(cells[80])) << 80;
+    for (index, eight) in cells.as_chunks::<8>().0.iter().enumerate() {
+        let eight = u64::from_le_bytes(*eight);
+        // Of the cell characters from `1` up, only `_` has bit 6.
+        let digits = (eight + ONES * u64::from(128 - b'1')) >> 7 & !(eight >> 6) & ONES;
+        filled |= u128::from(low_bits(digits)) << (index * 8);
+    }
+    filled
 }
 
 #[cfg(test)]

@@ -80,7 +80,8 @@ impl<'a> Sample<'a> {
     }
 
     fn read(text: &'a [u8], separator: Separator) -> Sample<'a> {
-        let (fields, records, tallies) = Default::default();
+        let (fields, records, tallies) =
+            (Fields::with_room_for(text.len()), Vec::with_capacity(text.len() / 64), Vec::new());
         let mut sample = Sample {
             text,
             separator,

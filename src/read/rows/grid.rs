@@ -20,7 +20,7 @@ pub fn split_grids(style: GridStyle, text: &[u8], is_last: bool, rows: &mut Rows
         };
         if let Some(board) = piece.board {
             let (board, end) = (rows.store(board), (at + piece.length) as u32);
-            rows.list.push(Row {
+            rows.listed.push(Row {
                 start: at as u32,
                 end,
                 line: rows.lines,

@@ -5,15 +5,19 @@
 //! among them, and the guess was right. At anything unusual this gives up on the row, which is
 //! then read carefully.
 
+use super::alike;
 use super::list::{Row, Rows, Slot};
 use crate::read::MAX_ROW;
 use crate::read::layout::Table;
 use crate::read::lines::BOM;
 use crate::read::record::Separator;
+use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
 
 /// The fields to pass over on the way to the boards.
 #[derive(Clone, Copy)]
 pub struct Plan {
+    kernel: Kernel,
     separator: Separator,
     before: usize,
     /// The fields between board and solution, if there is a solution.
@@ -22,7 +26,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(table: &Table) -> Option<Plan> {
+    pub fn new(table: &Table, kernel: Kernel) -> Option<Plan> {
         let is_spread = table.board.spread.is_some()
             || table.solution.is_some_and(|column| column.spread.is_some());
         if is_spread || table.separator == Separator::None {
@@ -30,6 +34,7 @@ impl Plan {
         }
         let (board, solution) = (table.board.index, table.solution.map(|column| column.index));
         Some(Plan {
+            kernel,
             separator: table.separator,
             before: board.min(solution.unwrap_or(board)),
             between: solution.map(|solution| solution.abs_diff(board) - 1),
@@ -39,19 +44,23 @@ impl Plan {
 
     /// Adds rows from `start` on for as long as it can, and returns where it stopped.
     pub fn guess_rows(&self, text: &[u8], start: usize, rows: &mut Rows) -> usize {
-        match (self.separator, self.between) {
-            (Separator::Byte(separator), None) => {
-                self.walk::<_, false>(Delimited(separator), text, start, rows)
-            }
-            (Separator::Byte(separator), Some(_)) => {
-                self.walk::<_, true>(Delimited(separator), text, start, rows)
-            }
-            (_, None) => self.walk::<_, false>(Spaced, text, start, rows),
-            (_, Some(_)) => self.walk::<_, true>(Spaced, text, start, rows),
-        }
+        let kernel = self.kernel;
+        kernel.vectorised(
+            #[inline(always)]
+            || match (self.separator, self.between) {
+                (Separator::Byte(separator), None) => {
+                    self.walk::<_, false>(Delimited { kernel, separator }, text, start, rows)
+                }
+                (Separator::Byte(separator), _) => {
+                    self.walk::<_, true>(Delimited { kernel, separator }, text, start, rows)
+                }
+                (_, None) => self.walk::<_, false>(Spaced { kernel }, text, start, rows),
+                (_, _) => self.walk::<_, true>(Spaced { kernel }, text, start, rows),
+            },
+        )
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn walk<D: Dialect, const PAIRS: bool>(
         self,
         dialect: D,
@@ -59,13 +68,26 @@ impl Plan {
         mut start: usize,
         rows: &mut Rows,
     ) -> usize {
-        // Locals stay in registers; fields behind `rows` would be stored for every row.
-        let (mut list, mut line) = (std::mem::take(&mut rows.list), rows.lines);
         while let Some((board, solution, end)) = self.row::<D, PAIRS>(dialect, text, start) {
-            list.push(Row { start: start as u32, end: end as u32, line, board, solution });
-            (start, line) = (end, line + 1);
+            let mut last =
+                Row { start: start as u32, end: end as u32, line: rows.lines, board, solution };
+            rows.listed.push(last);
+            if rows.listed.len() == 1 {
+                rows.twins = alike::count_twins(text, last);
+                last = last.moved_down(rows.twins);
+            } else if rows.listed.len().is_multiple_of(8) {
+                // Only now and then, as in some tables no row is like another.
+                alike::add_cousins::<PAIRS>(
+                    self.kernel,
+                    &mut rows.listed,
+                    text,
+                    self.separator,
+                    self.before,
+                );
+                last = rows.listed[rows.listed.len() - 1];
+            }
+            (start, rows.lines) = (last.end as usize, last.line + 1);
         }
-        (rows.list, rows.lines) = (list, line);
         start
     }
 
@@ -76,16 +98,16 @@ impl Plan {
         text: &[u8],
         start: usize,
     ) -> Option<(Slot, Slot, usize)> {
-        let pass_fields = |count: usize, at: usize| {
-            (0..count).try_fold(at, |at, _| dialect.separator(text, dialect.field(text, at)?))
-        };
         if self.before > 0 && *text.get(start)? == BOM[0] {
             return None;
         }
-        let (first, mut at) = board(text, pass_fields(self.before, start)?)?;
+        let (first, mut at) = board(text, pass_fields(dialect, text, self.before, start)?)?;
         let mut second = Slot::ABSENT;
         if PAIRS {
-            (second, at) = board(text, pass_fields(self.between?, dialect.separator(text, at)?)?)?;
+            (second, at) = board(
+                text,
+                pass_fields(dialect, text, self.between?, dialect.separator(text, at)?)?,
+            )?;
         }
         if !matches!(text.get(at)?, b'\n' | b'\r') {
             at = dialect.rest_of_row(text, at)?;
@@ -96,6 +118,14 @@ impl Plan {
             if PAIRS && self.solution_first { (second, first) } else { (first, second) };
         (at - start <= MAX_ROW).then_some((board, solution, end))
     }
+}
+
+#[inline(always)]
+fn pass_fields(dialect: impl Dialect, text: &[u8], count: usize, mut at: usize) -> Option<usize> {
+    for _ in 0..count {
+        at = dialect.separator(text, dialect.field(text, at)?)?;
+    }
+    Some(at)
 }
 
 /// The place of a board that starts at `at`, with or without quotes, and where it ends.
@@ -118,28 +148,21 @@ trait Dialect: Copy {
 }
 
 #[derive(Clone, Copy)]
-struct Delimited(u8);
+struct Delimited {
+    kernel: Kernel,
+    separator: u8,
+}
 
 impl Dialect for Delimited {
     #[inline(always)]
     fn field(self, text: &[u8], at: usize) -> Option<usize> {
         if *text.get(at)? != b'"' {
-            return find(
-                text,
-                at,
-                |word| below(word, b'\r' + 1) | equal(word, self.0),
-                |byte| byte == self.0 || is_line_end(byte),
-            );
+            return find(self.kernel, text, at, [self.separator, b'\n', b'\r']);
         }
         let mut at = at;
         // Two quotes inside read as one quoted stretch straight after another.
         while *text.get(at)? == b'"' {
-            at = find(
-                text,
-                at + 1,
-                |word| below(word, b'\r' + 1) | equal(word, b'"'),
-                |byte| byte == b'"' || is_line_end(byte),
-            )?;
+            at = find(self.kernel, text, at + 1, [b'"', b'\n', b'\r'])?;
             at = (text[at] == b'"').then_some(at + 1)?;
         }
         Some(at)
@@ -147,7 +170,7 @@ impl Dialect for Delimited {
 
     #[inline(always)]
     fn separator(self, text: &[u8], at: usize) -> Option<usize> {
-        let mut next = (*text.get(at)? == self.0).then_some(at + 1)?;
+        let mut next = (*text.get(at)? == self.separator).then_some(at + 1)?;
         // A quote after a space opens nothing, so the space cannot simply be dropped there.
         if *text.get(next)? == b' ' && *text.get(next + 1)? != b'"' {
             next += 1;
@@ -157,11 +180,10 @@ impl Dialect for Delimited {
 
     #[inline(always)]
     fn rest_of_row(self, text: &[u8], mut at: usize) -> Option<usize> {
-        if text[at] != self.0 {
+        if text[at] != self.separator {
             return None;
         }
-        let stop =
-            find(text, at, |word| below(word, b'"' + 1), |byte| byte == b'"' || is_line_end(byte))?;
+        let stop = find(self.kernel, text, at, [b'"', b'\n', b'\r'])?;
         if text[stop] != b'"' {
             return Some(stop);
         }
@@ -173,12 +195,14 @@ impl Dialect for Delimited {
 }
 
 #[derive(Clone, Copy)]
-struct Spaced;
+struct Spaced {
+    kernel: Kernel,
+}
 
 impl Dialect for Spaced {
     #[inline(always)]
     fn field(self, text: &[u8], at: usize) -> Option<usize> {
-        let end = find(text, at, |word| below(word, b' ' + 1), |_| true)?;
+        let end = find(self.kernel, text, at, [b' ', b'\t', b'\n', b'\r'])?;
         (end > at && text[at] != b'"').then_some(end)
     }
 
@@ -196,7 +220,7 @@ impl Dialect for Spaced {
         if !matches!(text[at], b' ' | b'\t') {
             return None;
         }
-        find(text, at, |word| below(word, b'\r' + 1), is_line_end)
+        find(self.kernel, text, at, [b'\n', b'\r'])
     }
 }
 
@@ -205,39 +229,19 @@ fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
-
-/// Marks the first byte of `word` below `limit` by its top bit. Later marks may be false.
+/// The first of the `wanted` bytes from `at` on. Fields are too short for a call to `memchr` to pay.
+/// It gives up near the end of the text.
 #[inline(always)]
-fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7)
-}
-
-#[inline(always)]
-fn equal(word: u64, byte: u8) -> u64 {
-    below(word ^ (ONES * u64::from(byte)), 1)
-}
-
-/// The first wanted byte from `at` on, eight at a time: fields are too short for `memchr` to pay.
-/// `marks` may mark more than is wanted. Gives up within eight bytes of the end.
-#[inline(always)]
-fn find(
+fn find<const N: usize>(
+    kernel: Kernel,
     text: &[u8],
     mut at: usize,
-    marks: impl Fn(u64) -> u64,
-    is_wanted: impl Fn(u8) -> bool,
+    wanted: [u8; N],
 ) -> Option<usize> {
     loop {
-        let bytes = text.get(at..)?.first_chunk::<8>()?;
-        let marked = marks(u64::from_le_bytes(*bytes));
-        if marked == 0 {
-            at += 8;
-            continue;
+        match kernel.positions(text.get(at..)?.first_chunk()?, wanted) {
+            0 => at += WINDOW,
+            found => return Some(at + found.trailing_zeros() as usize),
         }
-        let first = marked.trailing_zeros() as usize / 8;
-        if is_wanted(bytes[first]) {
-            return Some(at + first);
-        }
-        at += first + 1;
     }
 }

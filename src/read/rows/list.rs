@@ -1,6 +1,7 @@
 //! The rows of one block, as offsets into its text.
 
 use crate::rule::cell::Cells;
+use crate::rule::kernel::{BATCH, Batch};
 use crate::rule::parse::{Damage, ParseError};
 
 /// Where a board is: in the block's text, or, if it had to be spelled out or is damaged, beside it.
@@ -18,8 +19,9 @@ impl Slot {
         Slot(offset as u32)
     }
 
-    pub fn is_in_text(self) -> bool {
-        self.0 < Slot::SPELLED
+    /// Where it is in the text, if it was guessed to be there.
+    pub fn offset(self) -> Option<usize> {
+        (self.0 < Slot::SPELLED).then_some(self.0 as usize)
     }
 }
 
@@ -34,6 +36,21 @@ pub struct Row {
     pub solution: Slot,
 }
 
+impl Row {
+    /// The twin of this guessed row that is `steps` lines further down.
+    #[inline(always)]
+    pub(super) fn moved_down(self, steps: u32) -> Row {
+        let bytes = steps * (self.end - self.start);
+        Row {
+            start: self.start + bytes,
+            end: self.end + bytes,
+            line: self.line + steps,
+            board: Slot(self.board.0 + bytes),
+            solution: Slot(self.solution.0.saturating_add(bytes)),
+        }
+    }
+}
+
 /// Why the rows stop before the block does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -44,7 +61,9 @@ pub enum Stop {
 
 #[derive(Default)]
 pub struct Rows {
-    pub list: Vec<Row>,
+    pub(super) listed: Vec<Row>,
+    /// How many rows after the first are its twins. Often that is all of them, so they are not listed.
+    pub(super) twins: u32,
     spelled: Vec<Cells>,
     damaged: Vec<ParseError>,
     /// The lines before the stop, or all of them.
@@ -58,11 +77,59 @@ pub struct Rows {
 
 impl Rows {
     pub fn clear(&mut self) {
-        self.list.clear();
+        self.listed.clear();
         self.spelled.clear();
         self.damaged.clear();
         self.spanning.clear();
-        (self.lines, self.skipped_lines, self.stop) = (0, 0, None);
+        (self.twins, self.lines, self.skipped_lines, self.stop) = (0, 0, 0, None);
+    }
+
+    pub fn count(&self) -> usize {
+        self.listed.len() + self.twins as usize
+    }
+
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> Row {
+        match index.checked_sub(self.twins as usize) {
+            Some(listed @ 1..) => self.listed[listed],
+            _ => self.listed[0].moved_down(index as u32),
+        }
+    }
+
+    pub(super) fn list_twins(&mut self) {
+        if let twins @ 1.. = std::mem::take(&mut self.twins) {
+            let first = self.listed[0];
+            self.listed.splice(1..1, (1..=twins).map(|steps| first.moved_down(steps)));
+        }
+    }
+
+    /// Points the batch at one slot of each row from `first` on, as far as there are rows.
+    #[inline(always)]
+    pub fn gather<'a>(
+        &'a self,
+        text: &'a [u8],
+        first: usize,
+        slot: impl Fn(Row) -> Slot,
+        batch: &mut Batch<'a>,
+    ) {
+        let twins = self.twins as usize;
+        if first + BATCH <= twins {
+            let row = self.row(first);
+            let length = (row.end - row.start) as usize;
+            let rows = text[row.start as usize..][..BATCH * length].chunks_exact(length);
+            let offset = (slot(row).0 - row.start) as usize;
+            for (cells, row) in batch.iter_mut().zip(rows) {
+                *cells = row[offset..].first_chunk().expect("a twin has the same shape");
+            }
+        } else if first > twins {
+            for (cells, row) in batch.iter_mut().zip(&self.listed[first - twins..]) {
+                *cells = self.cells(text, slot(*row));
+            }
+        } else {
+            for (cells, index) in batch.iter_mut().zip(first..self.count()) {
+                *cells = self.cells(text, slot(self.row(index)));
+            }
+        }
     }
 
     pub fn skip(&mut self, lines: u32) {
@@ -86,10 +153,19 @@ impl Rows {
     /// The bytes to give a kernel. For a damaged board, these are bytes that it will not accept.
     #[inline(always)]
     pub fn cells<'a>(&'a self, text: &'a [u8], slot: Slot) -> &'a Cells {
-        let in_text = text.get(slot.0 as usize..).and_then(<[u8]>::first_chunk);
-        in_text.unwrap_or_else(|| {
-            self.spelled.get(slot.0.wrapping_sub(Slot::SPELLED) as usize).unwrap_or(&[b'?'; 81])
-        })
+        match text
+            .get(slot.0 as usize..(slot.0 as usize).wrapping_add(81))
+            .and_then(<[u8]>::first_chunk)
+        {
+            Some(cells) => cells,
+            None => self.cells_beside(slot),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn cells_beside(&self, slot: Slot) -> &Cells {
+        self.spelled.get(slot.0.wrapping_sub(Slot::SPELLED) as usize).unwrap_or(&[b'?'; 81])
     }
 
     pub fn board<'a>(&'a self, text: &'a [u8], slot: Slot) -> Result<&'a Cells, ParseError> {

@@ -6,18 +6,19 @@ use crate::read::MAX_ROW;
 use crate::read::layout::Table;
 use crate::read::lines::{line_at, without_ends};
 use crate::read::record::{Fields, RecordReader};
+use crate::rule::kernel::Kernel;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Pace {
     /// Trusts that the 81 bytes in a board's place are cells. Wherever they turn out not to be, the
     /// caller must use [`confirm_guess`].
-    Guessing,
+    Guessing(Kernel),
     Careful,
 }
 
 pub fn split_table(table: &Table, text: &[u8], pace: Pace, rows: &mut Rows) {
     rows.clear();
-    let plan = Plan::new(table).filter(|_| pace == Pace::Guessing);
+    let plan = if let Pace::Guessing(kernel) = pace { Plan::new(table, kernel) } else { None };
     let mut careful = Careful::new(table);
     let mut at = 0;
     loop {
@@ -33,7 +34,7 @@ pub fn split_table(table: &Table, text: &[u8], pace: Pace, rows: &mut Rows) {
                 at = end;
             }
             Ok((end, lines, Some((board, solution)))) => {
-                rows.list.push(Row {
+                rows.listed.push(Row {
                     start: at as u32,
                     end: end as u32,
                     line: rows.lines,
@@ -53,11 +54,12 @@ pub fn split_table(table: &Table, text: &[u8], pace: Pace, rows: &mut Rows) {
 /// it are wrong too: the answer is then `false`, and the block must be split anew.
 pub fn confirm_guess(table: &Table, text: &[u8], doubtful: &[usize], rows: &mut Rows) -> bool {
     let mut careful = Careful::new(table);
+    rows.list_twins();
     doubtful.iter().all(|&index| {
-        let guess = rows.list[index];
+        let guess = rows.listed[index];
         match careful.read(text, guess.start as usize, rows) {
             Ok((end, 1, Some((board, solution)))) if end == guess.end as usize => {
-                rows.list[index] = Row { board, solution, ..guess };
+                rows.listed[index] = Row { board, solution, ..guess };
                 true
             }
             _ => false,

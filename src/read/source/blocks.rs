@@ -15,6 +15,7 @@ use crate::read::lines::{after_last_end, after_next_end};
 
 /// How much more is read, at least, to find the end of a line.
 const STEP: usize = 1024;
+const CACHE_LINE: usize = 64;
 
 #[derive(Default)]
 pub struct Block {
@@ -38,11 +39,26 @@ impl Block {
         self.text = 0..self.buffer.len();
     }
 
+    /// Empties it, to be read into from `offset` in a file.
+    ///
+    /// The text is placed as the file has it within a cache line. On AMD Zen 3, the kernel copies
+    /// five times slower to an address 1 to 31 bytes further into its page than the source is.
+    fn reset(&mut self, offset: u64, length: usize) {
+        self.buffer.resize(self.buffer.len().max(length + CACHE_LINE), 0);
+        let start = (offset as usize).wrapping_sub(self.buffer.as_ptr().addr()) % CACHE_LINE;
+        (self.text, self.is_last, self.failure) = (start..start, false, None);
+    }
+
+    fn truncate(&mut self, length: usize) {
+        self.text.end = self.text.start + length;
+    }
+
     /// Reads until the text is `length` long. `read` is told how much is there already.
     fn fill(&mut self, length: usize, mut read: impl FnMut(&mut [u8], usize) -> io::Result<usize>) {
-        self.buffer.resize(self.buffer.len().max(length), 0);
-        while self.text.end < length && !self.is_last {
-            match read(&mut self.buffer[self.text.end..length], self.text.end) {
+        let end = self.text.start + length;
+        self.buffer.resize(self.buffer.len().max(end), 0);
+        while self.text.end < end && !self.is_last {
+            match read(&mut self.buffer[self.text.end..end], self.text.len()) {
                 Ok(bytes) => (self.text.end, self.is_last) = (self.text.end + bytes, bytes == 0),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => (self.failure, self.is_last) = (Some(error), true),
@@ -50,14 +66,13 @@ impl Block {
         }
     }
 
-    /// Starts over, and reads `length` bytes and then on until `find_cut` finds where to stop.
+    /// Reads `length` bytes, and then on until `find_cut` finds where to stop.
     fn read_to_cut(
         &mut self,
         length: usize,
         mut read: impl FnMut(&mut [u8], usize) -> io::Result<usize>,
         find_cut: impl Fn(&Block) -> Option<usize>,
     ) -> Option<usize> {
-        (self.text, self.is_last, self.failure) = (0..0, false, None);
         let mut extra = 0;
         loop {
             self.fill(length + extra, &mut read);
@@ -66,7 +81,7 @@ impl Block {
             }
             if self.failure.is_some() {
                 // The line that the failure cut short is not a row.
-                self.text.end = after_last_end(self.text()).unwrap_or(0);
+                self.truncate(after_last_end(self.text()).unwrap_or(0));
             }
             self.is_last |= extra > MAX_ROW + 1;
             if self.is_last {
@@ -98,9 +113,10 @@ impl<'a> Stream<'a> {
             None => self.reader.read(buffer),
         };
         let find_cut = |block: &Block| after_last_end(block.text()).filter(|_| !block.is_last);
+        block.reset(0, size);
         if let Some(cut) = block.read_to_cut(size, read, find_cut) {
             self.unread(&block.text()[cut..]);
-            block.text.end = cut;
+            block.truncate(cut);
         }
     }
 
@@ -147,9 +163,12 @@ fn read_from_file(file: &File, start: u64, number: u64, size: usize, block: &mut
         // All of it lies within a line that an earlier block holds.
         None => (!block.is_last).then_some(0),
     };
+    block.reset(offset, size + STEP);
     let cut = block.read_to_cut(size + STEP, read, find_cut);
-    let end = cut.unwrap_or(block.text.end);
-    block.text = first_line(block.text()).unwrap_or(end).min(end)..end;
+    let end = cut.unwrap_or(block.text.len());
+    let skipped = first_line(block.text()).unwrap_or(end).min(end);
+    block.truncate(end);
+    block.text.start += skipped;
     if cut.is_some() {
         // What lies beyond the cut, be it the end or a failure, is the next block's to find.
         (block.is_last, block.failure) = (false, None);

@@ -32,6 +32,20 @@ impl Avx2 {
         unsafe { with_features(work) }
     }
 
+    #[inline(always)]
+    pub fn positions<const N: usize>(self, window: &[u8; 32], wanted: [u8; N]) -> u32 {
+        // SAFETY: `self` proves AVX2, and the unaligned load reads the array's 32 bytes.
+        unsafe {
+            let (bytes, mut found) =
+                (_mm256_loadu_si256(window.as_ptr().cast()), _mm256_setzero_si256());
+            for byte in wanted {
+                found =
+                    _mm256_or_si256(found, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8)));
+            }
+            _mm256_movemask_epi8(found) as u32
+        }
+    }
+
     pub fn scan(self, boards: &Batch) -> Scan {
         let mut scan = Scan::default();
         self.vectorised(

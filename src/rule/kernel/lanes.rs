@@ -15,6 +15,8 @@
 //! No sum can wrap into a false pass, because none wraps: a unit weighs at most 9 x 16 = 144, and
 //! both sides of the comparison are at most 3 x 81 = 243.
 
+use std::mem::MaybeUninit;
+
 use super::{PairScan, Scan};
 use crate::rule::cell::{BLANKS, Cells};
 
@@ -62,8 +64,9 @@ const CHARACTER: [u8; 16] = {
 /// Checks `V::LANES` boards, and records them in `scan` from lane `first` on.
 #[inline(always)]
 pub fn scan<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, scan: &mut Scan) {
-    let cells = transpose::<V>(cpu, &boards[first..][..V::LANES]);
-    examine(cpu, &cells).record(first, scan);
+    let mut room = [MaybeUninit::uninit(); 81];
+    let cells = transpose::<V>(cpu, &boards[first..][..V::LANES], &mut room);
+    examine(cpu, cells).record(first, scan);
 }
 
 /// As [`scan`], for puzzles with their solutions.
@@ -75,29 +78,39 @@ pub fn scan_pairs<V: Vector>(
     first: usize,
     scan: &mut PairScan,
 ) {
-    let puzzle = transpose::<V>(cpu, &puzzles[first..][..V::LANES]);
-    examine(cpu, &puzzle).record(first, &mut scan.puzzles);
+    let mut rooms = [[MaybeUninit::uninit(); 81]; 2];
+    let [room, other_room] = &mut rooms;
+    let puzzle = transpose::<V>(cpu, &puzzles[first..][..V::LANES], room);
+    examine(cpu, puzzle).record(first, &mut scan.puzzles);
 
-    let solution = transpose::<V>(cpu, &solutions[first..][..V::LANES]);
-    let grid = examine(cpu, &solution);
+    let solution = transpose::<V>(cpu, &solutions[first..][..V::LANES], other_room);
+    let grid = examine(cpu, solution);
     let mut wrong = grid.foreign.or(grid.repeats).or(grid.clues.xor(V::repeat(cpu, &[81; 16])));
     let is_digit = V::repeat(cpu, &IS_DIGIT);
-    for (clue, found) in puzzle.iter().zip(&solution) {
+    for (clue, found) in puzzle.iter().zip(solution) {
         wrong = wrong.or(clue.xor(*found).and(clue.look_up(is_digit)));
     }
     scan.foreign |= grid.foreign.nonzero() << first;
     scan.wrong |= wrong.nonzero() << first;
 }
 
+/// Zeroing `room` first would add a fifth to the kernel's time.
 #[inline(always)]
-fn transpose<V: Vector>(cpu: V::Cpu, boards: &[&Cells]) -> [V; 81] {
-    let mut cells = [V::repeat(cpu, &[0; 16]); 81];
-    for (group, sixteen) in cells.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-        *sixteen = transpose_sixteen(cpu, boards, group * 16);
+fn transpose<'a, V: Vector>(
+    cpu: V::Cpu,
+    boards: &[&Cells],
+    room: &'a mut [MaybeUninit<V>; 81],
+) -> &'a [V; 81] {
+    for (group, slots) in room.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        for (slot, cell) in slots.iter_mut().zip(transpose_sixteen(cpu, boards, group * 16)) {
+            slot.write(cell);
+        }
     }
     // The compiler drops the work on the fifteen cells that are not used.
-    cells[80] = transpose_sixteen::<V>(cpu, boards, 65)[15];
-    cells
+    room[80].write(transpose_sixteen(cpu, boards, 65)[15]);
+    // SAFETY: five groups of sixteen and the last cell were all written above, and `MaybeUninit<V>`
+    // has the layout of `V`.
+    unsafe { &*room.as_ptr().cast() }
 }
 
 /// A perfect shuffle rotates the bits of (vector, lane) by one, so four of them swap the two.
@@ -119,38 +132,6 @@ fn shuffle<V: Vector>(rows: [V; 16]) -> [V; 16] {
     shuffled
 }
 
-/// Some cells of one unit, merged.
-#[derive(Clone, Copy)]
-struct Merged<V> {
-    bits: V,
-    weight: V,
-}
-
-impl<V: Vector> Merged<V> {
-    #[inline(always)]
-    fn with(self, other: Self) -> Self {
-        Merged { bits: self.bits.or(other.bits), weight: self.weight.add(other.weight) }
-    }
-}
-
-/// Running totals over whole units.
-struct Totals<V> {
-    bits_set: V,
-    low_nibble: V,
-    distinct: V,
-    weights: V,
-}
-
-impl<V: Vector> Totals<V> {
-    #[inline(always)]
-    fn count(&mut self, unit: Merged<V>) {
-        let low = unit.bits.and(self.low_nibble).look_up(self.bits_set);
-        let high = unit.bits.high_nibbles().look_up(self.bits_set);
-        self.distinct = self.distinct.add(low.add(high));
-        self.weights = self.weights.or(unit.weight);
-    }
-}
-
 /// Per board: its clues, and two lanes that are zero unless the board has that fault.
 struct Examined<V> {
     clues: V,
@@ -167,46 +148,85 @@ impl<V: Vector> Examined<V> {
     }
 }
 
+/// Three short passes, because one long one would need more registers than there are.
 #[inline(always)]
 fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
-    let zero = V::repeat(cpu, &[0; 16]);
-    let (bit, weight, character) =
-        (V::repeat(cpu, &BIT), V::repeat(cpu, &WEIGHT), V::repeat(cpu, &CHARACTER));
-    let low_nibble = V::repeat(cpu, &[15; 16]);
-    let nothing = Merged { bits: zero, weight: zero };
+    let (zero, low_nibble) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[15; 16]));
 
-    let mut totals =
-        Totals { bits_set: V::repeat(cpu, &BITS_SET), low_nibble, distinct: zero, weights: zero };
-    let (mut foreign, mut nines, mut others) = (zero, zero, zero);
-    let mut columns = [nothing; 9];
-    for band in cells.as_chunks::<27>().0 {
-        let mut rows = [nothing; 3];
-        for stack in 0..3 {
-            let mut square = nothing;
-            for column in stack * 3..stack * 3 + 3 {
-                let mut three = nothing;
-                for (row, merged) in rows.iter_mut().enumerate() {
-                    let cell = band[row * 9 + column];
-                    foreign = foreign.or(cell.look_up(character).xor(cell));
-                    let cell = Merged { bits: cell.look_up(bit), weight: cell.look_up(weight) };
-                    *merged = merged.with(cell);
-                    three = three.with(cell);
-                }
-                columns[column] = columns[column].with(three);
-                square = square.with(three);
-            }
-            totals.count(square);
+    let (character, mut foreign) = (V::repeat(cpu, &CHARACTER), zero);
+    for row in cells.as_chunks::<9>().0 {
+        for &cell in row {
+            foreign = foreign.or(cell.look_up(character).xor(cell));
         }
-        for row in rows {
-            totals.count(row);
-            nines = nines.add(row.weight.high_nibbles());
-            others = others.add(row.weight.and(low_nibble));
+    }
+
+    let (bits_set, mut distinct) = (V::repeat(cpu, &BITS_SET), zero);
+    for_each_unit(
+        cpu,
+        cells,
+        &BIT,
+        V::or,
+        #[inline(always)]
+        |bits, _| {
+            let (low, high) = (bits.and(low_nibble), bits.high_nibbles());
+            distinct = distinct.add(low.look_up(bits_set).add(high.look_up(bits_set)));
+        },
+    );
+
+    let (mut weights, mut nines, mut others) = (zero, zero, zero);
+    for_each_unit(
+        cpu,
+        cells,
+        &WEIGHT,
+        V::add,
+        #[inline(always)]
+        |weight, is_box| {
+            weights = weights.or(weight);
+            if is_box {
+                nines = nines.add(weight.high_nibbles());
+                others = others.add(weight.and(low_nibble));
+            }
+        },
+    );
+
+    let nine_repeats = weights.and(V::repeat(cpu, &[0xE0; 16]));
+    let other_repeats = distinct.xor(others.add(others).add(others));
+    Examined { clues: nines.add(others), foreign, repeats: nine_repeats.or(other_repeats) }
+}
+
+/// Looks each cell up in `table`, and visits each unit's merged entries, saying if it is a box.
+#[inline(always)]
+fn for_each_unit<V: Vector>(
+    cpu: V::Cpu,
+    cells: &[V; 81],
+    table: &[u8; 16],
+    merge: impl Fn(V, V) -> V,
+    mut visit: impl FnMut(V, bool),
+) {
+    let (zero, table) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, table));
+    let mut columns = [zero; 9];
+    for band in cells.as_chunks::<27>().0 {
+        let mut boxes = [zero; 3];
+        for row in band.as_chunks::<9>().0 {
+            let mut whole_row = zero;
+            for (stack, square) in boxes.iter_mut().enumerate() {
+                // Merged once, for both the row and the box.
+                let mut three = zero;
+                for column in stack * 3..stack * 3 + 3 {
+                    let entry = row[column].look_up(table);
+                    columns[column] = merge(columns[column], entry);
+                    three = merge(three, entry);
+                }
+                *square = merge(*square, three);
+                whole_row = merge(whole_row, three);
+            }
+            visit(whole_row, false);
+        }
+        for square in boxes {
+            visit(square, true);
         }
     }
     for column in columns {
-        totals.count(column);
+        visit(column, false);
     }
-    let nine_repeats = totals.weights.and(V::repeat(cpu, &[0xE0; 16]));
-    let other_repeats = totals.distinct.xor(others.add(others).add(others));
-    Examined { clues: nines.add(others), foreign, repeats: nine_repeats.or(other_repeats) }
 }

@@ -12,6 +12,7 @@ mod neon;
 pub(super) mod scalar;
 #[cfg(test)]
 mod tests;
+pub mod window;
 
 use super::board::Board;
 use super::cell::Cells;
@@ -119,6 +120,21 @@ impl Kernel {
             Backend::Scalar => scalar::scan_pairs(puzzles, solutions),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Backend::Vector(backend) => backend.scan_pairs(puzzles, solutions),
+        }
+    }
+
+    /// One bit for each byte of `window` that is among `wanted`. It is fast only inside
+    /// [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn positions<const N: usize>(
+        self,
+        window: &[u8; window::WINDOW],
+        wanted: [u8; N],
+    ) -> u32 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Vector(avx2) => avx2.positions(window, wanted),
+            _ => window::positions(window, wanted),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Solutions;
 use super::sweep::{ALL_COLUMNS, LANES, Lanes};
-use crate::rule::cell::{Cell, Cells, UNITS_OF};
+use crate::rule::cell::{Cell, Cells, PEERS};
 use crate::rule::kernel::EMPTY_BOARD;
 
 /// Several times what the hardest known puzzles need.
@@ -143,7 +143,7 @@ impl Search {
         }
 
         let cell = if pairs == 0 {
-            fewest_candidates(&here.places, open)
+            fewest_candidates(&here.places, &here.taken, open)
         } else {
             most_connected(pairs, open)
         };
@@ -187,38 +187,43 @@ fn candidates(places: &Places, cell: usize) -> u16 {
     (0..9).fold(0, |digits, digit| digits | (places[digit][cell / 9] >> (cell % 9) & 1) << digit)
 }
 
-/// For each cell, the cells that share a unit with it.
-static PEERS: [u128; 81] = {
-    let mut peers = [0; 81];
-    let mut pair = 0;
-    while pair < 81 * 81 {
-        let (a, b) = (UNITS_OF[pair / 81], UNITS_OF[pair % 81]);
-        if a[0] == b[0] || a[1] == b[1] || a[2] == b[2] {
-            peers[pair / 81] |= 1 << (pair % 81);
-        }
-        pair += 1;
-    }
-    peers
-};
-
-/// The two-candidate cell whose digit would touch most.
+/// The cell among `choices` whose digit would touch most.
 #[inline(always)]
-fn most_connected(pairs: u128, open: u128) -> usize {
+fn most_connected(choices: u128, open: u128) -> usize {
     let mut best = 0;
-    let mut left = pairs;
+    let mut left = choices;
     while left != 0 {
         let cell = left.trailing_zeros();
         let peers = PEERS[cell as usize];
-        let score = (peers & open).count_ones() + (peers & pairs).count_ones();
+        let score = (peers & open).count_ones() + (peers & choices).count_ones();
         best = best.max(score << 8 | cell);
         left &= left - 1;
     }
     (best & 255) as usize
 }
 
-fn fewest_candidates(places: &Places, open: u128) -> usize {
-    let open_cells = (0..81).filter(|cell| open >> cell & 1 == 1);
-    open_cells.min_by_key(|&cell| candidates(places, cell).count_ones()).expect("an open cell")
+/// For when no cell has just two: the best connected of those that have fewest.
+#[inline(always)]
+fn fewest_candidates(places: &Places, taken: &[u16; 9], open: u128) -> usize {
+    // By count, then by row: the cells with more candidates than that.
+    let mut more_than = [[0u16; 9]; 5];
+    for digit in places {
+        for count in (0..5).rev() {
+            for row in 0..9 {
+                more_than[count][row] |=
+                    digit[row] & if count == 0 { ALL_COLUMNS } else { more_than[count - 1][row] };
+            }
+        }
+    }
+    let at_most = |count: usize| {
+        (0..9).fold(0, |cells, row| {
+            cells | u128::from(!(more_than[count][row] | taken[row]) & ALL_COLUMNS) << (row * 9)
+        })
+    };
+    most_connected(
+        [at_most(3), at_most(4)].into_iter().find(|&cells| cells != 0).unwrap_or(open),
+        open,
+    )
 }
 
 fn first_difference(a: &Places, b: &Places) -> Cell {

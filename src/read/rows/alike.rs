@@ -1,0 +1,166 @@
+//! The fastest paths through a table, for rows that are like the guessed one above them.
+//!
+//! *Twins* differ from it in their boards alone, and need only a comparison of the few bytes around
+//! them. *Cousins* also have short, unquoted fields of their own, such as an id and a rating.
+
+use super::list::{Row, Slot};
+use crate::read::lines::BOM;
+use crate::read::record::Separator;
+use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
+
+/// Up to eight bytes after a board that must be the same in every row.
+#[derive(Clone, Copy)]
+struct Gap {
+    /// From the start of the row's first board.
+    end: usize,
+    mask: u64,
+    bytes: u64,
+}
+
+impl Gap {
+    /// `boards` starts at a row's first board.
+    fn of(boards: &[u8], start: usize, end: usize) -> Option<Gap> {
+        let mask = u64::MAX.unbounded_shl(8 * 8usize.checked_sub(end - start)? as u32);
+        Some(Gap { end, mask, bytes: u64::from_le_bytes(*boards[..end].last_chunk()?) & mask })
+    }
+
+    #[inline(always)]
+    fn is_in(self, boards: &[u8]) -> bool {
+        let eight = boards.get(..self.end).and_then(<[u8]>::last_chunk);
+        eight.is_some_and(|bytes| u64::from_le_bytes(*bytes) & self.mask == self.bytes)
+    }
+}
+
+/// Where a guessed row has its board or, with a solution, its two boards.
+#[derive(Clone, Copy)]
+struct Boards {
+    start: usize,
+    length: usize,
+    /// What stands between the two.
+    middle: Gap,
+}
+
+impl Boards {
+    fn of(text: &[u8], row: Row) -> Option<Boards> {
+        let board = row.board.offset()?;
+        let other = row.solution.offset().unwrap_or(board);
+        let (start, distance) = (board.min(other), board.abs_diff(other));
+        let middle = Gap::of(&text[start..], 81, distance.max(81))?;
+        let is_quoted = text[..start].ends_with(b"\"");
+        (!is_quoted).then_some(Boards { start, length: distance + 81, middle })
+    }
+}
+
+/// How many of the rows straight after `model` are its twins.
+pub fn count_twins(text: &[u8], model: Row) -> u32 {
+    let row = &text[model.start as usize..model.end as usize];
+    // After a lone CR, the next byte decides where the row ends.
+    let boards = Boards::of(text, model)
+        .filter(|boards| boards.start == model.start as usize && !row.ends_with(b"\r"));
+    let Some((boards, tail)) =
+        boards.and_then(|boards| Some((boards, Gap::of(row, boards.length, row.len())?)))
+    else {
+        return 0;
+    };
+    let rows = text[model.end as usize..].chunks_exact(row.len());
+    let twins = match model.solution {
+        Slot::ABSENT => rows.take_while(|row| tail.is_in(row)).count(),
+        _ => rows.take_while(|row| tail.is_in(row) && boards.middle.is_in(row)).count(),
+    };
+    twins as u32
+}
+
+/// Adds the cousins of the last row in `list`, whose boards follow `before` other fields.
+#[inline(never)]
+pub fn add_cousins<const PAIRS: bool>(
+    kernel: Kernel,
+    list: &mut Vec<Row>,
+    text: &[u8],
+    separator: Separator,
+    before: usize,
+) {
+    // Taken out, so that its length can stay in a register.
+    let mut rows = std::mem::take(list);
+    *list = kernel.vectorised(
+        #[inline(always)]
+        move || {
+            match separator {
+                Separator::Byte(byte) => {
+                    cousins::<PAIRS, 1>(kernel, &mut rows, text, [byte], before)
+                }
+                _ => cousins::<PAIRS, 2>(kernel, &mut rows, text, [b' ', b'\t'], before),
+            }
+            rows
+        },
+    );
+}
+
+/// One window holds all from the end of a row's boards to the start of the next row's. Two
+/// `separators` stand for runs of spaces and tabs.
+#[inline(always)]
+fn cousins<const PAIRS: bool, const N: usize>(
+    kernel: Kernel,
+    list: &mut Vec<Row>,
+    text: &[u8],
+    separators: [u8; N],
+    before: usize,
+) {
+    let Some((model, boards)) = list.last().and_then(|&row| Some((row, Boards::of(text, row)?)))
+    else {
+        return;
+    };
+    let (to_board, to_solution) = if model.solution.offset() == Some(boards.start) {
+        (boards.length - 81, 0)
+    } else {
+        (0, boards.length - 81)
+    };
+    let (mut start, mut first, mut line) = (model.start, boards.start, model.line);
+    // The model's own end is found again, along with the start of the row below it.
+    let rows_before = list.len() - 1;
+    list.truncate(rows_before);
+    while let Some((both, rest)) =
+        text.get(first..).and_then(|text| text.split_at_checked(boards.length))
+        && let Some(window) = rest.first_chunk::<WINDOW>()
+    {
+        let (line_feeds, separators) =
+            (kernel.positions(window, [b'\n']), kernel.positions(window, separators));
+        let line_feed = line_feeds & line_feeds.wrapping_neg();
+        let mut field_starts = (separators | line_feed) << 1 & line_feed.wrapping_neg() << 1;
+        if N > 1 {
+            field_starts &= !separators;
+        }
+        // The usual single id is dropped without a loop.
+        field_starts &= field_starts.wrapping_sub(before.min(1) as u32);
+        for _ in 1..before {
+            field_starts &= field_starts.wrapping_sub(1);
+        }
+        let up_to_board = !field_starts & field_starts.wrapping_sub(1);
+        let (row_end, next_first) =
+            (line_feed.trailing_zeros() as usize + 1, field_starts.trailing_zeros() as usize);
+        let has_cr = window[row_end.wrapping_sub(2) % WINDOW] == b'\r';
+        let line_end = line_feed | if has_cr { line_feed >> 1 } else { 0 };
+        let is_plain = (kernel.positions(window, [b'\r', b'"', BOM[0]]) | line_feeds) & up_to_board
+            == line_end;
+        if field_starts == 0
+            || !is_plain
+            || (separators | line_end) & 1 == 0
+            || (PAIRS && !boards.middle.is_in(both))
+        {
+            break;
+        }
+        let end = (first + boards.length + row_end) as u32;
+        let solution = if PAIRS { Slot::in_text(first + to_solution) } else { Slot::ABSENT };
+        list.push(Row {
+            start,
+            end,
+            line,
+            board: Slot::in_text(first + if PAIRS { to_board } else { 0 }),
+            solution,
+        });
+        (start, first, line) = (end, first + boards.length + next_first, line + 1);
+    }
+    if list.len() == rows_before {
+        list.push(model);
+    }
+}

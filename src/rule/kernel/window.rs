@@ -1,0 +1,35 @@
+//! Finds bytes in a short window, for the reader that feeds the kernels.
+
+pub const WINDOW: usize = 32;
+
+/// The portable form of [`Kernel::positions`](super::Kernel::positions).
+#[inline(always)]
+pub fn positions<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 {
+    let mut found = [0; WINDOW];
+    for (found, byte) in found.iter_mut().zip(window) {
+        *found = wanted.iter().fold(0, |found, wanted| found | u8::from(byte == wanted));
+    }
+    let eights = found.as_chunks::<8>().0.iter().enumerate();
+    eights.fold(0, |all, (index, eight)| all | low_bits(u64::from_le_bytes(*eight)) << (index * 8))
+}
+
+/// Packs eight bytes that are each 0 or 1. The product collects them in its top byte.
+#[inline(always)]
+pub fn low_bits(bytes: u64) -> u32 {
+    (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+}
+
+#[test]
+fn positions_are_those_of_a_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for _ in 0..2000 {
+        let wanted = [rng.u8(..), rng.u8(..)];
+        let window =
+            std::array::from_fn(|_| [wanted[0], wanted[1], rng.u8(..), rng.u8(..)][rng.usize(..4)]);
+        let plain: u32 =
+            (0..WINDOW).filter(|&at| wanted.contains(&window[at])).map(|at| 1 << at).sum();
+        for kernel in super::Kernel::available() {
+            assert_eq!(kernel.positions(&window, wanted), plain);
+        }
+    }
+}
