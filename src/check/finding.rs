@@ -28,11 +28,25 @@ pub struct Judged<'a> {
 
 impl<'a> Judged<'a> {
     pub fn findings(&'a self, problems_only: bool) -> impl Iterator<Item = Finding<'a>> {
-        let statuses = self.verdicts.statuses.iter().enumerate();
-        let reported =
-            statuses.filter(move |(_, status)| !problems_only || **status != Status::Valid);
-        reported.map(move |(index, _)| Finding { block: self, index })
+        let (statuses, mut next) = (&self.verdicts.statuses, 0);
+        std::iter::from_fn(move || {
+            if problems_only {
+                next += leading_valid(&statuses[next..]);
+            }
+            let finding =
+                (next < statuses.len()).then_some(Finding { block: self, index: next })?;
+            next += 1;
+            Some(finding)
+        })
     }
+}
+
+#[inline(always)]
+fn leading_valid(statuses: &[Status]) -> usize {
+    let all_valid =
+        |few: &&[Status; 16]| few.iter().fold(true, |all, &status| all & (status == Status::Valid));
+    let skipped = statuses.as_chunks::<16>().0.iter().take_while(all_valid).count() * 16;
+    skipped + statuses[skipped..].iter().take_while(|&&status| status == Status::Valid).count()
 }
 
 /// What a [`Check`](crate::Check) found in one row: a line of the results.

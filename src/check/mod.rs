@@ -15,3 +15,4 @@ pub mod status;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod valid_rows;

@@ -1,8 +1,10 @@
 //! Writes findings as CSV.
 
 use super::finding::{Finding, Judged, Why};
+use super::judge::Verdicts;
 use super::options::Options;
 use super::status::Status;
+use super::valid_rows;
 use crate::escape::{push_field, push_file_name, push_value};
 use crate::read::layout::Table;
 use crate::read::lines::line_at;
@@ -66,24 +68,16 @@ impl<'a> Format<'a> {
 
     /// Appends the block's rows.
     pub fn write(&self, block: &Judged, csv: &mut Vec<u8>) {
-        let has_only_fixed_columns =
-            self.file.is_empty() && !self.with_board && self.carrying.is_none();
+        let is_plain = !self.problems_only
+            && self.file.is_empty()
+            && !self.with_board
+            && self.carrying.is_none();
         let mut carried = self
             .carrying
             .map(|table| (table, RecordReader::new(table.separator), Fields::default()));
-        let mut numbers = LineNumbers::default();
         let mut detail = Vec::new();
-        for finding in block.findings(self.problems_only) {
-            numbers.push(csv, finding.line());
-            if finding.status() == Status::Valid {
-                let (text, length) = &VALID_ROWS[usize::from(finding.clues())];
-                push_start(csv, text, length + usize::from(has_only_fixed_columns));
-                if has_only_fixed_columns {
-                    continue;
-                }
-            } else {
-                push_problem(csv, &finding, &mut detail);
-            }
+        let mut write_row = |finding: Finding, csv: &mut Vec<u8>| {
+            push_fixed_columns(csv, &finding, &mut detail);
             csv.extend_from_slice(&self.file);
             if self.with_board {
                 csv.push(b',');
@@ -98,90 +92,43 @@ impl<'a> Format<'a> {
                 }
             }
             csv.push(b'\n');
+        };
+        let Verdicts { rows, clues, .. } = block.verdicts;
+        if !is_plain || rows.lines as usize != rows.count() {
+            return block.findings(self.problems_only).for_each(|finding| write_row(finding, csv));
         }
+        // With a row on every line, the valid rows between two problems are written in one go.
+        let mut done = 0;
+        for problem in block.findings(true) {
+            let index = (problem.line() - block.first_line) as usize;
+            valid_rows::push(csv, block.first_line + done as u64, &clues[done..index]);
+            write_row(problem, csv);
+            done = index + 1;
+        }
+        valid_rows::push(csv, block.first_line + done as u64, &clues[done..]);
     }
 }
 
-fn push_problem(csv: &mut Vec<u8>, finding: &Finding, detail: &mut Vec<u8>) {
+#[inline(always)]
+fn push_fixed_columns(csv: &mut Vec<u8>, finding: &Finding, detail: &mut Vec<u8>) {
     let why = finding.why();
-    for word in [finding.status().name(), why.reason()] {
+    for text in [itoa::Buffer::new().format(finding.line()), finding.status().name(), why.reason()]
+    {
+        csv.extend_from_slice(text.as_bytes());
         csv.push(b',');
-        csv.extend_from_slice(word.as_bytes());
     }
-    csv.push(b',');
     if finding.status() != Status::Malformed {
         csv.extend_from_slice(itoa::Buffer::new().format(finding.clues()).as_bytes());
     }
     csv.push(b',');
-    if let Why::Invalid(conflict) = why {
+    match why {
+        Why::Fine => {}
         // It never needs quotes.
-        return conflict.describe(csv);
-    }
-    detail.clear();
-    why.describe(detail);
-    push_field(csv, detail);
-}
-
-/// Appends `text[..length]`. Copying all of it and then cutting is a single move, not a call.
-#[inline(always)]
-fn push_start<const N: usize>(csv: &mut Vec<u8>, text: &[u8; N], length: usize) {
-    let end = csv.len() + length;
-    csv.extend_from_slice(text);
-    csv.truncate(end);
-}
-
-/// By clues: what follows the line number, and its length without the line end.
-static VALID_ROWS: [([u8; 16], usize); 82] = {
-    let mut rows = [(*b",valid,,0,\n     ", 10); 82];
-    let mut clues = 0;
-    while clues < 82 {
-        if clues < 10 {
-            rows[clues].0[8] = b'0' + clues as u8;
-        } else {
-            rows[clues] = (*b",valid,,00,\n    ", 11);
-            rows[clues].0[8] = b'0' + clues as u8 / 10;
-            rows[clues].0[9] = b'0' + clues as u8 % 10;
+        Why::Invalid(conflict) => conflict.describe(csv),
+        _ => {
+            detail.clear();
+            why.describe(detail);
+            push_field(csv, detail);
         }
-        clues += 1;
-    }
-    rows
-};
-
-/// Spells rising line numbers. Their thousands seldom change, and the rest comes from a table.
-#[derive(Default)]
-struct LineNumbers {
-    /// A multiple of 1000, of which `digits` holds all but the last three.
-    base: u64,
-    digits: [u8; 24],
-    length: usize,
-}
-
-static THREE_DIGITS: [[u8; 4]; 1000] = {
-    let mut digits = [[0; 4]; 1000];
-    let mut number = 0;
-    while number < 1000 {
-        digits[number] = [
-            b'0' + (number / 100) as u8,
-            b'0' + (number / 10 % 10) as u8,
-            b'0' + (number % 10) as u8,
-            0,
-        ];
-        number += 1;
-    }
-    digits
-};
-
-impl LineNumbers {
-    #[inline(always)]
-    fn push(&mut self, csv: &mut Vec<u8>, line: u64) {
-        if self.base == 0 || line - self.base >= 1000 {
-            let mut buffer = itoa::Buffer::new();
-            let digits = buffer.format(line).as_bytes();
-            self.digits[..digits.len()].copy_from_slice(digits);
-            (self.base, self.length) = (line - line % 1000, digits.len().saturating_sub(3));
-            return csv.extend_from_slice(digits);
-        }
-        push_start(csv, &self.digits, self.length);
-        push_start(csv, &THREE_DIGITS[(line - self.base) as usize], 3);
     }
 }

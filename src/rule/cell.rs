@@ -5,8 +5,6 @@ use std::fmt;
 /// A board's 81 characters, row by row, as they stand in a dump. Nothing is checked yet.
 pub type Cells = [u8; 81];
 
-pub const BLANKS: &[u8; 5] = b".0_-*";
-
 pub const fn is_digit(byte: u8) -> bool {
     matches!(byte, b'1'..=b'9')
 }

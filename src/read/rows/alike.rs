@@ -80,18 +80,14 @@ pub fn add_cousins<const PAIRS: bool>(
     separator: Separator,
     before: usize,
 ) {
-    // Taken out, so that its length can stay in a register.
-    let mut rows = std::mem::take(list);
-    *list = kernel.vectorised(
+    kernel.vectorised(
         #[inline(always)]
-        move || {
-            match separator {
-                Separator::Byte(byte) => {
-                    cousins::<PAIRS, 1>(kernel, &mut rows, text, [byte], before)
-                }
-                _ => cousins::<PAIRS, 2>(kernel, &mut rows, text, [b' ', b'\t'], before),
-            }
-            rows
+        move |kernel| match (separator, before) {
+            // A single id is by far the commonest, and gains from being a constant.
+            (Separator::Byte(byte), 1) => cousins::<PAIRS, 1>(kernel, list, text, [byte], 1),
+            (Separator::Byte(byte), _) => cousins::<PAIRS, 1>(kernel, list, text, [byte], before),
+            (_, 1) => cousins::<PAIRS, 2>(kernel, list, text, [b' ', b'\t'], 1),
+            (_, _) => cousins::<PAIRS, 2>(kernel, list, text, [b' ', b'\t'], before),
         },
     );
 }
@@ -119,9 +115,8 @@ fn cousins<const PAIRS: bool, const N: usize>(
     // The model's own end is found again, along with the start of the row below it.
     let rows_before = list.len() - 1;
     list.truncate(rows_before);
-    while let Some((both, rest)) =
-        text.get(first..).and_then(|text| text.split_at_checked(boards.length))
-        && let Some(window) = rest.first_chunk::<WINDOW>()
+    while let Some((both, window)) =
+        text.get(first..first + boards.length + WINDOW).and_then(<[u8]>::split_last_chunk)
     {
         let (line_feeds, separators) =
             (kernel.positions(window, [b'\n']), kernel.positions(window, separators));
@@ -130,9 +125,7 @@ fn cousins<const PAIRS: bool, const N: usize>(
         if N > 1 {
             field_starts &= !separators;
         }
-        // The usual single id is dropped without a loop.
-        field_starts &= field_starts.wrapping_sub(before.min(1) as u32);
-        for _ in 1..before {
+        for _ in 0..before {
             field_starts &= field_starts.wrapping_sub(1);
         }
         let up_to_board = !field_starts & field_starts.wrapping_sub(1);

@@ -44,10 +44,9 @@ impl Plan {
 
     /// Adds rows from `start` on for as long as it can, and returns where it stopped.
     pub fn guess_rows(&self, text: &[u8], start: usize, rows: &mut Rows) -> usize {
-        let kernel = self.kernel;
-        kernel.vectorised(
+        self.kernel.vectorised(
             #[inline(always)]
-            || match (self.separator, self.between) {
+            |kernel| match (self.separator, self.between) {
                 (Separator::Byte(separator), None) => {
                     self.walk::<_, false>(Delimited { kernel, separator }, text, start, rows)
                 }

@@ -141,6 +141,18 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
+    fn min(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_min_epu8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn max(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves AVX2.
+        Bytes(unsafe { _mm256_max_epu8(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn nonzero(self) -> u32 {
         // SAFETY: `self` proves AVX2.
         !unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, _mm256_setzero_si256())) } as u32

@@ -8,17 +8,16 @@
 //! - Digits 1 to 8 each get a bit. ORing a unit's cells and counting the bits gives its *distinct*
 //!   digits. Every cell lies in three units, so over all 27 units that count is three times the
 //!   cells that hold 1 to 8 if nothing repeats, and less otherwise.
-//! - Each cell also gets a weight: 1 for the digits 1 to 8, and 16 for a nine. A unit's sum holds
-//!   its nines in the high nibble, where two or more show in the top three bits, and its other
-//!   digits in the low one.
+//! - Each cell also gets a weight: 1 for the digits 1 to 8, and 11 for a nine. A unit weighs at
+//!   most 19 with one nine or none, and at least 22 with more. The weights also count the clues.
 //!
-//! No sum can wrap into a false pass, because none wraps: a unit weighs at most 9 x 16 = 144, and
-//! both sides of the comparison are at most 3 x 81 = 243.
+//! No sum can wrap into a false pass, because none wraps: a unit weighs at most 9 x 11 = 99, and
+//! with at most one nine to a box, both sides of the comparison are at most 3 x 81 = 243.
 
 use std::mem::MaybeUninit;
 
 use super::{PairScan, Scan};
-use crate::rule::cell::{BLANKS, Cells};
+use crate::rule::cell::{Cells, is_cell, is_digit};
 
 /// A vector of bytes. Its methods are safe because a value exists only on a CPU that runs them.
 pub trait Vector: Copy {
@@ -33,30 +32,35 @@ pub trait Vector: Copy {
     fn store(self, bytes: &mut [u8]);
     /// The low halves and the high halves of each group of 16 lanes, byte by byte in turns.
     fn interleave(self, other: Self) -> (Self, Self);
-    /// The table entry for each lane's low nibble. A lane of 128 or more may give 0 instead.
+    /// The table entry for each lane's low nibble. A lane of 128 or more gives 0.
     fn look_up(self, table: Self) -> Self;
     fn high_nibbles(self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     fn add(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
     /// One bit for each lane that is not zero.
     fn nonzero(self) -> u32;
 }
 
 // The fourteen cell characters all differ in their low nibble, so that nibble indexes each table.
 const BIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
-const WEIGHT: [u8; 16] = [0, 1, 1, 1, 1, 1, 1, 1, 1, 16, 0, 0, 0, 0, 0, 0];
 const IS_DIGIT: [u8; 16] = [0, !0, !0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0];
 const BITS_SET: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-/// The one cell character with each low nibble. Unused entries are 0, which no byte with their
-/// nibble equals.
-const CHARACTER: [u8; 16] = {
-    let mut table = *b"0123456789\0\0\0\0\0\0";
-    let mut blank = 0;
-    while blank < BLANKS.len() {
-        table[(BLANKS[blank] & 15) as usize] = BLANKS[blank];
-        blank += 1;
+const NINE: u8 = 11;
+/// The one cell character with each low nibble, XOR its weight. XOR with a byte then leaves the
+/// weight if the byte is that character, and something in the high nibble if it is any other.
+const CHARACTER_AND_WEIGHT: [u8; 16] = {
+    let mut table = [0x80; 16];
+    let mut byte = 0;
+    while byte < 128 {
+        if is_cell(byte) {
+            table[(byte & 15) as usize] =
+                byte ^ if byte == b'9' { NINE } else { is_digit(byte) as u8 };
+        }
+        byte += 1;
     }
     table
 };
@@ -66,7 +70,7 @@ const CHARACTER: [u8; 16] = {
 pub fn scan<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, scan: &mut Scan) {
     let mut room = [MaybeUninit::uninit(); 81];
     let cells = transpose::<V>(cpu, &boards[first..][..V::LANES], &mut room);
-    examine(cpu, cells).record(first, scan);
+    examine(cpu, cells).record(boards, first, scan);
 }
 
 /// As [`scan`], for puzzles with their solutions.
@@ -81,17 +85,44 @@ pub fn scan_pairs<V: Vector>(
     let mut rooms = [[MaybeUninit::uninit(); 81]; 2];
     let [room, other_room] = &mut rooms;
     let puzzle = transpose::<V>(cpu, &puzzles[first..][..V::LANES], room);
-    examine(cpu, puzzle).record(first, &mut scan.puzzles);
+    examine(cpu, puzzle).record(puzzles, first, &mut scan.puzzles);
 
     let solution = transpose::<V>(cpu, &solutions[first..][..V::LANES], other_room);
-    let grid = examine(cpu, solution);
-    let mut wrong = grid.foreign.or(grid.repeats).or(grid.clues.xor(V::repeat(cpu, &[81; 16])));
-    let is_digit = V::repeat(cpu, &IS_DIGIT);
-    for (clue, found) in puzzle.iter().zip(solution) {
-        wrong = wrong.or(clue.xor(*found).and(clue.look_up(is_digit)));
+    let (foreign, wrong) = examine_solution(cpu, puzzle, solution);
+    scan.foreign |= foreign.nonzero() << first;
+    scan.wrong |= wrong.or(foreign).nonzero() << first;
+}
+
+/// Lanes that are zero unless the solution has a foreign byte, and unless it is wrong.
+///
+/// A full grid needs less care. If every unit has the digits 1 to 8, each row has one cell to spare,
+/// and the grid weighs 9 x (8 + 11) just when all of those hold nines. No unit has room for two.
+#[inline(always)]
+fn examine_solution<V: Vector>(cpu: V::Cpu, puzzle: &[V; 81], solution: &[V; 81]) -> (V, V) {
+    let (zero, all_bits, bit) =
+        (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[!0; 16]), V::repeat(cpu, &BIT));
+    let mut in_every_unit = all_bits;
+    for_each_unit(
+        zero,
+        solution,
+        #[inline(always)]
+        |cell| cell.look_up(bit),
+        V::or,
+        #[inline(always)]
+        |bits, _| in_every_unit = in_every_unit.and(bits),
+    );
+
+    let (table, is_digit) = (V::repeat(cpu, &CHARACTER_AND_WEIGHT), V::repeat(cpu, &IS_DIGIT));
+    let (mut all_weights, mut total, mut changed) = (zero, zero, zero);
+    for (clues, cells) in puzzle.as_chunks::<9>().0.iter().zip(solution.as_chunks::<9>().0) {
+        for (&clue, &cell) in clues.iter().zip(cells) {
+            let weight = cell.look_up(table).xor(cell);
+            (all_weights, total) = (all_weights.or(weight), total.add(weight));
+            changed = changed.or(clue.xor(cell).and(clue.look_up(is_digit)));
+        }
     }
-    scan.foreign |= grid.foreign.nonzero() << first;
-    scan.wrong |= wrong.nonzero() << first;
+    let wrong_weight = total.xor(V::repeat(cpu, &[9 * (8 + NINE); 16]));
+    (all_weights.high_nibbles(), in_every_unit.xor(all_bits).or(wrong_weight).or(changed))
 }
 
 /// Zeroing `room` first would add a fifth to the kernel's time.
@@ -132,39 +163,41 @@ fn shuffle<V: Vector>(rows: [V; 16]) -> [V; 16] {
     shuffled
 }
 
-/// Per board: its clues, and two lanes that are zero unless the board has that fault.
+/// Per board: its clues, and three lanes that are zero unless the board has that fault.
 struct Examined<V> {
+    /// Too high if a nine repeats.
     clues: V,
     foreign: V,
-    repeats: V,
+    nine_repeats: V,
+    other_repeats: V,
 }
 
 impl<V: Vector> Examined<V> {
     #[inline(always)]
-    fn record(&self, first: usize, scan: &mut Scan) {
+    fn record(&self, boards: &[&Cells], first: usize, scan: &mut Scan) {
         self.clues.store(&mut scan.clues[first..]);
         scan.foreign |= self.foreign.nonzero() << first;
-        scan.repeats |= self.repeats.nonzero() << first;
+        scan.repeats |= self.nine_repeats.or(self.other_repeats).nonzero() << first;
+        let mut miscounted = self.nine_repeats.nonzero() << first;
+        while miscounted != 0 {
+            let lane = miscounted.trailing_zeros() as usize;
+            scan.clues[lane] = boards[lane].iter().map(|&byte| u8::from(is_digit(byte))).sum();
+            miscounted &= miscounted - 1;
+        }
     }
 }
 
-/// Three short passes, because one long one would need more registers than there are.
+/// Two passes, because one would need more registers than there are.
 #[inline(always)]
 fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
     let (zero, low_nibble) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[15; 16]));
 
-    let (character, mut foreign) = (V::repeat(cpu, &CHARACTER), zero);
-    for row in cells.as_chunks::<9>().0 {
-        for &cell in row {
-            foreign = foreign.or(cell.look_up(character).xor(cell));
-        }
-    }
-
-    let (bits_set, mut distinct) = (V::repeat(cpu, &BITS_SET), zero);
+    let (bit, bits_set, mut distinct) = (V::repeat(cpu, &BIT), V::repeat(cpu, &BITS_SET), zero);
     for_each_unit(
-        cpu,
+        zero,
         cells,
-        &BIT,
+        #[inline(always)]
+        |cell| cell.look_up(bit),
         V::or,
         #[inline(always)]
         |bits, _| {
@@ -173,57 +206,69 @@ fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
         },
     );
 
-    let (mut weights, mut nines, mut others) = (zero, zero, zero);
+    let (table, heaviest_valid) =
+        (V::repeat(cpu, &CHARACTER_AND_WEIGHT), V::repeat(cpu, &[NINE + 8; 16]));
+    let (minus_nine, one) = (V::repeat(cpu, &[NINE.wrapping_neg(); 16]), V::repeat(cpu, &[1; 16]));
+    let (mut all_weights, mut heaviest, mut clues, mut others) = (zero, heaviest_valid, zero, zero);
     for_each_unit(
-        cpu,
+        zero,
         cells,
-        &WEIGHT,
+        #[inline(always)]
+        |cell| {
+            let weight = cell.look_up(table).xor(cell);
+            all_weights = all_weights.or(weight);
+            weight
+        },
         V::add,
         #[inline(always)]
         |weight, is_box| {
-            weights = weights.or(weight);
+            heaviest = heaviest.max(weight);
             if is_box {
-                nines = nines.add(weight.high_nibbles());
-                others = others.add(weight.and(low_nibble));
+                // Taking a nine from a box that has none wraps round, and loses to `weight`.
+                let without_nine = weight.add(minus_nine);
+                others = others.add(weight.min(without_nine));
+                clues = clues.add(weight.min(without_nine.add(one)));
             }
         },
     );
 
-    let nine_repeats = weights.and(V::repeat(cpu, &[0xE0; 16]));
-    let other_repeats = distinct.xor(others.add(others).add(others));
-    Examined { clues: nines.add(others), foreign, repeats: nine_repeats.or(other_repeats) }
+    Examined {
+        clues,
+        foreign: all_weights.high_nibbles(),
+        nine_repeats: heaviest.xor(heaviest_valid),
+        other_repeats: distinct.xor(others.add(others).add(others)),
+    }
 }
 
-/// Looks each cell up in `table`, and visits each unit's merged entries, saying if it is a box.
+/// Visits each unit with the values of its cells merged, and says whether it is a box.
 #[inline(always)]
 fn for_each_unit<V: Vector>(
-    cpu: V::Cpu,
+    zero: V,
     cells: &[V; 81],
-    table: &[u8; 16],
+    mut value_of: impl FnMut(V) -> V,
     merge: impl Fn(V, V) -> V,
     mut visit: impl FnMut(V, bool),
 ) {
-    let (zero, table) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, table));
     let mut columns = [zero; 9];
     for band in cells.as_chunks::<27>().0 {
-        let mut boxes = [zero; 3];
-        for row in band.as_chunks::<9>().0 {
-            let mut whole_row = zero;
-            for (stack, square) in boxes.iter_mut().enumerate() {
-                // Merged once, for both the row and the box.
+        let mut rows = [zero; 3];
+        for stack in 0..3 {
+            let mut square = zero;
+            for column in stack * 3..stack * 3 + 3 {
+                // Merged once, for both the column and the box.
                 let mut three = zero;
-                for column in stack * 3..stack * 3 + 3 {
-                    let entry = row[column].look_up(table);
-                    columns[column] = merge(columns[column], entry);
-                    three = merge(three, entry);
+                for (row, merged) in rows.iter_mut().enumerate() {
+                    let value = value_of(band[row * 9 + column]);
+                    *merged = merge(*merged, value);
+                    three = merge(three, value);
                 }
-                *square = merge(*square, three);
-                whole_row = merge(whole_row, three);
+                columns[column] = merge(columns[column], three);
+                square = merge(square, three);
             }
-            visit(whole_row, false);
-        }
-        for square in boxes {
             visit(square, true);
+        }
+        for row in rows {
+            visit(row, false);
         }
     }
     for column in columns {

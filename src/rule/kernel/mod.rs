@@ -140,13 +140,17 @@ impl Kernel {
 
     /// Runs `work` with this kernel's instruction set open to the compiler. Only code that is
     /// inlined into `work` gains, so the closure and what it calls must be `#[inline(always)]`.
+    /// It is handed the kernel back as a constant, which makes every dispatch inside it free.
     #[inline(always)]
-    pub(crate) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn vectorised<T>(self, work: impl FnOnce(Kernel) -> T) -> T {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Backend::Vector(avx2) => avx2.vectorised(work),
+            Backend::Vector(avx2) => avx2.vectorised(
+                #[inline(always)]
+                move || work(Kernel(Backend::Vector(avx2))),
+            ),
             // NEON is part of every aarch64 target already.
-            _ => work(),
+            _ => work(self),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Vector for Bytes {
     #[inline(always)]
     fn look_up(self, table: Bytes) -> Bytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vqtbl1q_u8(table.0, vandq_u8(self.0, vdupq_n_u8(15))) })
+        Bytes(unsafe { vqtbl1q_u8(table.0, vandq_u8(self.0, vdupq_n_u8(0x8F))) })
     }
 
     #[inline(always)]
@@ -104,6 +104,18 @@ impl Vector for Bytes {
     fn add(self, other: Bytes) -> Bytes {
         // SAFETY: `self` proves NEON.
         Bytes(unsafe { vaddq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn min(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vminq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn max(self, other: Bytes) -> Bytes {
+        // SAFETY: `self` proves NEON.
+        Bytes(unsafe { vmaxq_u8(self.0, other.0) })
     }
 
     #[inline(always)]

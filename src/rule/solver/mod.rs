@@ -70,7 +70,7 @@ impl Solver {
         let search = self.0.get_or_insert_default();
         kernel.vectorised(
             #[inline(always)]
-            || {
+            |_| {
                 search.run(boards, |number, board, found| {
                     answer(number, found.unwrap_or_else(|| stubborn::count(board)))
                 })
