@@ -33,6 +33,8 @@ pub enum Cause {
         if *.in_sample_only { " in the first 256 KiB" } else { "" }
     )]
     NoBoards { in_sample_only: bool },
+    #[error("no boards found: it is empty; check the command or download that made it")]
+    Empty,
     #[error("{0}")]
     Columns(String),
     #[error(

@@ -20,6 +20,9 @@
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
+#[cfg(feature = "bench-stages")]
+#[doc(hidden)]
+pub mod bench_stages;
 mod check;
 mod error;
 mod escape;

@@ -41,6 +41,8 @@ pub struct Run<'a, 'b> {
     key_maker: KeyMaker,
     index: Mutex<Index>,
     origins: Vec<Origin>,
+    /// These three count the `against` dumps too.
+    rows_so_far: u64,
     lines_so_far: u64,
     bytes_so_far: u64,
 }
@@ -75,6 +77,7 @@ impl<'a, 'b> Run<'a, 'b> {
             key_maker: KeyMaker::default(),
             index: Mutex::default(),
             origins: Vec::new(),
+            rows_so_far: 0,
             lines_so_far: 0,
             bytes_so_far: 0,
             options,
@@ -85,11 +88,11 @@ impl<'a, 'b> Run<'a, 'b> {
 
     /// Breaks when there is no point in going on to other inputs.
     pub fn take(&mut self, input: Input, role: Role) -> ControlFlow<()> {
-        let (name, before) = (input.name().to_owned(), (self.origins.len(), self.errors.len()));
+        let (name, before) = (input.name().to_owned(), (self.rows_so_far, self.errors.len()));
         let consumed = AtomicU64::new(self.bytes_so_far);
         for_each_text(input, &consumed, |member| self.take_member(member, role, &consumed))?;
         self.bytes_so_far = consumed.into_inner();
-        if before == (self.origins.len(), self.errors.len()) {
+        if before == (self.rows_so_far, self.errors.len()) {
             self.errors.push(Cause::NoBoards { in_sample_only: false }.at(&name, None));
         }
         // With part of the index missing, every later verdict might be wrong.
@@ -115,7 +118,7 @@ impl<'a, 'b> Run<'a, 'b> {
             Err(error) => error,
         };
         match error.cause() {
-            Cause::NoBoards { .. } | Cause::NotData(_) if in_zip => {
+            Cause::NoBoards { .. } | Cause::Empty | Cause::NotData(_) if in_zip => {
                 self.summary
                     .warnings
                     .push(format!("{name}: passed over, as no boards were found in it"));
@@ -187,6 +190,7 @@ impl<'a, 'b> Run<'a, 'b> {
             delivery: Mutex::new(Delivery { sinks: self.sinks, earlier, consumed, outcome }),
         };
         let outcome = stages.run(&self.pool, &mut self.jobs);
+        self.rows_so_far += outcome.totals.boards();
         self.lines_so_far += outcome.lines;
         self.sum_up(name, dump, role, outcome)
     }

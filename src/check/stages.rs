@@ -239,8 +239,7 @@ impl Stages<'_, '_, '_> {
     }
 
     fn format(&self, job: &mut Job) -> Flow {
-        let with_solutions = self.dump.layout.table().is_some_and(|table| table.solution.is_some());
-        job.totals = Totals::of_block(&job.verdicts, with_solutions, job.settled);
+        job.totals = Totals::of_block(&job.verdicts, self.dump.layout.has_solutions(), job.settled);
         if let Some(format) = &self.format {
             let mut results = std::mem::take(&mut job.results);
             results.clear();

@@ -1,1 +1,359 @@
+//! The pipeline's properties: no way of cutting, sharing or hurrying the work changes an answer.
 
+use std::io::{Read, Write};
+use std::num::NonZeroUsize;
+
+use fastrand::Rng;
+
+use super::judge::Verdicts;
+use crate::read::layout::{self, Hints};
+use crate::read::rows::{Pace, split_table};
+use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
+use crate::{Check, Column, Delimiter, Input, Kernel, Options, SolutionColumn, Status};
+
+/// Hands out its bytes in reads of random length, and is sometimes interrupted.
+struct Trickle<'a>(&'a [u8], Rng);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        if self.1.u8(..10) == 0 {
+            return Err(std::io::ErrorKind::Interrupted.into());
+        }
+        let length = self.1.usize(1..200).min(buffer.len());
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Report {
+    results: String,
+    kept: String,
+    boards: u64,
+    skipped_lines: u64,
+    /// Without the name of the input.
+    trouble: Vec<String>,
+    warnings: usize,
+}
+
+fn report(input: Input, options: Options) -> Report {
+    let (mut results, mut kept, name) = (Vec::new(), Vec::new(), input.name().to_owned());
+    let is_reported = |status: &&Status| !options.problems_only || **status != Status::Valid;
+    let statuses: Vec<Status> = Status::ALL.iter().filter(is_reported).copied().collect();
+    let (summary, errors) =
+        match Check::new(options).results(&mut results).keep(&mut kept).run([input]) {
+            Ok(summary) => (summary, Vec::new()),
+            Err(trouble) => (*trouble.summary, trouble.errors),
+        };
+    let rows =
+        csv::Reader::from_reader(&results[..]).records().map(Result::unwrap).collect::<Vec<_>>();
+    for &status in &statuses {
+        assert_eq!(
+            rows.iter().filter(|row| row[1] == *status.name()).count() as u64,
+            summary.count(status)
+        );
+    }
+    assert_eq!(rows.len() as u64, statuses.iter().map(|&status| summary.count(status)).sum());
+    Report {
+        results: String::from_utf8(results).unwrap(),
+        kept: kept.escape_ascii().to_string(),
+        boards: summary.boards(),
+        skipped_lines: summary.skipped_lines(),
+        trouble: errors.iter().map(|error| error.to_string().replace(&name, "")).collect(),
+        warnings: summary.warnings().len(),
+    }
+}
+
+/// Checks `text` in one block, then cut and shared in several ways, and requires one answer.
+fn report_every_way(text: &[u8], options: &Options, rng: &mut Rng) -> Report {
+    let plain = Options {
+        threads: NonZeroUsize::new(1),
+        block_size: Some(text.len() + 1),
+        ..options.clone()
+    };
+    let expected = report(Input::reader("dump", text), plain);
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(text).unwrap();
+    for block_size in [rng.usize(1..8), rng.usize(8..200), rng.usize(200..5000)] {
+        let (threads, kernel) =
+            (NonZeroUsize::new(rng.usize(1..6)), rng.choice(Kernel::available()));
+        let input = if rng.bool() {
+            Input::path(&file)
+        } else {
+            Input::reader("dump", Trickle(text, rng.fork()))
+        };
+        let found = report(
+            input,
+            Options { threads, kernel, block_size: Some(block_size), ..options.clone() },
+        );
+        assert_eq!(found, expected, "blocks of {block_size} on {}", text.escape_ascii());
+    }
+    expected
+}
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a [u8] {
+    choices[rng.usize(..choices.len())].as_bytes()
+}
+
+fn mutate(text: &mut Vec<u8>, times: usize, rng: &mut Rng) {
+    let odd =
+        ["\n", "\r", "\r\n", "\"", "\"\"", ",", ";", " ", "\t", "#", "x", "5", "\u{feff}", "é", ""];
+    for _ in 0..times {
+        let mut at = rng.usize(..=text.len());
+        if rng.bool() {
+            // The edges of fields are where the fast paths make their decisions.
+            at += text[at..]
+                .iter()
+                .position(|byte| b",; \t\r\n\"".contains(byte))
+                .map_or(0, |edge| edge + rng.usize(..2));
+        }
+        let end = (at + [0, 0, 1, 1, 1, 81][rng.usize(..6)]).min(text.len());
+        text.splice(at..end, pick(rng, &odd).iter().copied());
+    }
+}
+
+/// A table of one random shape, as regular as real ones are.
+fn random_table(rng: &mut Rng) -> Vec<u8> {
+    let separator = pick(rng, &[",", ",", ";", "\t", " ", "  ", ", "]);
+    let line_end = pick(rng, &["\n", "\n", "\r\n", "\r"]);
+    let shape = pick(
+        rng,
+        &["p", "p", "ps", "sp", "ip", "ipsi", "ipi", "iip", "pk", "pks", "npn", "pn", "kp"],
+    );
+    let quoted = pick(rng, &["", "", "", "ipskn", "p", "s", "in"]);
+    let grid = random_grid(rng);
+    let mut text = Vec::new();
+    for _ in 0..rng.usize(1..120) {
+        let solution = shuffled(&grid, rng);
+        for (index, kind) in shape.iter().enumerate() {
+            let field = match kind {
+                b'p' if rng.u8(..10) == 0 => random_board(rng).to_vec(),
+                b'p' => puzzle_of(&solution, 30, rng).to_vec(),
+                b's' => solution.to_vec(),
+                b'i' => rng.u32(..2000).to_string().into(),
+                b'k' => b"k".to_vec(),
+                _ => vec![b'n'; rng.usize(..40)],
+            };
+            let quote = pick(rng, &[if quoted.contains(kind) { "\"" } else { "" }]);
+            text.extend([if index > 0 { separator } else { b"" }, quote, &field, quote].concat());
+        }
+        text.extend(line_end);
+    }
+    text
+}
+
+#[test]
+fn guessed_rows_are_the_rows_read_carefully() {
+    let mut rng = Rng::with_seed(20);
+    let (mut guessed, mut all) = (0, 0);
+    for _ in 0..3000 {
+        let mut text = random_table(&mut rng);
+        let Ok(layout) = layout::find(&text, true, &Hints::default()) else { continue };
+        let table = layout.table().unwrap();
+        mutate(&mut text, rng.usize(..6), &mut rng);
+        let outline = |verdicts: &Verdicts| {
+            let rows = &verdicts.rows;
+            let boards = |slot| rows.board(&text, slot).copied();
+            let each = (0..rows.count()).map(|index| rows.row(index));
+            let each: Vec<_> = each
+                .map(|row| (row.start, row.end, row.line, boards(row.board), boards(row.solution)))
+                .collect();
+            (
+                each,
+                verdicts.statuses.clone(),
+                verdicts.clues.clone(),
+                rows.lines,
+                rows.skipped_lines,
+                rows.spanning.clone(),
+                rows.stop,
+            )
+        };
+        let mut careful = Verdicts::default();
+        split_table(table, &text, Pace::Careful, &mut careful.rows);
+        careful.judge(Kernel::available()[0], &text, table.solution.is_some());
+        for kernel in Kernel::available() {
+            let mut fast = Verdicts::default();
+            fast.split_and_judge(&layout.shape, kernel, &text, true);
+            assert!(outline(&fast) == outline(&careful), "{table:?} on {}", text.escape_ascii());
+            all += fast.rows.count();
+            guessed += (0..fast.rows.count())
+                .filter(|&index| fast.rows.row(index).board.offset().is_some())
+                .count();
+        }
+    }
+    assert!(guessed * 2 > all, "only {guessed} of {all} rows took a fast path");
+}
+
+#[test]
+fn rows_are_those_that_the_csv_crate_reads() {
+    let mut rng = Rng::with_seed(21);
+    let notes = [
+        "",
+        "plain",
+        "5\" wide",
+        "\"a,b\"",
+        "\"two\nlines\"",
+        "\"\r\n\r\n\"",
+        "\"say \"\"hi\"\"\"",
+        "\"a\"b\"",
+        "\"\"",
+    ];
+    let options = Options {
+        delimiter: Some(Delimiter::Byte(b',')),
+        column: Some(Column::Name("puzzle".into())),
+        solution: SolutionColumn::None,
+        with_board: true,
+        with_columns: vec![Column::Name("note".into())],
+        ..Options::default()
+    };
+    for _ in 0..150 {
+        let mut text = b"note,puzzle,more".to_vec();
+        for row in 0..rng.usize(1..40) {
+            let (board, quote) = (random_board(&mut rng), pick(&mut rng, &["", "", "\""]));
+            let board = &board[..if row > 0 && rng.u8(..8) == 0 { rng.usize(1..81) } else { 81 }];
+            let line_end = pick(&mut rng, &["\n", "\r\n", "\r", "\n\n"]);
+            text.extend(
+                [
+                    line_end,
+                    pick(&mut rng, &notes),
+                    b",",
+                    quote,
+                    board,
+                    quote,
+                    b",",
+                    pick(&mut rng, &notes),
+                ]
+                .concat(),
+            );
+        }
+        text.extend(pick(&mut rng, &["", "\n", "\r\n", "\r"]));
+
+        let found = report_every_way(&text, &options, &mut rng);
+        let rows: Vec<_> = csv::Reader::from_reader(found.results.as_bytes())
+            .records()
+            .map(Result::unwrap)
+            .collect();
+        let records: Vec<_> =
+            csv::Reader::from_reader(&text[..]).records().map(Result::unwrap).collect();
+        assert_eq!((rows.len(), &found.trouble[..]), (records.len(), &[][..]));
+        for (row, record) in rows.iter().zip(records) {
+            // The crate's position may lie before the line ends that precede the record.
+            let from = record.position().unwrap().byte() as usize;
+            let start =
+                from + text[from..].iter().position(|byte| !b"\r\n".contains(byte)).unwrap();
+            let line = String::from_utf8_lossy(&text[..start])
+                .replace("\r\n", "\n")
+                .matches(['\r', '\n'])
+                .count()
+                + 1;
+            let (status, board) = match record[1].as_bytes().try_into() {
+                Ok(cells) => (
+                    if obviously_valid(cells) { "valid" } else { "invalid" },
+                    record[1].replace(['0', '_', '-', '*'], "."),
+                ),
+                Err(_) => ("malformed", String::new()),
+            };
+            assert_eq!(
+                [&row[0], &row[1], &row[5], &row[6]],
+                [&line.to_string(), status, &board, record[0].trim()]
+            );
+        }
+    }
+}
+
+#[test]
+fn damaged_tables_give_one_answer_however_they_are_cut() {
+    let mut rng = Rng::with_seed(22);
+    for _ in 0..150 {
+        let mut text = random_table(&mut rng);
+        text.extend_from_within(..text.len() / 3);
+        mutate(&mut text, rng.usize(..12), &mut rng);
+        let options = Options {
+            duplicates: rng.bool(),
+            unique_solution: rng.u8(..4) == 0,
+            ..Options::default()
+        };
+        let all = report_every_way(&text, &options, &mut rng);
+        let problems =
+            report(Input::reader("dump", &text[..]), Options { problems_only: true, ..options });
+        let not_valid = all.results.lines().filter(|row| !row.contains(",valid,"));
+        assert!(problems.results.lines().eq(not_valid));
+    }
+}
+
+#[test]
+fn damaged_grids_give_one_answer_however_they_are_cut() {
+    let mut rng = Rng::with_seed(23);
+    for _ in 0..150 {
+        let caption = pick(&mut rng, &["", "\n", "Grid 7\n", "20240101\n", "\n+---+\n"]);
+        let between_bands = pick(&mut rng, &["", "\n", "---+---+---\n"]);
+        let (mut text, grids) = (Vec::new(), rng.u64(1..12));
+        for _ in 0..grids {
+            text.extend(caption);
+            for (index, row) in random_board(&mut rng)
+                .map(|cell| if b"-*".contains(&cell) { b'.' } else { cell })
+                .chunks(9)
+                .enumerate()
+            {
+                text.extend(
+                    [row, b"\n", if index == 2 || index == 5 { between_bands } else { b"" }]
+                        .concat(),
+                );
+            }
+        }
+        let damage = rng.usize(..4);
+        mutate(&mut text, damage, &mut rng);
+        let found = report_every_way(&text, &Options::default(), &mut rng);
+        assert!(
+            damage > 0 || (found.boards == grids && !found.results.contains("malformed")),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn random_bytes_never_panic_and_every_line_is_accounted_for() {
+    let mut rng = Rng::with_seed(24);
+    let pieces = [
+        ",", ",", ";", " ", "\t", "|", "\n", "\n", "\r", "#", "[", "]", "\"", "sep=", "puzzle",
+        "solution", "4.3E+78", "-----",
+    ];
+    let mut complete = 0;
+    for _ in 0..1500 {
+        let mut text = Vec::new();
+        for _ in 0..rng.usize(..60) {
+            let board = random_board(&mut rng);
+            match rng.u8(..12) {
+                0 | 1 => text.extend(board),
+                2 => text.extend(&board[..rng.usize(..81)]),
+                3 => text.extend([&board[..9], b"\n"].concat().repeat(rng.usize(..12))),
+                4 => text.extend(board.iter().skip(rng.usize(..3)).flat_map(|&cell| [cell, b','])),
+                5 => text.push(rng.u8(..)),
+                _ => text.extend(pick(&mut rng, &pieces)),
+            }
+        }
+        let found = report(
+            Input::reader("dump", &text[..]),
+            Options { threads: NonZeroUsize::new(1), ..Options::default() },
+        );
+        let is_table = layout::find(&text, true, &Hints::default())
+            .is_ok_and(|layout| layout.table().is_some());
+        if found.trouble.is_empty() && is_table && !text.contains(&b'"') {
+            assert_eq!(
+                found.boards + found.skipped_lines,
+                crate::read::lines::lines(&text).count() as u64
+            );
+            complete += 1;
+        }
+    }
+    assert!(complete > 100);
+}
+
+#[test]
+fn a_panic_in_a_closure_reaches_the_caller_instead_of_hanging() {
+    let text = format!("{}\n", ".".repeat(81)).repeat(500);
+    let options =
+        Options { threads: NonZeroUsize::new(4), block_size: Some(100), ..Options::default() };
+    let check = Check::new(options).on_finding(|_| std::panic::resume_unwind(Box::new(())));
+    let run = std::panic::AssertUnwindSafe(|| check.run([Input::reader("dump", text.as_bytes())]));
+    assert!(std::panic::catch_unwind(run).is_err());
+}

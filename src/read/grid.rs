@@ -2,7 +2,7 @@
 
 use super::lines::{line_at, lines};
 use super::record::trim;
-use crate::rule::cell::{Cell, Cells, all_cells, is_cell, is_digit};
+use crate::rule::cell::{Cell, Cells, all_cells, is_cell};
 use crate::rule::parse::{self, Damage, ParseError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,13 +67,11 @@ impl GridStyle {
             .filter(|&(_, symbol)| !u8::try_from(symbol).is_ok_and(is_cell))
             .collect();
         let (column, found) = foreign[0];
-        let longest_run =
-            symbols.split(|&byte| !is_cell(byte)).max_by_key(|run| run.len()).unwrap_or_default();
         if text.chars().count() == 9
             && (foreign.len() <= 2 || foreign.iter().all(|&(_, symbol)| symbol == found))
         {
             Kind::DamagedRow(RowDamage::Foreign { found, column })
-        } else if longest_run.len() >= 40 && longest_run.iter().any(|&byte| is_digit(byte)) {
+        } else if parse::contains_a_board(&symbols) {
             Kind::Board(parse::field(&symbols))
         } else {
             Kind::Caption

@@ -33,6 +33,10 @@ impl Fields {
         self.spans.clear();
     }
 
+    pub fn truncate(&mut self, count: usize) {
+        self.spans.truncate(count);
+    }
+
     pub fn count(&self) -> usize {
         self.spans.len()
     }
@@ -61,6 +65,11 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     pub fn width(self) -> usize {
         self.spans.len()
+    }
+
+    /// Without the empty fields at its end.
+    pub fn used_width(self) -> usize {
+        self.spans.iter().rposition(|span| !span.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// Empty beyond the last field.
@@ -125,6 +134,7 @@ impl RecordReader {
                 }
             }
             Separator::Spaces => split_at_spaces(line.content, fields),
+            Separator::None if line.content.iter().all(|byte| b",; \t".contains(byte)) => {}
             Separator::None => fields.push(without_quotes(trim(line.content))),
         }
         Extent { last_line: line, lines: 1, open_quote: false }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::cell::{Cell, Cells, all_cells, is_cell};
+use super::cell::{Cell, Cells, all_cells, is_cell, is_digit};
 
 /// Why some text is not a board.
 ///
@@ -134,10 +134,7 @@ fn diagnose(text: &[u8]) -> Damage {
         }
         _ if is_spreadsheet_error(text) => Some(Hint::SpreadsheetError),
         Some((_, found)) => Some(Hint::Foreign(found)),
-        None if (50..81).contains(&cells)
-            && text[0] != b'0'
-            && text.iter().all(u8::is_ascii_digit) =>
-        {
+        None if (50..81).contains(&cells) && text.iter().all(u8::is_ascii_digit) => {
             Some(Hint::LostZeros)
         }
         None => None,
@@ -145,22 +142,29 @@ fn diagnose(text: &[u8]) -> Damage {
     Damage::Length { cells, hint }
 }
 
+/// Whether something like a board stands anywhere in the text, which then must not be skipped.
+pub fn contains_a_board(text: &[u8]) -> bool {
+    let words = text.split(|byte| b" \t,;:|/[]'\"".contains(byte));
+    let spelled_out: usize =
+        words.filter(|word| matches!(word.len(), 1 | 9) && all_cells(word)).map(<[u8]>::len).sum();
+    let mut runs = text.split(|&byte| !is_cell(byte));
+    (spelled_out >= 60 && text.iter().any(|&byte| is_digit(byte)))
+        || runs.any(|run| run.len() >= 50 && run.iter().any(|&byte| is_digit(byte)))
+}
+
 /// Scientific notation, with a point or a comma, for a number of about a board's length.
 pub fn is_spreadsheet_number(text: &[u8]) -> bool {
-    let Some(at) = text.iter().take(24).position(|byte| matches!(byte, b'E' | b'e')) else {
+    // The sign is required: a short hash such as `3e75` is not a number.
+    let ([mantissa @ .., b'E' | b'e', b'+', b'4'..=b'8', b'0'..=b'9']
+    | [mantissa @ .., b'E' | b'e', b'+', b'0', b'4'..=b'8', b'0'..=b'9']) = text
+    else {
         return false;
     };
-    let mantissa = match &text[..at] {
+    match mantissa {
         [b'1'..=b'9'] => true,
         [b'1'..=b'9', b'.' | b',', decimals @ ..] => decimals.iter().all(u8::is_ascii_digit),
         _ => false,
-    };
-    // The sign is required: a short hash such as `3e75` is not a number.
-    mantissa
-        && matches!(
-            text[at + 1..],
-            [b'+', b'4'..=b'8', b'0'..=b'9'] | [b'+', b'0', b'4'..=b'8', b'0'..=b'9']
-        )
+    }
 }
 
 /// `#N/A`, `#REF!`, `#NAME?` and their translations.
@@ -243,7 +247,7 @@ fn from_array(text: &[u8]) -> Result<Cells, ParseError> {
 }
 
 fn array_values<'a>(mut text: &'a [u8], values: &mut Vec<&'a [u8]>) {
-    let is_gap = |byte: &u8| matches!(byte, b'[' | b',') || byte.is_ascii_whitespace();
+    let is_gap = |byte: &u8| matches!(byte, b'[' | b',' | b';') || byte.is_ascii_whitespace();
     while let Some(start) = text.iter().position(|byte| !is_gap(byte)) {
         text = &text[start..];
         let quote = Some(text[0]).filter(|byte| matches!(byte, b'"' | b'\''));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::cell::{Cell, Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
-use super::parse::{Damage, ParseError};
+use super::parse::{Damage, Hint, ParseError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionFault {
@@ -21,6 +21,10 @@ impl SolutionFault {
         let solution = match solution {
             Ok(cells) => cells,
             Err(ParseError(Damage::Missing)) => return Some(SolutionFault::Missing),
+            // A solution has no zeros to lose.
+            Err(ParseError(Damage::Length { cells, hint: Some(Hint::LostZeros) })) => {
+                return Some(SolutionFault::Malformed(Damage::Length { cells, hint: None }.into()));
+            }
             Err(error) => return Some(SolutionFault::Malformed(error)),
         };
         let mut blanks = (0..81).map(Cell).filter(|cell| !is_digit(solution[cell.index()]));

@@ -61,14 +61,9 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
     let rows: Vec<Record> = sample.records().filter(is_row).collect();
     let header =
         sample.records().take(first_row).rfind(|record| record.width() >= 81 && !record.is_blank());
-    let mut widths: Vec<usize> = rows.iter().map(|row| row.width()).collect();
-    widths.sort_unstable();
-    let same_widths = widths.chunk_by(|a, b| a == b);
-    let usual_width = same_widths
-        .max_by_key(|same| (same.len(), same[0] >= 81, Reverse(same[0])))
-        .map_or(0, |same| same[0]);
-
-    let is_unused = |index: usize| rows.iter().all(|row| row.field(index).is_empty());
+    let is_unused = |index: usize| {
+        rows.iter().filter(|row| !row.field(index).is_empty()).count() * 2 < rows.len()
+    };
     let holds_cells = |index: usize| {
         rows.iter().filter(|row| one_cell(row.field(index)).is_some()).count() * 2 >= rows.len()
     };
@@ -87,23 +82,42 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         })
     };
 
-    let mut starts = Vec::new();
-    for run in runs(0..usual_width.max(81), holds_cells) {
+    let mut boards = Vec::new();
+    for whole in runs(0..commonest(rows.iter().map(|row| row.width())), holds_cells) {
         // One-digit ids, labels and empty columns can lengthen a run.
+        let has_written_blanks = writes_blanks(&whole);
         let without_gaps =
-            narrowed(run.clone(), |index| !(is_unused(index) && writes_blanks(&run)));
+            narrowed(whole.clone(), |index| !(has_written_blanks && is_unused(index)));
+        let cells_end =
+            whole.clone().rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
         for run in without_gaps.into_iter().flat_map(|run| narrowed(run, is_numbered)) {
             let first = pointed_at(&run, header, hints)
                 .map_or_else(|| best_alignment(&run, &rows, is_unused), Ok)?;
-            starts.extend((first..=run.end - 81).step_by(81));
+            boards.extend(
+                (first..=run.end - 81).step_by(81).map(|index| (index, cells_end.max(index + 81))),
+            );
         }
     }
-    let last_used = (0..usual_width).rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
-    let column = |&index: &usize| {
-        let row_width = (starts.last() == Some(&index)).then_some(last_used.max(index + 81));
-        BoardColumn { index, spread: Some(Spread { row_width }) }
+    let used_width = commonest(rows.iter().map(|row| row.used_width()));
+    let column = |board @ &(index, cells_end): &(usize, usize)| {
+        let spread = if boards.last() == Some(board) {
+            Spread { cells_end, row_width: Some(used_width.max(cells_end)) }
+        } else {
+            Spread { cells_end: index + 81, row_width: None }
+        };
+        BoardColumn { index, spread: Some(spread) }
     };
-    Ok(starts.iter().map(column).collect())
+    Ok(boards.iter().map(column).collect())
+}
+
+/// The commonest width, counting a short row as 81. Of equals, that which fits whole boards best.
+fn commonest(widths: impl Iterator<Item = usize>) -> usize {
+    let mut widths: Vec<usize> = widths.map(|width| width.max(81)).collect();
+    widths.sort_unstable();
+    let same_widths = widths.chunk_by(|a, b| a == b);
+    same_widths
+        .max_by_key(|same| (same.len(), same[0] / 81, Reverse(same[0])))
+        .map_or(81, |same| same[0])
 }
 
 /// The stretches of at least 81 columns that all pass the test.

@@ -42,13 +42,17 @@ pub fn choose(
     } else {
         given_solution
     };
+    let mut warnings = columns.warnings(board, solution, hints);
+    if sample.spread.boards > 0
+        && columns.profiles.iter().all(|profile| profile.column.spread.is_none())
+    {
+        warnings.push(
+            "a long run of one-cell columns was not checked, as it is not 81 cells in most rows"
+                .into(),
+        );
+    }
     let carried = hints.carried.iter().map(|column| columns.index_of(column, "--with-column"));
-    Ok(Choice {
-        board,
-        solution,
-        carried: carried.collect::<Result<_, _>>()?,
-        warnings: columns.warnings(board, solution, hints),
-    })
+    Ok(Choice { board, solution, carried: carried.collect::<Result<_, _>>()?, warnings })
 }
 
 struct Columns<'a> {

@@ -17,10 +17,13 @@ pub struct BoardColumn {
     pub spread: Option<Spread>,
 }
 
+/// With a cell too many or too few, the 81 fields in the usual place might pass for a board, so the
+/// row's width has to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spread {
-    /// For a row's last run: how many fields a row has. With a cell too many or too few, the 81
-    /// fields in the usual place might pass for a board, so the row's width has to tell.
+    /// Where the one-cell fields end, a label after the board included.
+    pub cells_end: usize,
+    /// How many fields a row has. `None` if a later run answers for that.
     pub row_width: Option<usize>,
 }
 
@@ -60,13 +63,12 @@ impl BoardColumn {
             return Err(Damage::Missing.into());
         }
         let cells = parse::from_values(values)?;
-        let row_width = spread.row_width.unwrap_or(record.width());
-        let extra = record
-            .fields()
-            .skip(row_width)
-            .filter(|value| cell_runs::is_written_cell(value))
-            .count();
-        match (81 + extra).saturating_sub(row_width.saturating_sub(record.width())) {
+        let runs_over = cell_runs::is_written_cell(record.field(self.index + 81));
+        let extra = spread
+            .row_width
+            .filter(|_| runs_over)
+            .map_or(0, |usual| record.used_width().saturating_sub(usual));
+        match (81 + extra).saturating_sub(spread.cells_end.saturating_sub(record.width())) {
             81 => Ok(cells),
             cells => Err(Damage::Length { cells, hint: None }.into()),
         }

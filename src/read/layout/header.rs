@@ -6,10 +6,9 @@ use super::likeness::{Likeness, look};
 use super::names;
 use super::sample::{Sample, announced_separator};
 use crate::read::grid;
-use crate::read::lines::without_ends;
 use crate::read::record::{Record, Separator};
 use crate::rule::cell::all_cells;
-use crate::rule::parse::is_spreadsheet_error;
+use crate::rule::parse::{contains_a_board, is_spreadsheet_error};
 
 pub struct Header {
     /// Empty if there is no header.
@@ -41,13 +40,12 @@ impl Header {
         let is_repeatable = |&index: &usize| {
             sample.record(index).fields().all(|field| look(field).likeness < Likeness::Exact)
         };
-        let text_of = |index: usize| {
-            let text = &sample.text[sample.start_of(index)..sample.start_of(index + 1)];
-            without_ends(text).to_vec()
-        };
         Header {
             names: sample.record(header).fields().map(<[u8]>::to_vec).collect(),
-            repeatable_lines: (header..after).filter(is_repeatable).map(text_of).collect(),
+            repeatable_lines: (header..after)
+                .filter(is_repeatable)
+                .map(|index| sample.text_of(index).to_vec())
+                .collect(),
             rows_start: sample.start_of(after),
         }
     }
@@ -71,10 +69,13 @@ impl Top<'_> {
         let underlines = || {
             index > 0
                 && is_ruler(record)
-                && self.sample.first_line_of(index - 1).content.iter().any(u8::is_ascii_alphabetic)
+                && self.sample.text_of(index - 1).iter().any(u8::is_ascii_alphabetic)
         };
         let in_column = |column: &BoardColumn| column.look(record).likeness > Likeness::None;
-        let anywhere = || record.fields().any(|field| look(field).likeness > Likeness::Fragment);
+        let anywhere = || {
+            contains_a_board(self.sample.text_of(index))
+                || record.fields().any(|field| look(field).likeness > Likeness::Fragment)
+        };
         (self.columns.iter().any(in_column) || anywhere())
             && !self.is_comment(record)
             && !underlines()
@@ -95,8 +96,7 @@ impl Top<'_> {
             }
         }
         // A grid above a table is not a title.
-        let is_grid_row =
-            |index: usize| grid::is_plain_row(self.sample.first_line_of(index).content);
+        let is_grid_row = |index: usize| grid::is_plain_row(self.sample.text_of(index));
         (0..first.saturating_sub(2))
             .find(|&index| (index..index + 3).all(is_grid_row))
             .unwrap_or(first)
@@ -154,7 +154,7 @@ impl Top<'_> {
             self.sample.records().enumerate().take(first_row).filter(|&(index, record)| {
                 !record.is_blank()
                     && !is_ruler(record)
-                    && announced_separator(self.sample.first_line_of(index).content).is_none()
+                    && announced_separator(self.sample.text_of(index)).is_none()
             });
         // Prose has more words than a row has fields.
         let is_prose = |record: Record| {

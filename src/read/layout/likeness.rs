@@ -27,10 +27,11 @@ fn count(text: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
 }
 
 pub fn look(field: &[u8]) -> Look {
-    if field.len() < 30 && parse::is_spreadsheet_number(field) {
-        // A full grid has no 0 among its digits, and all 81 of them before the point.
-        let is_full =
-            field.len() > 8 && field.ends_with(b"80") && !field[..field.len() - 5].contains(&b'0');
+    if parse::is_spreadsheet_number(field) {
+        // A full grid has all 81 digits before the point, and no 0 among those that escaped rounding.
+        let is_full = field.len() > 8
+            && field.ends_with(b"80")
+            && !field[..(field.len() - 5).min(14)].contains(&b'0');
         return Look { likeness: Likeness::Damaged, is_full };
     }
     if field.len() < 20 {
@@ -50,11 +51,24 @@ pub fn look(field: &[u8]) -> Look {
         // A ruler.
         _ if digits == 0 && count(field, |byte| matches!(byte, b'.' | b'0')) < 60 => Likeness::None,
         ..50 if cells == field.len() => Likeness::Fragment,
+        // A stray quote has swallowed other rows. That says nothing about this column.
+        _ if field.contains(&b'\n')
+            && cells + count(field, |byte| byte.is_ascii_whitespace()) < field.len() =>
+        {
+            Likeness::None
+        }
+        79..=83 if cells * 2 >= field.len() && !field.contains(&b' ') => Likeness::Damaged,
         50.. if cells * 100 >= field.len() * 85 => Likeness::Damaged,
         _ if has_a_foreign_blank(field, cells) => Likeness::Damaged,
         _ => Likeness::None,
     };
-    Look { likeness, is_full: blanks == 0 && digits * 100 >= field.len() * 95 }
+    // Damage may have added a point or a zero, or points between the thousands.
+    let is_full = if likeness == Likeness::Exact {
+        blanks == 0
+    } else {
+        digits >= 81 || digits * 100 >= field.len() * 95
+    };
+    Look { likeness, is_full }
 }
 
 fn damaged(field: &[u8]) -> Look {

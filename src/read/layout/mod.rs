@@ -9,8 +9,6 @@ mod hints;
 mod likeness;
 mod names;
 mod sample;
-#[cfg(test)]
-mod tests;
 
 pub use column::BoardColumn;
 pub use hints::{Column, Delimiter, Hints, SolutionColumn, can_separate};
@@ -22,6 +20,9 @@ use crate::error::Cause;
 use header::Header;
 use sample::Sample;
 
+/// More than this, and they may be rows of some other kind.
+const MOST_TITLES: usize = 20;
+
 #[derive(Debug)]
 pub struct Layout {
     pub shape: Shape,
@@ -32,6 +33,10 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub fn has_solutions(&self) -> bool {
+        self.table().is_some_and(|table| table.solution.is_some())
+    }
+
     pub fn table(&self) -> Option<&Table> {
         match &self.shape {
             Shape::Table(table) => Some(table),
@@ -61,6 +66,9 @@ pub struct Table {
 
 /// `is_whole` says that the sample is the entire input.
 pub fn find(text: &[u8], is_whole: bool, hints: &Hints) -> Result<Layout, Cause> {
+    if is_whole && text.trim_ascii().is_empty() {
+        return Err(Cause::Empty);
+    }
     let sample = Sample::best(text, hints);
     if let Some(style) = grid::find_style(text, sample.board_rows()) {
         if hints.name_columns() {
@@ -86,11 +94,24 @@ pub fn find(text: &[u8], is_whole: bool, hints: &Hints) -> Result<Layout, Cause>
 
     let profiles = column::profiles(&sample, hints)?;
     let header = Header::find(&sample, &profiles, hints);
-    let choice = choice::choose(&sample, profiles, &header.names, hints)?;
+    if is_whole && header.rows_start == text.len() {
+        return Err(no_boards);
+    }
+    let mut choice = choice::choose(&sample, profiles, &header.names, hints)?;
     let start = header.rows_start;
+    let titles = lines(&text[..start])
+        .filter(|line| !matches!(line.content.trim_ascii(), [] | [b'#', ..]))
+        .count();
+    if titles > MOST_TITLES {
+        choice
+            .warnings
+            .push(format!("{titles} lines above the first row were taken for titles, and skipped"));
+    }
     let mut skipped = header.repeatable_lines;
     skipped.extend(lines(&text[..start]).filter_map(|line| match line.content.trim_ascii() {
+        // What closes a JSON array or a Markdown code block is as little a row as what opens it.
         b"[" => Some(b"]".to_vec()),
+        [b'`', b'`', b'`', ..] => Some(b"```".to_vec()),
         content => sample::announced_separator(content).map(|_| line.content.to_vec()),
     }));
     let table = Table {

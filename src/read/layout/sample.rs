@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cell_runs;
 use super::hints::{Column, Delimiter, Hints, can_separate};
 use super::likeness::{Likeness, Look, look};
-use crate::read::lines::{Line, line_at, lines};
+use crate::read::lines::{line_at, lines, without_ends};
 use crate::read::record::{Fields, Record, RecordReader, Separator};
 
 /// In order of preference.
@@ -43,7 +43,7 @@ pub struct Sample<'a> {
     /// By column.
     pub tallies: Vec<Tally>,
     /// Rows that are spelled one cell to a column.
-    spread: Tally,
+    pub spread: Tally,
     /// Board-like rows with more than one field.
     split_rows: usize,
 }
@@ -95,12 +95,16 @@ impl<'a> Sample<'a> {
         let mut at = 0;
         while at < text.len() {
             let (line, first_field) = (line_at(text, at), sample.fields.count());
-            let extent = reader.read(text, line, &mut sample.fields);
+            let mut extent = reader.read(text, line, &mut sample.fields);
+            if extent.open_quote {
+                // The rows below still show the layout. The quote is reported when its row is read.
+                sample.fields.truncate(first_field);
+                extent = reader.read(&text[..line.end], line, &mut sample.fields);
+            }
             let fields = first_field..sample.fields.count();
             sample.tally(fields.clone());
             sample.records.push((at, fields));
-            // The rows below an open quote still show the layout.
-            at = if extent.open_quote { line.end } else { extent.last_line.end };
+            at = extent.last_line.end;
         }
         sample
     }
@@ -173,8 +177,9 @@ impl<'a> Sample<'a> {
         self.records.get(index).map_or(self.text.len(), |(start, _)| *start)
     }
 
-    pub fn first_line_of(&self, index: usize) -> Line<'a> {
-        line_at(self.text, self.start_of(index))
+    /// A record as it was written, without its line end.
+    pub fn text_of(&self, index: usize) -> &'a [u8] {
+        without_ends(&self.text[self.start_of(index)..self.start_of(index + 1)])
     }
 }
 

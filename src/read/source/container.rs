@@ -92,6 +92,10 @@ fn decode<'a>(mut raw: Reader<'a>, file: Option<&'a File>) -> Result<Text<'a>, C
 
 fn open_zip<R: Read + Seek>(file: R) -> Result<zip::ZipArchive<BufReader<R>>, Cause> {
     let archive = zip::ZipArchive::new(BufReader::new(file)).map_err(zip_trouble)?;
+    if archive.has_duplicate_names() {
+        // The library would silently show only the last of them.
+        return Err(Cause::Zip("several of its members have the same name".into()));
+    }
     let refused = archive.file_names_raw().find_map(refusal::by_zip_member);
     refused.map_or(Ok(archive), Err)
 }

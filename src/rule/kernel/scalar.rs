@@ -39,14 +39,14 @@ pub fn examine(cells: &Cells) -> Examined {
         let mut boxes = [0; 3];
         for row in band.as_chunks::<9>().0 {
             let mut row_sum = 0;
-            for stack in 0..3 {
+            for (stack, square) in boxes.iter_mut().enumerate() {
                 let mut three = 0;
                 for column in stack * 3..stack * 3 + 3 {
                     let bits = BITS[usize::from(row[column])];
                     columns[column] += bits;
                     three += bits;
                 }
-                boxes[stack] += three;
+                *square += three;
                 row_sum += three;
             }
             counts |= row_sum;

@@ -59,6 +59,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         let total_bytes = args.against.iter().chain(&args.files).map(|path| size_of(path)).sum();
         progress::while_showing(total_bytes, |report| check.on_progress(report).run(inputs))
     };
+    let has_begun = !outcome.as_ref().is_err_and(is_a_false_start);
     let (summary, mut errors) = match outcome {
         Ok(summary) => (summary, Vec::new()),
         Err(Incomplete { summary, errors, .. }) => {
@@ -74,7 +75,6 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         messages::tell(&summary::render(&summary, args.unique_solution));
     }
     summary.warnings().iter().for_each(|warning| messages::warning(warning));
-    let has_begun = args.files.iter().any(|path| is_dash(path) || path.exists());
     Ok(
         match (outputs.finish(errors, has_begun), summary.count(Status::Valid) == summary.boards())
         {
@@ -85,14 +85,20 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
     )
 }
 
+/// Whether nothing was read, because of a mistyped name or options that cannot work.
+fn is_a_false_start(trouble: &Incomplete) -> bool {
+    let is_a_slip = |error: &ninefold::Error| match error.io_error() {
+        Some(cause) => cause.kind() == io::ErrorKind::NotFound,
+        None => error.input().is_none(),
+    };
+    trouble.summary.inputs().is_empty() && trouble.errors.iter().all(is_a_slip)
+}
+
 fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
     if args.files.iter().chain(&args.against).filter(|path| is_dash(path)).count() > 1 {
         return Err("standard input can be read only once; name a file in its other places".into());
     }
     if let Some(kept) = &args.keep {
-        if args.files.len() > 1 {
-            return Err("--keep takes one input; join the files, or clean each in turn".into());
-        }
         let extension = kept.extension().unwrap_or_default().to_ascii_lowercase();
         if ["gz", "zst", "zstd", "xz", "bz2", "zip"]
             .iter()

@@ -1,5 +1,5 @@
 //! Random boards. The same arguments must give the same boards in every release, so every draw of a
-//! random number here is part of the contract; tests/generate.rs pins the output.
+//! random number here is part of the contract; tests/cli/generate.rs pins the output.
 
 mod random;
 

@@ -1,0 +1,96 @@
+//! `--unique-solution`, `--duplicates`, `--against` and `--keep`.
+
+use super::*;
+
+#[test]
+fn a_kept_file_is_the_rest_as_it_came_and_checks_clean() {
+    let scratch = Scratch::new();
+    let bank =
+        format!("\u{feff}{}\r\n# the end", scratch.read("data/bank.txt").replace('\n', "\r\n"));
+    scratch.write("bank.txt", &bank);
+    let run = scratch
+        .run("check bank.txt --unique-solution --duplicates --keep clean.txt --rows problems")
+        .exits(1);
+    assert_eq!(run.column("status"), ["unsolvable", "ambiguous", "duplicate"]);
+    assert!(!run.err.contains("--unique-solution"));
+    let rest = bank.split_inclusive('\n').zip(1..).filter(|(_, line)| ![4, 5, 7].contains(line));
+    assert_eq!(scratch.read("clean.txt"), rest.map(|(text, _)| text).collect::<String>());
+    scratch.run("check clean.txt --unique-solution --duplicates --keep again.txt").exits(0);
+    assert_eq!(scratch.read("again.txt"), scratch.read("clean.txt"));
+}
+
+#[test]
+fn rows_of_several_lines_are_dropped_whole() {
+    let scratch = Scratch::new();
+    let (valid, invalid) = (scratch.board(0), scratch.board(1));
+    let kept = |dump: String| scratch.pipe(dump, "check --rows none --keep -").exits(1).out;
+    assert_eq!(
+        kept(format!("puzzle,note\n{invalid},\"a\nb\"\n{valid},\"c\nd\"\n")),
+        format!("puzzle,note\n{valid},\"c\nd\"\n")
+    );
+    let grid =
+        |board: &str| (0..9).map(|row| format!("{}\n", &board[row * 9..][..9])).collect::<String>();
+    assert_eq!(
+        kept(format!("A\n{}B\n{}", grid(&invalid), grid(&valid))),
+        format!("A\nB\n{}", grid(&valid))
+    );
+}
+
+#[test]
+fn only_valid_rows_are_originals_and_they_count_across_inputs() {
+    let scratch = Scratch::new();
+    let (valid, invalid) = (scratch.board(0), scratch.board(1));
+    scratch.write(
+        "a.csv",
+        format!("puzzle,solution\n{valid},{}\n{invalid},\n{invalid},\n", "1".repeat(81)),
+    );
+    scratch.write("b.txt", format!("\n{valid}\n{}\n", valid.replace('.', "_")));
+    scratch.write("c.txt", valid.replace('.', "0"));
+    let run = scratch.run("check a.csv b.txt c.txt --duplicates").exits(1);
+    assert_eq!(
+        run.column("status"),
+        ["bad-solution", "invalid", "invalid", "valid", "duplicate", "duplicate"]
+    );
+    assert_eq!(
+        run.column("detail")[4..],
+        ["same board as line 2", "same board as line 2 of b.txt"]
+    );
+}
+
+#[test]
+fn against_removes_the_overlap_and_nothing_else() {
+    let scratch = Scratch::new();
+    let sample = scratch.read("data/sample.csv");
+    let seen = &sample.lines().nth(41).unwrap()[..81];
+    let fresh = scratch.board(0);
+    scratch.write("test.txt", format!("{fresh}\n{}\n{fresh}\n", seen.replace('.', "0")));
+
+    let run = scratch
+        .run("check test.txt --against data/sample.csv --keep fresh.txt --stats s.json")
+        .exits(1);
+    assert_eq!(
+        run.out,
+        format!(
+            "{HEADER}\n1,valid,,25,\n2,duplicate,against,32,same board as line 42 of data/sample.csv\n3,valid,,25,\n"
+        )
+    );
+    assert_eq!(scratch.read("fresh.txt"), format!("{fresh}\n{fresh}\n"));
+    assert_eq!(scratch.json("s.json")["boards"], 3);
+    assert_eq!(scratch.json("s.json")["checks"], serde_json::json!(["rule", "against"]));
+
+    let run = scratch
+        .run("check test.txt --against data/faults.csv --against data/sample.csv --duplicates");
+    assert_eq!(run.says("faults.csv: malformed rows").column("reason"), ["", "against", "repeat"]);
+    assert_eq!(
+        scratch.run("check test.txt --against missing.csv").exits(2).says("missing.csv").out,
+        ""
+    );
+}
+
+#[test]
+fn keep_refuses_what_it_cannot_do() {
+    let scratch = Scratch::new();
+    scratch.run("check data/bank.txt data/sample.csv --keep clean.txt").exits(2).says("one input");
+    scratch.run("check data/bank.txt --keep clean.txt.GZ").exits(2).says("plain text");
+    assert!(!scratch.path("clean.txt").exists() && scratch.partial_files().is_empty());
+}

@@ -1,0 +1,133 @@
+//! Compressed files, zips and encodings.
+
+use std::io::Cursor;
+
+use super::*;
+
+fn gzip(text: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zstd(text: &[u8]) -> Vec<u8> {
+    zstd::encode_all(text, 1).unwrap()
+}
+
+fn bzip2(text: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn xz(text: &[u8]) -> Vec<u8> {
+    let mut encoder =
+        lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(0)).unwrap();
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(contents).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_member_is_read_and_damage_is_trouble() {
+    let scratch = Scratch::new();
+    let sample = scratch.read("data/sample.csv");
+    let expected = scratch.pipe(sample.repeat(2), "check").exits(0).out;
+    for compress in [gzip, zstd, bzip2, xz] {
+        let twice = compress(sample.as_bytes()).repeat(2);
+        scratch.write("dump.txt", &twice);
+        assert_eq!(scratch.run("check dump.txt").exits(0).out, expected);
+        assert_eq!(scratch.pipe(&twice, "check").exits(0).out, expected);
+        for length in
+            [40, twice.len() / 2 - 1, twice.len() / 2 + 3, twice.len() * 3 / 4, twice.len() - 1]
+        {
+            let run = scratch.pipe(&twice[..length], "check").exits(2).says("cut short or corrupt");
+            assert!(expected.starts_with(&run.out));
+        }
+    }
+}
+
+#[test]
+fn a_board_that_starts_like_a_magic_number_is_text() {
+    Scratch::new().pipe(format!("80{}", "0".repeat(79)), "check").exits(0);
+}
+
+#[test]
+fn encodings() {
+    let scratch = Scratch::new();
+    let text = format!("Nº;Puzzle\r\né;{}\r\n", scratch.board(0));
+    let expected = format!("{HEADER}\n2,valid,,25,\n");
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect();
+        for contents in [gzip(&utf16), utf16.clone()] {
+            scratch.write("dump.csv", contents);
+            assert_eq!(scratch.run("check dump.csv --keep kept.csv").exits(0).out, expected);
+            assert_eq!(scratch.read("kept.csv"), text);
+        }
+        scratch.pipe(&utf16[2..], "check").exits(2).says("UTF-16 without a byte-order mark");
+    }
+    let latin1: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+    assert_eq!(scratch.pipe(latin1, "check").exits(0).out, expected);
+}
+
+#[test]
+fn each_member_of_a_zip_is_an_input() {
+    let scratch = Scratch::new();
+    let (valid, invalid) = (scratch.board(0), scratch.board(1));
+    let members: [(&str, &[u8]); 5] = [
+        ("README.md", b"Some puzzles."),
+        ("in/a.txt", valid.as_bytes()),
+        ("__MACOSX/in/._a.txt", b"\0\x05\x16\x07\0\0"),
+        ("logo.png", b"\x89PNG\r\n"),
+        ("b.gz", &gzip(invalid.as_bytes())),
+    ];
+    scratch.write("all.zip", zip(&members));
+    let run = scratch
+        .run("check -q all.zip")
+        .exits(1)
+        .says("all.zip:README.md: passed over")
+        .says("logo.png");
+    assert_eq!(run.column("file"), ["all.zip:in/a.txt", "all.zip:b.gz"]);
+    assert!(!run.err.contains("MACOSX"));
+    scratch.run("explain all.zip:b.gz --line 1").exits(1);
+    scratch.run("check all.zip --keep kept.txt").exits(2).says("one input");
+    scratch.pipe(zip(&members), "check").exits(2).says("from a pipe");
+}
+
+#[test]
+fn zips_that_cannot_be_checked() {
+    let scratch = Scratch::new();
+    let board = scratch.board(0);
+    let with_board =
+        |name: &str, contents: &[u8]| zip(&[(name, contents), ("a.txt", board.as_bytes())]);
+    let mut same_names = with_board("b.txt", scratch.board(1).as_bytes());
+    for at in 0..same_names.len() - 5 {
+        if same_names[at..].starts_with(b"b.txt") {
+            same_names[at] = b'a';
+        }
+    }
+    let cases = [
+        (zip(&[]), "no boards"),
+        (zip(&[("README", b"Nothing here.")]), "no boards"),
+        (zip(&[("[Content_Types].xml", b"<Types/>"), ("xl/workbook.xml", b"<workbook/>")]), "xlsx"),
+        (with_board("b.json", b"{\"puzzle\": 1}"), "x.zip:b.json: JSON"),
+        (
+            with_board("long.txt", &vec![b'x'; 3 << 20]),
+            "x.zip:long.txt, line 1: this row is longer",
+        ),
+        (with_board("b.txt", b"")[..60].to_vec(), "cannot unpack"),
+        (same_names, "same name"),
+    ];
+    for (contents, cause) in cases {
+        scratch.write("x.zip", contents);
+        scratch.run("check x.zip").exits(2).says(cause);
+    }
+}

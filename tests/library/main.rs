@@ -1,0 +1,75 @@
+//! The library through its public API: what it makes of each shape of dump.
+
+mod columns;
+mod dialects;
+mod grids;
+mod limits;
+mod rows;
+
+use std::ops::ControlFlow;
+
+use ninefold::{Check, Input, Options};
+
+const PUZZLE: &str =
+    "12..3....4..5......98.....35...6...4...8.3..57...2...6......2.....419..8....8..79";
+const INVALID: &str =
+    "12..3....4..5......91.....35...6...4...8.3..57...2...6......2.....419..8....8..79";
+const GRID: &str =
+    "123456789457189236689237145231564897574891362896372451312645978745918623968723514";
+
+/// Writes out a fixture's placeholders: `$P` is a puzzle of 27 clues that `$S` solves, `$Z` the same
+/// with zeros, `$Q` another puzzle, `$I` an invalid board, and `$D` is `$P` less a cell.
+fn spelled(template: &str) -> String {
+    let clue = |(at, digit): (usize, char)| if (at * 7 + at / 9) % 3 == 1 { digit } else { '.' };
+    let puzzle: String = GRID.chars().enumerate().map(clue).collect();
+    let places = [
+        ("$P", &puzzle[..]),
+        ("$Z", &puzzle.replace('.', "0")),
+        ("$D", &puzzle[1..]),
+        ("$S", GRID),
+        ("$Q", PUZZLE),
+        ("$I", INVALID),
+    ];
+    places.iter().fold(template.into(), |text, (place, board)| text.replace(place, board))
+}
+
+/// Each row as `line:status` or `line:reason`, then any warnings and errors.
+fn read_with(template: &str, options: Options) -> String {
+    let (text, mut said) = (spelled(template), Vec::new());
+    let check = Check::new(options).on_finding(|row| {
+        said.push(format!(
+            "{}:{}",
+            row.line(),
+            if row.reason().is_empty() { row.status().name() } else { row.reason() }
+        ));
+        ControlFlow::Continue(())
+    });
+    match check.run([Input::reader("dump", text.as_bytes())]) {
+        Ok(summary) => {
+            said.extend(summary.warnings().iter().map(|warning| format!("warning: {warning}")))
+        }
+        Err(trouble) => said.push(format!("error: {trouble}")),
+    }
+    said.join(" ")
+}
+
+/// `*` in the expected text stands for anything.
+#[track_caller]
+fn assert_matches(found: &str, expected: &str, fixture: &str) {
+    let mut parts = expected.split('*');
+    let start = found.strip_prefix(parts.next().unwrap());
+    let rest =
+        start.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));
+    let fixture: String = fixture.chars().take(300).collect();
+    assert!(
+        rest.is_some_and(|rest| rest.is_empty() || expected.ends_with('*')),
+        "{fixture:?}\n   found: {found}\nexpected: {expected}"
+    );
+}
+
+#[track_caller]
+fn assert_reads(cases: &[(&str, &str)]) {
+    for (template, expected) in cases {
+        assert_matches(&read_with(template, Options::default()), expected, template);
+    }
+}
