@@ -3,6 +3,7 @@
 use super::status::Status;
 use crate::read::layout::Shape;
 use crate::read::rows::{Pace, Rows, confirm_guess, split_grids, split_table};
+use crate::rule::bits::ones;
 use crate::rule::kernel::{BATCH, EMPTY_BOARD, Kernel, PairScan};
 
 /// A block's rows and what is known of each.
@@ -55,11 +56,9 @@ impl Verdicts {
             };
             clues.extend_from_slice(&scan.puzzles.clues);
 
-            let mut failed = (scan.puzzles.foreign | scan.puzzles.repeats | scan.wrong)
+            let failed = (scan.puzzles.foreign | scan.puzzles.repeats | scan.wrong)
                 & (u32::MAX >> (first + BATCH).saturating_sub(rows.count()));
-            while failed != 0 {
-                let lane = failed.trailing_zeros() as usize;
-                failed &= failed - 1;
+            for lane in ones(failed) {
                 let has = |mask: u32| mask >> lane & 1 == 1;
                 statuses[first + lane] = if has(scan.puzzles.foreign) {
                     clues[first + lane] = 0;

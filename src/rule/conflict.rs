@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::bits::low_bits;
 use super::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF, Unit, digit_of, is_digit};
-use super::kernel::window::low_bits;
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

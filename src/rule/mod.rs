@@ -1,5 +1,6 @@
 //! The rule of Sudoku: boards, conflicts, the validator kernels and the solver. No I/O.
 
+pub(crate) mod bits;
 pub(crate) mod board;
 pub(crate) mod cell;
 pub(crate) mod conflict;

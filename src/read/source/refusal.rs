@@ -83,7 +83,7 @@ fn by_markup(start: &[u8]) -> Option<Cause> {
     match (marks.next(), marks.next()) {
         (Some(b'{'), Some(b'"' | b'\'' | b'}')) => refused(
             "JSON objects are not read",
-            "pipe in just the boards, as from `jq -r '.[].puzzle' FILE`",
+            "pipe in just the boards, as from `jq -r '..|.puzzle? // empty' FILE`",
         ),
         _ => None,
     }

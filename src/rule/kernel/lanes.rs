@@ -17,6 +17,7 @@
 use std::mem::MaybeUninit;
 
 use super::{PairScan, Scan};
+use crate::rule::bits::ones;
 use crate::rule::cell::{Cells, is_cell, is_digit};
 
 /// A vector of bytes. Its methods are safe because a value exists only on a CPU that runs them.
@@ -178,11 +179,8 @@ impl<V: Vector> Examined<V> {
         self.clues.store(&mut scan.clues[first..]);
         scan.foreign |= self.foreign.nonzero() << first;
         scan.repeats |= self.nine_repeats.or(self.other_repeats).nonzero() << first;
-        let mut miscounted = self.nine_repeats.nonzero() << first;
-        while miscounted != 0 {
-            let lane = miscounted.trailing_zeros() as usize;
+        for lane in ones(self.nine_repeats.nonzero() << first) {
             scan.clues[lane] = boards[lane].iter().map(|&byte| u8::from(is_digit(byte))).sum();
-            miscounted &= miscounted - 1;
         }
     }
 }

@@ -14,6 +14,7 @@ pub(super) mod scalar;
 mod tests;
 pub mod window;
 
+use super::bits::ones;
 use super::board::Board;
 use super::cell::Cells;
 
@@ -97,13 +98,15 @@ impl Kernel {
 
     /// [`Board::is_valid`] for each board, on the calling thread.
     pub fn validate(self, boards: &[Board]) -> Vec<bool> {
-        let mut valid = Vec::with_capacity(boards.len());
+        let mut valid = Vec::with_capacity(boards.len() + BATCH);
+        let mut batch = [EMPTY_BOARD; BATCH];
         for boards in boards.chunks(BATCH) {
-            let batch =
-                std::array::from_fn(|lane| boards.get(lane).map_or(EMPTY_BOARD, Board::cells));
-            let repeats = self.scan(&batch).repeats;
-            valid.extend((0..boards.len()).map(|lane| repeats >> lane & 1 == 0));
+            batch.iter_mut().zip(boards).for_each(|(cells, board)| *cells = board.cells());
+            let (repeats, first) = (self.scan(&batch).repeats, valid.len());
+            valid.extend_from_slice(&[true; BATCH]);
+            ones(repeats).for_each(|lane| valid[first + lane] = false);
         }
+        valid.truncate(boards.len());
         valid
     }
 

@@ -1,5 +1,7 @@
 //! Finds bytes in a short window, for the reader that feeds the kernels.
 
+use crate::rule::bits::low_bits;
+
 pub const WINDOW: usize = 32;
 
 /// The portable form of [`Kernel::positions`](super::Kernel::positions).
@@ -11,12 +13,6 @@ pub fn positions<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 
     }
     let eights = found.as_chunks::<8>().0.iter().enumerate();
     eights.fold(0, |all, (index, eight)| all | low_bits(u64::from_le_bytes(*eight)) << (index * 8))
-}
-
-/// Packs eight bytes that are each 0 or 1. The product collects them in its top byte.
-#[inline(always)]
-pub fn low_bits(bytes: u64) -> u32 {
-    (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::Solutions;
 use super::sweep::{ALL_COLUMNS, LANES, Lanes};
+use crate::rule::bits::ones;
 use crate::rule::cell::{Cell, Cells, PEERS};
 use crate::rule::kernel::EMPTY_BOARD;
 
@@ -171,15 +172,6 @@ fn restore(lanes: &mut Lanes, lane: usize, from: &Alternative) {
             lanes.places[digit][row][lane] = from.places[digit][row];
         }
     }
-}
-
-#[inline(always)]
-fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 #[inline(always)]

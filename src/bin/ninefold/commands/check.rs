@@ -53,7 +53,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         });
     }
     let inputs = args.files.iter().map(|path| input(path));
-    let outcome = if args.quiet || outputs.fill_the_terminal || !io::stderr().is_terminal() {
+    let outcome = if args.quiet || outputs.fill_the_terminal || !progress::can_be_shown() {
         check.run(inputs)
     } else {
         let total_bytes = args.against.iter().chain(&args.files).map(|path| size_of(path)).sum();
@@ -72,7 +72,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
     }
     errors.extend(outputs.write_stats(&summary).err());
     if !args.quiet && summary.boards() > 0 {
-        messages::tell(&summary::render(&summary, args.unique_solution));
+        messages::tell(&summary::render(&summary, args.unique_solution, errors.is_empty()));
     }
     summary.warnings().iter().for_each(|warning| messages::warning(warning));
     Ok(

@@ -1,16 +1,22 @@
 //! A progress bar that appears only once a run has lasted, and leaves nothing behind.
 
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use console::Term;
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 use ninefold::Progress;
 
 use crate::exit::before_leaving_early;
 
 const DELAY: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(100);
+
+pub fn can_be_shown() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
 
 /// Runs `work`, which reports its progress to the closure that it is given. Without `total_bytes`,
 /// the bar is a spinner.
@@ -19,10 +25,13 @@ pub fn while_showing<T>(
     work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> T,
 ) -> T {
     let template = match total_bytes {
-        Some(_) => "{bar:26} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
+        Some(_) => "{bar:20} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
         None => "{spinner} {msg}  {decimal_bytes}  {decimal_bytes_per_sec}",
     };
-    let bar = ProgressBar::with_draw_target(total_bytes, ProgressDrawTarget::stderr());
+    let bar = ProgressBar::with_draw_target(
+        total_bytes,
+        ProgressDrawTarget::term_like(Box::new(WithMargin(Term::buffered_stderr()))),
+    );
     bar.set_style(
         ProgressStyle::with_template(template).expect("a valid template").progress_chars("━━─"),
     );
@@ -48,4 +57,47 @@ pub fn while_showing<T>(
         let _done_when_dropped = done;
         work(&|progress| *latest() = progress)
     })
+}
+
+/// The bar is padded to the terminal's width. Without a margin, the echo of Ctrl-C would wrap onto
+/// the next line, and that line would be cleared in place of the bar.
+#[derive(Debug)]
+struct WithMargin(Term);
+
+impl TermLike for WithMargin {
+    fn width(&self) -> u16 {
+        self.0.size().1.saturating_sub(4).max(1)
+    }
+
+    fn move_cursor_up(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_up(lines)
+    }
+
+    fn move_cursor_down(&self, lines: usize) -> io::Result<()> {
+        self.0.move_cursor_down(lines)
+    }
+
+    fn move_cursor_right(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_right(columns)
+    }
+
+    fn move_cursor_left(&self, columns: usize) -> io::Result<()> {
+        self.0.move_cursor_left(columns)
+    }
+
+    fn write_line(&self, text: &str) -> io::Result<()> {
+        self.0.write_line(text)
+    }
+
+    fn write_str(&self, text: &str) -> io::Result<()> {
+        self.0.write_str(text)
+    }
+
+    fn clear_line(&self) -> io::Result<()> {
+        self.0.clear_line()
+    }
+
+    fn flush(&self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

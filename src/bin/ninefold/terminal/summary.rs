@@ -6,12 +6,12 @@ use anstyle::Style;
 use indicatif::HumanCount;
 use ninefold::{Status, Summary};
 
-use super::style::{FAINT, compact, counted, of_status, percentage, wrapped};
+use super::style::{BAD, FAINT, compact, counted, of_status, percentage, wrapped};
 
 const LABEL_WIDTH: usize = 14;
 const INPUTS_SHOWN: usize = 5;
 
-pub fn render(summary: &Summary, uniqueness_checked: bool) -> String {
+pub fn render(summary: &Summary, uniqueness_checked: bool, is_complete: bool) -> String {
     let mut text = String::new();
     let mut line = |label: &str, style: Style, value: &str| {
         let _ = writeln!(text, "{style}{label:LABEL_WIDTH$}{style:#}{value}");
@@ -73,6 +73,9 @@ pub fn render(summary: &Summary, uniqueness_checked: bool) -> String {
         FAINT,
         &prose(format!("{seconds:.3} s, {speed}, {threads}, {}", summary.kernel().name())),
     );
+    if !is_complete {
+        line("incomplete", BAD, "these figures cover only what could be checked");
+    }
     if !uniqueness_checked {
         line("not checked", FAINT, "that each board has exactly one solution (--unique-solution)");
     }
