@@ -5,10 +5,12 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::finding::Finding;
+use super::input_summary::InputSummary;
 use super::options::Options;
 use super::run::{Role, Run};
 use super::sinks::{Progress, Sinks};
-use super::summary::{Incomplete, InputSummary, Summary, Totals};
+use super::summary::{Incomplete, Summary};
+use super::totals::Totals;
 use crate::error::{Cause, Error};
 use crate::read::source::input::Input;
 use crate::rule::kernel::Kernel;

@@ -5,9 +5,12 @@ use std::hint::black_box;
 
 use crate::rule::cell::{Cells, digit_of};
 
-/// Tables grow one at a time, so that the old and the new copy never take much room together.
-const TABLES: usize = 64;
-const CHUNK: usize = 1 << 16;
+/// Boards are shared out by hash. Each shard takes the blocks in order, but different shards can be
+/// at different blocks at once.
+pub const SHARDS: usize = 16;
+/// A shard's tables grow one at a time, so that old and new copies never take much room together.
+const TABLES: usize = 4;
+const CHUNK: usize = 1 << 14;
 
 /// Two cells to a byte.
 type Packed = [u8; 41];
@@ -47,7 +50,7 @@ struct Slot {
     number: u32,
 }
 
-/// Open addressing. It is our own for the sake of [`Index::fetch`], which no library's table offers.
+/// Open addressing. It is our own for the sake of [`Shard::fetch`], which no library's table offers.
 #[derive(Clone)]
 struct Table {
     slots: Vec<Slot>,
@@ -85,7 +88,7 @@ impl Table {
     }
 }
 
-pub struct Index {
+pub struct Shard {
     tables: Vec<Table>,
     chunks: Vec<Vec<Seen>>,
     count: usize,
@@ -93,20 +96,24 @@ pub struct Index {
 
 pub struct Full;
 
-impl Default for Index {
-    fn default() -> Index {
+impl Default for Shard {
+    fn default() -> Shard {
         let table = Table { slots: vec![Slot::default(); 4], used: 0 };
-        Index { tables: vec![table; TABLES], chunks: Vec::new(), count: 0 }
+        Shard { tables: vec![table; TABLES], chunks: Vec::new(), count: 0 }
     }
 }
 
 impl Key {
+    pub fn shard(&self) -> usize {
+        (self.hash >> 48) as usize % SHARDS
+    }
+
     fn table_and_hash(&self) -> (usize, u32) {
         ((self.hash >> 32) as usize % TABLES, self.hash as u32)
     }
 }
 
-impl Index {
+impl Shard {
     /// Pulls these keys' slots into the cache. Here the misses overlap; in `look_up` they would not.
     pub fn fetch<'a>(&self, keys: impl Iterator<Item = &'a Key>) {
         let homes = keys
@@ -165,7 +172,7 @@ mod tests {
     #[test]
     fn it_remembers_what_a_plain_map_does() {
         let mut rng = fastrand::Rng::with_seed(10);
-        let (mut index, maker, mut plain) = (Index::default(), KeyMaker::default(), HashMap::new());
+        let (mut index, maker, mut plain) = (Shard::default(), KeyMaker::default(), HashMap::new());
         for place in (1 << 50)..(1 << 50) + 200_000 {
             let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
             (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));

@@ -11,7 +11,7 @@ use crate::read::rows::Row;
 use crate::rule::board::Board;
 use crate::rule::cell::{Cell, Cells};
 use crate::rule::conflict::{self, Conflict};
-use crate::rule::parse::ParseError;
+use crate::rule::damage::ParseError;
 use crate::rule::solution::SolutionFault;
 
 /// A block whose rows all have their final status.

@@ -4,6 +4,7 @@
 pub mod builder;
 pub mod duplicates;
 pub mod finding;
+pub mod input_summary;
 pub mod judge;
 pub mod options;
 pub mod results;
@@ -15,4 +16,5 @@ pub mod status;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod valid_rows;

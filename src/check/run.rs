@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
-use super::duplicates::{Index, KeyMaker, Origin};
+use super::duplicates::{KeyMaker, Origin, SHARDS, Shard};
+use super::input_summary::InputSummary;
 use super::options::Options;
 use super::results::Format;
 use super::sinks::{Progress, Sinks};
 use super::stages::{Delivery, Indexing, Job, Outcome, Seam, Stages};
 use super::status::Status;
-use super::summary::{InputSummary, Summary};
+use super::summary::Summary;
 use crate::error::{Cause, Error};
 use crate::read::dump::Dump;
 use crate::read::layout::{Hints, SolutionColumn};
@@ -39,7 +40,7 @@ pub struct Run<'a, 'b> {
     pool: rayon::ThreadPool,
     jobs: Vec<Job>,
     key_maker: KeyMaker,
-    index: Mutex<Index>,
+    index: [Mutex<Shard>; SHARDS],
     origins: Vec<Origin>,
     /// These three count the `against` dumps too.
     rows_so_far: u64,
@@ -75,7 +76,7 @@ impl<'a, 'b> Run<'a, 'b> {
             jobs: std::iter::repeat_with(Job::default).take(2 * threads + 2).collect(),
             errors: Vec::new(),
             key_maker: KeyMaker::default(),
-            index: Mutex::default(),
+            index: Default::default(),
             origins: Vec::new(),
             rows_so_far: 0,
             lines_so_far: 0,
@@ -190,6 +191,7 @@ impl<'a, 'b> Run<'a, 'b> {
             delivery: Mutex::new(Delivery { sinks: self.sinks, earlier, consumed, outcome }),
         };
         let outcome = stages.run(&self.pool, &mut self.jobs);
+        drop(stages);
         self.rows_so_far += outcome.totals.boards();
         self.lines_so_far += outcome.lines;
         self.sum_up(name, dump, role, outcome)

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! read -> split and judge -> number -> solve -> look up -> format -> write
-//!                            (in turn)          (in turn)            (in turn)
+//!                            (in turn)      (in turn, by shard)      (in turn)
 //! ```
 //!
 //! Reading is in turn too, unless the input is a plain file. Solving and looking up are left out
@@ -11,14 +11,14 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
-use super::duplicates::{Index, Key, KeyMaker, Origin};
+use super::duplicates::{Key, KeyMaker, Origin, SHARDS, Shard};
 use super::finding::Judged;
 use super::judge::Verdicts;
 use super::results::Format;
 use super::schedule::{self, Flow, Order, Stage};
 use super::sinks::{Progress, Sinks};
 use super::status::Status;
-use super::summary::Totals;
+use super::totals::Totals;
 use crate::error::Cause;
 use crate::read::dump::Dump;
 use crate::read::layout::Shape;
@@ -39,7 +39,8 @@ pub struct Job {
     settled: usize,
     trouble: Option<(Cause, u64)>,
     solver: Solver,
-    keys: Vec<(usize, Key)>,
+    /// By shard: rows and their keys.
+    keys: [Vec<(usize, Key)>; SHARDS],
     notes: Vec<u64>,
     totals: Totals,
     results: Vec<u8>,
@@ -61,7 +62,7 @@ pub struct Stages<'a, 'b, 'c> {
     pub solve: bool,
     pub indexing: Indexing,
     pub key_maker: &'a KeyMaker,
-    pub index: &'a Mutex<Index>,
+    pub index: &'a [Mutex<Shard>; SHARDS],
     /// The inputs so far. This one is the last.
     pub origins: &'a [Origin],
     pub format: Option<Format<'a>>,
@@ -108,30 +109,31 @@ fn last_if(is_last: bool) -> Flow {
 }
 
 impl Stages<'_, '_, '_> {
-    pub fn run(self, pool: &rayon::ThreadPool, jobs: &mut Vec<Job>) -> Outcome {
+    pub fn run(&self, pool: &rayon::ThreadPool, jobs: &mut Vec<Job>) -> Outcome {
         let is_stream = matches!(self.dump.blocks, Blocks::Stream(_));
         let has_index = self.indexing != Indexing::None;
-        let all: [(bool, Stage<Job>); 7] = [
-            (
-                true,
-                (if is_stream { Order::InTurn } else { Order::Any }, &|number, job| {
-                    self.read(number, job)
-                }),
-            ),
-            (self.splits_ahead(), (Order::Any, &|_, job| self.split(job))),
-            (true, (Order::InTurn, &|_, job| self.number(job))),
-            (self.solve || has_index, (Order::Any, &|_, job| self.solve_and_make_keys(job))),
-            (has_index, (Order::InTurn, &|_, job| self.look_up(job))),
-            (true, (Order::Any, &|_, job| self.format(job))),
-            (true, (Order::InTurn, &|_, job| self.write(job))),
-        ];
-        schedule::run(
-            pool,
-            jobs,
-            &all.into_iter()
-                .filter_map(|(is_used, stage)| is_used.then_some(stage))
-                .collect::<Vec<_>>(),
-        );
+        let read = |number, job: &mut Job| self.read(number, job);
+        let [split, number, solve, format, write] =
+            [Self::split, Self::number, Self::solve_and_make_keys, Self::format, Self::write]
+                .map(|stage| move |_, job: &mut Job| stage(self, job));
+        let look_ups: [_; SHARDS] =
+            std::array::from_fn(|shard| move |_, job: &mut Job| self.look_up(shard, job));
+
+        let mut stages: Vec<Stage<Job>> =
+            vec![(if is_stream { Order::InTurn } else { Order::Any }, &read)];
+        if self.splits_ahead() {
+            stages.push((Order::Any, &split));
+        }
+        stages.push((Order::InTurn, &number));
+        if self.solve || has_index {
+            stages.push((Order::Any, &solve));
+        }
+        if has_index {
+            stages.extend(look_ups.iter().map(|look_up| (Order::InTurn, look_up as _)));
+        }
+        stages.push((Order::Any, &format));
+        stages.push((Order::InTurn, &write));
+        schedule::run(pool, jobs, &stages);
         let lines = lock(&self.seam).next_line - 1;
         Outcome { lines, ..std::mem::take(&mut lock(&self.delivery).outcome) }
     }
@@ -198,20 +200,22 @@ impl Stages<'_, '_, '_> {
                 }
             });
         }
-        job.keys.clear();
+        job.keys.iter_mut().for_each(Vec::clear);
         if self.indexing != Indexing::None {
-            job.keys
-                .extend(valid_boards().map(|(index, cells)| (index, self.key_maker.key(cells))));
+            for (index, cells) in valid_boards() {
+                let key = self.key_maker.key(cells);
+                job.keys[key.shard()].push((index, key));
+            }
         }
         Flow::More
     }
 
-    fn look_up(&self, job: &mut Job) -> Flow {
-        let mut index = lock(self.index);
+    fn look_up(&self, shard: usize, job: &mut Job) -> Flow {
+        let (mut index, keys) = (lock(&self.index[shard]), &job.keys[shard]);
         let base = self.origins.last().map_or(0, |origin| origin.base);
-        for (done, (row, key)) in job.keys.iter().enumerate() {
+        for (done, (row, key)) in keys.iter().enumerate() {
             if done % FETCHED_AHEAD == 0 {
-                index.fetch(job.keys[done..].iter().take(FETCHED_AHEAD).map(|(_, key)| key));
+                index.fetch(keys[done..].iter().take(FETCHED_AHEAD).map(|(_, key)| key));
             }
             let line = job.first_line + u64::from(job.verdicts.rows.row(*row).line);
             match index

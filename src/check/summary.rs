@@ -6,83 +6,11 @@ use std::time::Duration;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::judge::Verdicts;
+use super::input_summary::InputSummary;
 use super::status::Status;
+use super::totals::Totals;
 use crate::error::Error;
-use crate::escape::printable;
-use crate::read::layout::{BoardColumn, Shape};
-use crate::read::record::Separator;
 use crate::rule::kernel::Kernel;
-
-/// Counts that add up over blocks and inputs.
-#[derive(Clone, Debug)]
-pub struct Totals {
-    by_status: [u64; Status::ALL.len()],
-    by_clues: [u64; 82],
-    solutions_checked: u64,
-    pub skipped_lines: u64,
-    pub bytes: u64,
-}
-
-impl Default for Totals {
-    fn default() -> Totals {
-        Totals {
-            by_status: Default::default(),
-            by_clues: [0; 82],
-            solutions_checked: 0,
-            skipped_lines: 0,
-            bytes: 0,
-        }
-    }
-}
-
-impl Totals {
-    pub fn of_block(verdicts: &Verdicts, with_solutions: bool, bytes: usize) -> Totals {
-        let skipped_lines = verdicts.rows.skipped_lines.into();
-        let mut totals = Totals { skipped_lines, bytes: bytes as u64, ..Totals::default() };
-        for &status in Status::ALL {
-            if totals.boards() == verdicts.statuses.len() as u64 {
-                break;
-            }
-            // Byte-sized sums vectorise.
-            let count_few =
-                |few: &[Status]| few.iter().map(|&it| u8::from(it == status)).sum::<u8>();
-            totals.by_status[status as usize] =
-                verdicts.statuses.chunks(224).map(|few| u64::from(count_few(few))).sum();
-        }
-        // Several tallies, so that boards with equal clues do not each wait for the sum before.
-        let mut tallies = [[0u32; 256]; 4];
-        let (fours, rest) = verdicts.clues.as_chunks::<4>();
-        for four in fours {
-            tallies.iter_mut().zip(four).for_each(|(tally, &clues)| tally[usize::from(clues)] += 1);
-        }
-        rest.iter().for_each(|&clues| tallies[0][usize::from(clues)] += 1);
-        totals.by_clues =
-            std::array::from_fn(|clues| tallies.iter().map(|tally| u64::from(tally[clues])).sum());
-        totals.by_clues[0] -= totals.count(Status::Malformed);
-        if with_solutions {
-            totals.solutions_checked =
-                totals.boards() - totals.count(Status::Malformed) - totals.count(Status::Invalid);
-        }
-        totals
-    }
-
-    pub fn add(&mut self, other: &Totals) {
-        self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
-        self.by_clues.iter_mut().zip(other.by_clues).for_each(|(sum, count)| *sum += count);
-        self.solutions_checked += other.solutions_checked;
-        self.skipped_lines += other.skipped_lines;
-        self.bytes += other.bytes;
-    }
-
-    pub fn count(&self, status: Status) -> u64 {
-        self.by_status[status as usize]
-    }
-
-    pub fn boards(&self) -> u64 {
-        self.by_status.iter().sum()
-    }
-}
 
 /// The totals of a check. It serialises to what `ninefold check --stats` writes.
 #[derive(Clone, Debug)]
@@ -197,82 +125,6 @@ impl Serialize for Summary {
         stats.serialize_field("inputs", &self.inputs)?;
         stats.serialize_field("warnings", &self.warnings)?;
         stats.end()
-    }
-}
-
-/// One input, or one member of a zip.
-#[derive(Clone, Debug, serde::Serialize)]
-pub struct InputSummary {
-    name: String,
-    layout: String,
-    board_column: Option<UsedColumn>,
-    solution_column: Option<UsedColumn>,
-    boards: u64,
-}
-
-#[derive(Clone, Debug, serde::Serialize)]
-struct UsedColumn {
-    number: usize,
-    name: Option<String>,
-    fields: usize,
-}
-
-impl InputSummary {
-    pub(crate) fn new(name: &str, shape: &Shape, boards: u64) -> InputSummary {
-        let layout = "nine-line grids".to_owned();
-        let mut summary = InputSummary {
-            name: name.into(),
-            layout,
-            board_column: None,
-            solution_column: None,
-            boards,
-        };
-        let Shape::Table(table) = shape else {
-            return summary;
-        };
-        let used = |column: BoardColumn| UsedColumn {
-            number: column.index + 1,
-            name: table.names.get(column.index).map(|name| printable(name)),
-            fields: column.width(),
-        };
-        (summary.board_column, summary.solution_column) =
-            (Some(used(table.board)), table.solution.map(used));
-        let form = match table.separator {
-            Separator::Byte(b',') => "comma-separated".into(),
-            Separator::Byte(b'\t') => "tab-separated".into(),
-            Separator::Byte(byte) => format!("separated by '{}'", printable(&[byte])),
-            Separator::Spaces
-                if table.board.index > 0 || table.board.width() > 1 || table.solution.is_some() =>
-            {
-                "space-separated".into()
-            }
-            Separator::Spaces | Separator::None => {
-                summary.layout = "one board a line".into();
-                return summary;
-            }
-        };
-        let solutions =
-            table.solution.map(|column| format!(", solutions in {}", column.label(&table.names)));
-        summary.layout = format!(
-            "{form}, boards in {}{}",
-            table.board.label(&table.names),
-            solutions.unwrap_or_default()
-        );
-        summary
-    }
-
-    /// Its name, safe to print.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// How it was read, in words: the separator and the columns used.
-    pub fn layout(&self) -> &str {
-        &self.layout
-    }
-
-    pub(crate) fn has_solutions(&self) -> bool {
-        self.solution_column.is_some()
     }
 }
 

@@ -3,7 +3,8 @@
 use super::lines::{line_at, lines};
 use super::record::trim;
 use crate::rule::cell::{Cell, Cells, all_cells, is_cell};
-use crate::rule::parse::{self, Damage, ParseError};
+use crate::rule::damage::{Damage, ParseError};
+use crate::rule::parse;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct GridStyle {

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use super::cell::{Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
+use super::damage::ParseError;
 use super::kernel::scalar;
-use super::parse::{self, ParseError};
+use super::parse;
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///

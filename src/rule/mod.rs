@@ -4,6 +4,7 @@ pub(crate) mod bits;
 pub(crate) mod board;
 pub(crate) mod cell;
 pub(crate) mod conflict;
+pub(crate) mod damage;
 #[allow(unsafe_code)]
 pub(crate) mod kernel;
 pub(crate) mod parse;

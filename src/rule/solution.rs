@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::cell::{Cell, Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
-use super::parse::{Damage, Hint, ParseError};
+use super::damage::{Damage, Hint, ParseError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionFault {

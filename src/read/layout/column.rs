@@ -8,7 +8,8 @@ use crate::error::Cause;
 use crate::escape::printable;
 use crate::read::record::Record;
 use crate::rule::cell::Cells;
-use crate::rule::parse::{self, Damage, ParseError};
+use crate::rule::damage::{Damage, ParseError};
+use crate::rule::parse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardColumn {

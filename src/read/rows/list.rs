@@ -1,8 +1,8 @@
 //! The rows of one block, as offsets into its text.
 
 use crate::rule::cell::Cells;
+use crate::rule::damage::{Damage, ParseError};
 use crate::rule::kernel::{BATCH, Batch};
-use crate::rule::parse::{Damage, ParseError};
 
 /// Where a board is: in the block's text, or, if it had to be spelled out or is damaged, beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -62,6 +62,7 @@ impl<'a> Input<'a> {
                 Ok(if is_whole_file(&mut file) {
                     Opened::File(file)
                 } else {
+                    widen_pipe(&file);
                     Opened::Stream(Box::new(file))
                 })
             }
@@ -69,6 +70,7 @@ impl<'a> Input<'a> {
                 let mut file =
                     same_file::Handle::stdin().and_then(|handle| handle.as_file().try_clone()).ok();
                 let redirected = file.take_if(is_whole_file);
+                file.inspect(widen_pipe);
                 Ok(redirected.map_or_else(|| Opened::Stream(Box::new(io::stdin())), Opened::File))
             }
         }
@@ -79,6 +81,19 @@ fn is_whole_file(file: &mut File) -> bool {
     file.metadata().is_ok_and(|metadata| metadata.is_file())
         && file.stream_position().is_ok_and(|at| at == 0)
 }
+
+/// With room for a whole block in the pipe, its writer goes on while the last block is checked.
+#[cfg(target_os = "linux")]
+fn widen_pipe(file: &File) {
+    const ROOM: usize = 256 << 10;
+    if rustix::pipe::fcntl_getpipe_size(file).is_ok_and(|room| room < ROOM) {
+        // If the system says no, reading is only slower.
+        let _ = rustix::pipe::fcntl_setpipe_size(file, ROOM);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe(_: &File) {}
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,0 +1,105 @@
+//! What can be wrong with the text of a board, and how to say it.
+
+use std::fmt;
+
+use super::cell::Cell;
+
+/// Why some text is not a board.
+///
+/// ```
+/// let error = "12..3".parse::<ninefold::Board>().unwrap_err();
+/// assert_eq!(error.to_string(), "5 cells instead of 81");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ParseError(pub(crate) Damage);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Damage {
+    Missing,
+    /// A spreadsheet read the board as a number: `4.30021E+78`.
+    Spreadsheet,
+    Length {
+        cells: usize,
+        hint: Option<Hint>,
+    },
+    /// One row of a grid or of a nested array is not nine cells long.
+    RowLength {
+        row: usize,
+        cells: usize,
+    },
+    GridCutShort {
+        rows: usize,
+    },
+    Character {
+        found: char,
+        cell: Cell,
+    },
+    /// A column or an array element holds more than one character.
+    WideCell(Cell),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    LostZeros,
+    SpreadsheetError,
+    Foreign(char),
+}
+
+impl ParseError {
+    pub(crate) fn reason(&self) -> &'static str {
+        match self.0 {
+            Damage::Missing => "missing",
+            Damage::Spreadsheet => "spreadsheet",
+            Damage::Length { .. } | Damage::RowLength { .. } | Damage::GridCutShort { .. } => {
+                "length"
+            }
+            Damage::Character { .. } | Damage::WideCell(_) => "character",
+        }
+    }
+}
+
+impl From<Damage> for ParseError {
+    fn from(damage: Damage) -> ParseError {
+        ParseError(damage)
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count: usize| if count == 1 { "" } else { "s" };
+        match self.0 {
+            Damage::Missing => f.write_str("no board in this row"),
+            Damage::Spreadsheet => f.write_str(
+                "a spreadsheet rounded it to a number; import the original again with this column as text",
+            ),
+            Damage::Length { cells, hint } => {
+                write!(f, "{cells} cell{} instead of 81", plural(cells))?;
+                match hint {
+                    Some(Hint::LostZeros) => f.write_str("; were leading zeros lost when it was read as a number?"),
+                    Some(Hint::SpreadsheetError) => f.write_str("; it is a spreadsheet's error value"),
+                    Some(Hint::Foreign(found)) => write!(f, "; {} is not a cell", Shown(found)),
+                    None => Ok(()),
+                }
+            }
+            Damage::RowLength { row, cells } => write!(f, "row {row} has {cells} cell{} instead of 9", plural(cells)),
+            Damage::GridCutShort { rows } => write!(f, "the grid has {rows} row{} instead of 9", plural(rows)),
+            Damage::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
+            Damage::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
+        }
+    }
+}
+
+/// A character from the input, in a form that no terminal or spreadsheet acts on.
+struct Shown(char);
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            char::REPLACEMENT_CHARACTER => f.write_str("a byte outside ASCII"),
+            found @ ' '..='~' => write!(f, "'{found}'"),
+            found => write!(f, "U+{:04X}", u32::from(found)),
+        }
+    }
+}
