@@ -85,8 +85,11 @@ pub fn one_cell(value: &[u8]) -> Option<u8> {
     match *value {
         [] => Some(b'.'),
         [byte] if is_cell(byte) => Some(byte),
-        // pandas writes a column that has gaps as floats.
-        [digit @ b'0'..=b'9', b'.' | b',', b'0'] => Some(digit),
+        // pandas writes a column that has gaps as floats, and NumPy writes `4.000e+00`.
+        [digit @ b'0'..=b'9', b'.' | b',', ref rest @ ..] => {
+            let zeros = rest.iter().take_while(|&&byte| byte == b'0').count();
+            (zeros > 0 && matches!(&rest[zeros..], b"" | b"e+00" | b"E+00")).then_some(digit)
+        }
         _ => None,
     }
 }

@@ -111,8 +111,8 @@ fn a_full_disk_is_trouble() {
 }
 
 /// Starts a check whose input never ends, and waits until results arrive.
-fn started(scratch: &Scratch, args: &str) -> std::process::Child {
-    let mut child = scratch.command(args).spawn().unwrap();
+fn started(scratch: &Scratch, command: &mut Command) -> std::process::Child {
+    let mut child = command.spawn().unwrap();
     let (mut stdin, rows) =
         (child.stdin.take().unwrap(), format!("{}\n", scratch.board(0)).repeat(100));
     std::thread::spawn(move || while stdin.write_all(rows.as_bytes()).is_ok() {});
@@ -124,7 +124,7 @@ fn started(scratch: &Scratch, args: &str) -> std::process::Child {
 fn a_closed_pipe_ends_the_run_silently() {
     let scratch = Scratch::new();
     for args in ["check --keep kept.txt", "generate --count 1000000000"] {
-        let mut child = started(&scratch, args);
+        let mut child = started(&scratch, &mut scratch.command(args));
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &b""[..]));
@@ -133,14 +133,18 @@ fn a_closed_pipe_ends_the_run_silently() {
 }
 
 #[test]
-fn an_interrupted_or_killed_run_leaves_the_old_file() {
+#[cfg(target_os = "linux")]
+fn ctrl_c_leaves_the_old_file_and_no_litter() {
     let scratch = Scratch::new();
     scratch.write("kept.txt", "old");
-    let mut child = started(&scratch, "check --keep kept.txt");
+    // A test run in the background would pass on an ignored SIGINT.
+    let mut command = scratch.program("env");
+    let mut child = started(
+        &scratch,
+        command.args(["--default-signal=INT", BINARY, "check", "--keep", "kept.txt"]),
+    );
     assert_eq!(scratch.partial_files().len(), 1);
-    // A test run in the background passes on an ignored SIGINT, so SIGKILL follows it.
     finish(scratch.program("sh").args(["-c", &format!("kill -INT {}", child.id())]), b"").exits(0);
-    child.kill().unwrap();
-    assert!(!child.wait().unwrap().success());
-    assert_eq!(scratch.read("kept.txt"), "old");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!((&scratch.read("kept.txt")[..], scratch.partial_files().len()), ("old", 0));
 }

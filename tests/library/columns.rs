@@ -26,6 +26,7 @@ fn names_break_ties() {
         ("puzzle,result,solution\n$Q,$S,$S\n", "2:changed-clue warning: *column 2 'result'*"),
         ("unsolved,solved\n$P,$P\n", "2:incomplete"),
         ("puzzle,solution\n$P,$D\n$P,\n$P,\n", "2:malformed 3:missing 4:missing"),
+        ("   puzzle  solution\n0  $P  $P\n", "2:incomplete"),
         ("a,b\n$P,$Q\n", "error: *column 1 'a', column 2 'b'*--column"),
         ("$P,$S,$S\n", "error: *column 2, column 3*--solution*"),
     ]);
@@ -107,6 +108,8 @@ fn boards_in_81_columns() {
         (&format!(",{numbers}\n0,{i}\n1,{i}\n"), "2:box 3:box"),
         (&format!("1,{q}\n2,{s}\n3,{i}\n"), "1:valid 2:valid 3:box"),
         (&format!("{p},{s}\n{q},{s}\n{p}\n"), "1:valid 2:changed-clue 3:missing"),
+        (&format!("{}.000e+00\n", i.replace(',', ".000e+00 ")), "1:box"),
+        (&format!("{p}\n{p}\n{}\n", q.replacen('1', "1.5", 1)), "1:valid 2:valid 3:character"),
         (&format!("{q},$S\n"), "1:changed-clue"),
         (&format!("$Q,[{s}]\n"), "1:valid warning: *one-cell columns was not checked*"),
         (

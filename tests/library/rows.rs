@@ -103,6 +103,8 @@ fn inputs_without_boards() {
         ("[{\"puzzle\": \"$P\"}]", "error: dump: JSON objects are not read*"),
         ("{\"a\": 1}\n{\"puzzle\": \"$P\"}\n", "error: dump: JSON objects are not read*"),
         ("<games>\n<game data=\"$P\"/>\n</games>", "error: dump: XML is not read*"),
+        ("[\"$P\", \"$Q\"]", "error: dump: a JSON list of boards*jq*"),
+        (&format!("{:?}", [[[0; 9]; 9]; 2]), "error: dump: a JSON list of boards*"),
         ("PAR1\u{15}\u{4}$P\n", "error: dump: Parquet is not read*"),
         ("\0\u{1}\u{2}\u{3}\n$P\n", "error: dump: it is binary data*"),
         ("<My puzzles>\n{easy}\n$P a stray \0\n", "3:valid"),

@@ -41,7 +41,7 @@ impl Header {
             sample.record(index).fields().all(|field| look(field).likeness < Likeness::Exact)
         };
         Header {
-            names: sample.record(header).fields().map(<[u8]>::to_vec).collect(),
+            names: top.names(sample.record(header), first_row),
             repeatable_lines: (header..after)
                 .filter(is_repeatable)
                 .map(|index| sample.text_of(index).to_vec())
@@ -145,6 +145,21 @@ impl Top<'_> {
     fn has_known_name(&self, record: Record) -> bool {
         self.columns.iter().any(|column| names::is_known(record.field(column.index)))
             || self.hints.columns().any(|column| record.fields().any(|name| column.is_named(name)))
+    }
+
+    /// R and pandas leave out the name of the index column, which shifts all the others.
+    fn names(&self, header: Record, first_row: usize) -> Vec<Vec<u8>> {
+        let known_with = |shift: usize| {
+            let indices = self.columns.iter().filter_map(|column| column.index.checked_sub(shift));
+            indices.filter(|&index| names::is_known(header.field(index))).count()
+        };
+        let is_one_short = self
+            .sample
+            .records()
+            .nth(first_row)
+            .is_some_and(|row| row.width() == header.width() + 1);
+        let index_name = (is_one_short && known_with(1) > known_with(0)).then(Vec::new);
+        index_name.into_iter().chain(header.fields().map(<[u8]>::to_vec)).collect()
     }
 
     fn header_above(&self, first_row: usize) -> Option<usize> {

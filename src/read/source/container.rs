@@ -72,7 +72,10 @@ fn decode<'a>(mut raw: Reader<'a>, file: Option<&'a File>) -> Result<Text<'a>, C
     let (unpacked, file): (Reader, _) = match head[..] {
         [0x1F, 0x8B, ..] => (Box::new(flate2::bufread::MultiGzDecoder::new(buffered(raw))), None),
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-            (Box::new(zstd::Decoder::with_buffer(buffered(raw)).map_err(Cause::Read)?), None)
+            let mut decoder = zstd::Decoder::with_buffer(buffered(raw)).map_err(Cause::Read)?;
+            // Large dumps are often packed with `--long`, which the default limit refuses.
+            decoder.window_log_max(if usize::BITS > 32 { 31 } else { 30 }).map_err(Cause::Read)?;
+            (Box::new(decoder), None)
         }
         [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => {
             (Box::new(lzma_rust2::XzReader::new(buffered(raw), true)), None)

@@ -1,7 +1,8 @@
 //! Recognises the formats that are not read, so that each is refused by name.
 
 use crate::error::Cause;
-use crate::read::lines::BOM;
+use crate::read::lines::{BOM, line_at};
+use crate::rule::cell::all_cells;
 
 const EXPORT: &str = "export the boards as CSV, or one to a line";
 const UNPACK: &str = "unpack it first";
@@ -78,6 +79,12 @@ fn by_markup(start: &[u8]) -> Option<Cause> {
             "pipe in just the boards, as from `grep -oE '[0-9.]{81}' FILE`",
         );
     }
+    if is_a_json_list_of_boards(text) {
+        return refused(
+            "a JSON list of boards is not read as it is",
+            "pipe in one to a line, as from `jq -cr '.[]' FILE`",
+        );
+    }
     let mut marks =
         text.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|&&byte| byte == b'[');
     match (marks.next(), marks.next()) {
@@ -86,6 +93,19 @@ fn by_markup(start: &[u8]) -> Option<Cause> {
             "pipe in just the boards, as from `jq -r '..|.puzzle? // empty' FILE`",
         ),
         _ => None,
+    }
+}
+
+/// Boards side by side on the first line, as strings or as 9x9 arrays.
+fn is_a_json_list_of_boards(text: &[u8]) -> bool {
+    let line: Vec<u8> =
+        line_at(text, 0).content.iter().copied().filter(|&byte| byte != b' ').collect();
+    match &line[..] {
+        [b'[', b'[', b'[', ..] => memchr::memmem::find(&line, b"]],[[").is_some(),
+        [b'[', b'"', rest @ ..] | [b'[', b'[', b'"', rest @ ..] => {
+            rest.get(..81).is_some_and(all_cells)
+        }
+        _ => false,
     }
 }
 
