@@ -16,7 +16,7 @@ use crate::read::source::input::Input;
 use crate::rule::kernel::Kernel;
 
 /// Checks dumps, as `ninefold check` does. Writers and closures are called one at a time and in
-/// input order, though not on the calling thread.
+/// input order, on any of its threads.
 ///
 /// ```
 /// use ninefold::{Check, Input, Options, Status};

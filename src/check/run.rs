@@ -8,6 +8,7 @@ use super::duplicates::{KeyMaker, Origin, SHARDS, Shard};
 use super::input_summary::InputSummary;
 use super::options::Options;
 use super::results::Format;
+use super::schedule::Crew;
 use super::sinks::{Progress, Sinks};
 use super::stages::{Delivery, Indexing, Job, Outcome, Seam, Stages};
 use super::status::Status;
@@ -37,7 +38,7 @@ pub struct Run<'a, 'b> {
     pub errors: Vec<Error>,
     hints: Hints,
     with_file: bool,
-    pool: rayon::ThreadPool,
+    crew: Crew,
     jobs: Vec<Job>,
     key_maker: KeyMaker,
     index: [Mutex<Shard>; SHARDS],
@@ -64,12 +65,11 @@ impl<'a, 'b> Run<'a, 'b> {
             ));
         }
         let threads = options.thread_count()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         summary.threads = threads;
         Ok(Run {
             hints: options.hints()?,
             with_file: options.with_file || inputs > 1,
-            pool: pool.map_err(|error| {
+            crew: Crew::new(threads).map_err(|error| {
                 Cause::Options(format!("cannot start {threads} threads: {error}; ask for fewer"))
             })?,
             // The spare ones let a thread go on while an earlier block is held up.
@@ -190,7 +190,7 @@ impl<'a, 'b> Run<'a, 'b> {
             seam: Mutex::new(Seam { next_line: dump.preamble_lines + 1, unfinished: Vec::new() }),
             delivery: Mutex::new(Delivery { sinks: self.sinks, earlier, consumed, outcome }),
         };
-        let outcome = stages.run(&self.pool, &mut self.jobs);
+        let outcome = stages.run(&self.crew, &mut self.jobs);
         drop(stages);
         self.rows_so_far += outcome.totals.boards();
         self.lines_so_far += outcome.lines;

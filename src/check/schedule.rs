@@ -1,4 +1,4 @@
-//! Moves numbered jobs through a fixed list of stages, on all threads of a pool.
+//! Moves numbered jobs through a fixed list of stages, on several threads.
 //!
 //! A thread carries its job as far as it can, so the job's data stays in that core's cache. At an
 //! ordered stage whose turn has not come, it leaves the job for whoever is free then and starts
@@ -46,13 +46,35 @@ struct Schedule<'a, Job> {
     changed: Condvar,
 }
 
+/// The calling thread, and a pool of others to help it. A caller that only waited would cost time:
+/// when it wakes its workers, one of them often queues for milliseconds behind another.
+pub struct Crew(Option<rayon::ThreadPool>);
+
+impl Crew {
+    pub fn new(threads: usize) -> Result<Crew, rayon::ThreadPoolBuildError> {
+        let helpers =
+            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
+        helpers.transpose().map(Crew)
+    }
+
+    fn all_do(&self, work: impl Fn() + Sync) {
+        let Some(helpers) = &self.0 else {
+            return work();
+        };
+        helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| work());
+            work();
+        });
+    }
+}
+
 /// Runs until a stage says [`Flow::Last`]. `jobs` are reused, and handed back at the end.
-pub fn run<Job: Send>(pool: &rayon::ThreadPool, jobs: &mut Vec<Job>, stages: &[Stage<Job>]) {
+pub fn run<Job: Send>(crew: &Crew, jobs: &mut Vec<Job>, stages: &[Stage<Job>]) {
     let (idle, turns) = (std::mem::take(jobs), vec![0; stages.len()]);
     let state =
         State { idle, waiting: Vec::new(), turns, next: 0, end: u64::MAX, running: 0, sleeping: 0 };
     let schedule = Schedule { stages, state: Mutex::new(state), changed: Condvar::new() };
-    pool.broadcast(|_| schedule.work());
+    crew.all_do(|| schedule.work());
     *jobs = std::mem::take(&mut schedule.lock().idle);
 }
 

@@ -15,7 +15,7 @@ use super::duplicates::{Key, KeyMaker, Origin, SHARDS, Shard};
 use super::finding::Judged;
 use super::judge::Verdicts;
 use super::results::Format;
-use super::schedule::{self, Flow, Order, Stage};
+use super::schedule::{self, Crew, Flow, Order, Stage};
 use super::sinks::{Progress, Sinks};
 use super::status::Status;
 use super::totals::Totals;
@@ -109,7 +109,7 @@ fn last_if(is_last: bool) -> Flow {
 }
 
 impl Stages<'_, '_, '_> {
-    pub fn run(&self, pool: &rayon::ThreadPool, jobs: &mut Vec<Job>) -> Outcome {
+    pub fn run(&self, crew: &Crew, jobs: &mut Vec<Job>) -> Outcome {
         let is_stream = matches!(self.dump.blocks, Blocks::Stream(_));
         let has_index = self.indexing != Indexing::None;
         let read = |number, job: &mut Job| self.read(number, job);
@@ -133,7 +133,7 @@ impl Stages<'_, '_, '_> {
         }
         stages.push((Order::Any, &format));
         stages.push((Order::InTurn, &write));
-        schedule::run(pool, jobs, &stages);
+        schedule::run(crew, jobs, &stages);
         let lines = lock(&self.seam).next_line - 1;
         Outcome { lines, ..std::mem::take(&mut lock(&self.delivery).outcome) }
     }

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use ninefold::{Board, Kernel};
@@ -12,7 +13,7 @@ use super::machine;
 use crate::exit::Trouble;
 
 /// A sample repeats its pass over the boards until it is about this long.
-const SAMPLE_TIME: Duration = Duration::from_millis(30);
+const SAMPLE_TIME: Duration = Duration::from_millis(40);
 const ROUNDS: usize = 11;
 /// On a large file, fewer rounds keep the slow validators from taking minutes.
 const FEWEST_ROUNDS: usize = 3;
@@ -89,16 +90,26 @@ impl Entrant {
     }
 
     fn time(&self, course: &Course) -> Duration {
-        let started = Instant::now();
-        self.pool.broadcast(|thread| {
-            let edge = |index: usize| course.boards.len() * index / thread.num_threads();
+        let ready = AtomicUsize::new(0);
+        let spans = self.pool.broadcast(|thread| {
+            // Waking a thread can take milliseconds, which is not the validator's doing.
+            ready.fetch_add(1, Ordering::Relaxed);
+            while ready.load(Ordering::Relaxed) < thread.num_threads() {
+                std::thread::yield_now();
+            }
+            let (started, edge) =
+                (Instant::now(), |index: usize| course.boards.len() * index / thread.num_threads());
             for _ in 0..self.passes {
                 black_box(
                     self.validator.run(course, edge(thread.index())..edge(thread.index() + 1)),
                 );
             }
+            (started, Instant::now())
         });
-        started.elapsed()
+        let (first, last) = spans
+            .iter()
+            .fold(spans[0], |(first, last), span| (first.min(span.0), last.max(span.1)));
+        last - first
     }
 }
 
