@@ -112,6 +112,7 @@ fn cousins<const PAIRS: bool, const N: usize>(
         (0, boards.length - 81)
     };
     let (mut start, mut first, mut line) = (model.start, boards.start, model.line);
+    let mut head = 0;
     // The model's own end is found again, along with the start of the row below it.
     let rows_before = list.len() - 1;
     list.truncate(rows_before);
@@ -151,7 +152,14 @@ fn cousins<const PAIRS: bool, const N: usize>(
             board: Slot::in_text(first + if PAIRS { to_board } else { 0 }),
             solution,
         });
-        (start, first, line) = (end, first + boards.length + next_first, line + 1);
+        // Between spaces, fields tend to be aligned. Betting on that with a branch lets the next
+        // window load before this one's fields have been counted.
+        if N == 1 {
+            head = next_first - row_end;
+        } else if head != next_first - row_end {
+            head = std::hint::black_box(next_first - row_end);
+        }
+        (start, first, line) = (end, first + boards.length + row_end + head, line + 1);
     }
     if list.len() == rows_before {
         list.push(model);
