@@ -1,5 +1,4 @@
-//! From an input's bytes to rows of cells. Nothing here knows what makes a board valid or a row
-//! a problem.
+//! From an input's bytes to rows of cells. Nothing here knows a status.
 //!
 //! [`source`] opens, unpacks and cuts blocks; [`layout`] finds the columns, once; [`rows`] splits
 //! each block.

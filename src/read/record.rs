@@ -99,7 +99,7 @@ pub struct Extent<'a> {
 
 pub struct RecordReader {
     separator: Separator,
-    /// Made at the first quote: building its tables costs as much as a hundred rows.
+    /// Made at the first quote: most blocks have none, and it has tables to build.
     csv: Option<Box<csv_core::Reader>>,
     unquoted: Vec<u8>,
     ends: Vec<usize>,

@@ -6,7 +6,7 @@ use crate::rule::bits::ones;
 use crate::rule::cell::{Cell, Cells, PEERS};
 use crate::rule::kernel::EMPTY_BOARD;
 
-/// Several times what the hardest known puzzles need.
+/// A few milliseconds of search.
 const MAX_GUESSES: u32 = 2000;
 
 /// One lane's places, by digit and row.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::testing::{obviously_valid, puzzle_of, random_grid, share_a_unit, shuffled};
+use crate::testing::{cells, obviously_valid, puzzle_of, random_grid, share_a_unit, shuffled};
 
 fn candidates(board: &Cells, at: usize) -> Vec<u8> {
     let mut seen = [false; 256];
@@ -134,4 +134,15 @@ fn a_hidden_contradiction_in_a_sparse_board_is_found() {
     let mut rng = Rng::with_seed(9);
     let copies: Vec<_> = (0..40).map(|_| shuffled(&board, &mut rng)).collect();
     assert_eq!(count_all(Kernel::best(), &copies), [Solutions::None; 40]);
+}
+
+#[test]
+fn a_board_that_the_search_gives_up_on_still_gets_its_answer() {
+    // Found by climbing towards slow boards. A SAT solver confirms that it has no solution.
+    let board =
+        cells(".....................32.7.447..5...6.2..............5.....3....74.2....92........");
+    let mut answers = Vec::new();
+    search::Search::default().run([(0, &board)].into_iter(), |_, _, found| answers.push(found));
+    assert_eq!(answers, [None]);
+    assert_eq!(count_all(Kernel::best(), &[board]), [Solutions::None]);
 }
