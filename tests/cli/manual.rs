@@ -1,1 +1,43 @@
-//! x
+//! The manual's examples do what it says.
+
+use super::*;
+
+/// The line with the time differs from run to run.
+fn steady(text: &str) -> Vec<&str> {
+    text.lines().map(|line| if line.starts_with("time  ") { "time" } else { line }).collect()
+}
+
+fn assert_examples_run(page: &str, expected_count: usize) {
+    let (text, scratch) =
+        (fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n"), Scratch::new());
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert_eq!(examples.len(), expected_count);
+    for example in examples {
+        let (command, shown) = example.split_once('\n').unwrap();
+        let printed = match command.split_once(' ').unwrap() {
+            ("cat", file) => scratch.read(file),
+            ("ninefold", args) => {
+                let run = scratch.run(args);
+                run.out + &run.err
+            }
+            _ => panic!("no way to run {command}"),
+        };
+        assert_eq!(steady(&printed), steady(shown), "{command}");
+    }
+}
+
+#[test]
+fn the_console_examples() {
+    assert_examples_run("README.md", 4);
+    assert_examples_run("docs/commands.md", 1);
+}
+
+#[test]
+fn the_readme_command_for_the_main_job() {
+    let (readme, scratch) = (fs::read_to_string(project("README.md")).unwrap(), Scratch::new());
+    let line =
+        readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    scratch.run(line.split('#').next().unwrap().trim()).exits(0);
+    assert_eq!(scratch.read("results.csv").matches(",valid,").count(), 100);
+}
