@@ -86,9 +86,19 @@ pub fn one_cell(value: &[u8]) -> Option<u8> {
         [] => Some(b'.'),
         [byte] if is_cell(byte) => Some(byte),
         // pandas writes a column that has gaps as floats, and NumPy writes `4.000e+00`.
-        [digit @ b'0'..=b'9', b'.' | b',', ref rest @ ..] => {
-            let zeros = rest.iter().take_while(|&&byte| byte == b'0').count();
-            (zeros > 0 && matches!(&rest[zeros..], b"" | b"e+00" | b"E+00")).then_some(digit)
+        [digit @ b'0'..=b'9', ref rest @ ..] => {
+            let rest = match rest {
+                [decimals @ .., b'e' | b'E', b'+', b'0', b'0']
+                | [decimals @ .., b'e' | b'E', b'+', b'0'] => decimals,
+                _ => rest,
+            };
+            match rest {
+                [] => Some(digit),
+                [b'.' | b',', b'0', zeros @ ..] => {
+                    zeros.iter().all(|&byte| byte == b'0').then_some(digit)
+                }
+                _ => None,
+            }
         }
         _ => None,
     }

@@ -110,6 +110,11 @@ fn boards_in_81_columns() {
         (&format!("{p},{s}\n{q},{s}\n{p}\n"), "1:valid 2:changed-clue 3:missing"),
         (&format!("{}.000e+00\n", i.replace(',', ".000e+00 ")), "1:box"),
         (&format!("{p}\n{p}\n{}\n", q.replacen('1', "1.5", 1)), "1:valid 2:valid 3:character"),
+        (
+            &format!("{}\n{q}\n", names.rsplit(',').collect::<Vec<_>>().join(",")),
+            "2:valid warning: *in another order",
+        ),
+        (&format!("{}\n", i.replace(',', "E+00,")), "1:box"),
         (&format!("{q},$S\n"), "1:changed-clue"),
         (&format!("$Q,[{s}]\n"), "1:valid warning: *one-cell columns was not checked*"),
         (

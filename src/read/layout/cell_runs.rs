@@ -1,6 +1,7 @@
 //! Finds boards that are spelled as 81 columns of one cell each.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::column::{BoardColumn, Spread};
@@ -108,6 +109,19 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         BoardColumn { index, spread: Some(spread) }
     };
     Ok(boards.iter().map(column).collect())
+}
+
+/// Whether the header numbers a run's cells, but not in rising order: `c1, c10, c11` after a sort.
+pub fn is_out_of_order(column: BoardColumn, names: &[Vec<u8>]) -> bool {
+    let number = |name: &Vec<u8>| {
+        String::from_utf8_lossy(name)
+            .replace(|letter: char| !letter.is_ascii_digit(), "")
+            .parse::<u64>()
+            .ok()
+    };
+    let numbers: Vec<u64> =
+        names.iter().skip(column.index).take(column.width()).filter_map(number).collect();
+    HashSet::<&u64>::from_iter(&numbers).len() == 81 && !numbers.is_sorted()
 }
 
 /// The commonest width, counting a short row as 81. Of equals, that which fits whole boards best.

@@ -1,5 +1,6 @@
 //! Chooses the board column and the solution column: by flag, then by content, then by name.
 
+use super::cell_runs;
 use super::column::{BoardColumn, Profile};
 use super::hints::{Column, Hints, SolutionColumn};
 use super::names::{self, Fit};
@@ -50,6 +51,16 @@ pub fn choose(
             "a long run of one-cell columns was not checked, as it is not 81 cells in most rows"
                 .into(),
         );
+    }
+    for column in solution
+        .into_iter()
+        .chain([board])
+        .filter(|&column| cell_runs::is_out_of_order(column, names))
+    {
+        let label = column.label(names);
+        warnings.push(format!(
+            "{label} were read from left to right, though their names number them in another order"
+        ));
     }
     let carried = hints.carried.iter().map(|column| columns.index_of(column, "--with-column"));
     Ok(Choice { board, solution, carried: carried.collect::<Result<_, _>>()?, warnings })
