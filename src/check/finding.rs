@@ -95,7 +95,7 @@ impl Finding<'_> {
     }
 
     #[inline(always)]
-    fn row(&self) -> Row {
+    pub(crate) fn row(&self) -> Row {
         self.block.verdicts.rows.row(self.index)
     }
 

@@ -251,19 +251,15 @@ impl Stages<'_, '_, '_> {
             job.results = results;
         }
         if self.keep {
-            job.kept.clear();
-            let problems = job
-                .verdicts
-                .statuses
-                .iter()
-                .enumerate()
-                .filter(|(_, status)| **status != Status::Valid);
-            let mut from = 0;
-            for problem in problems.map(|(index, _)| job.verdicts.rows.row(index)) {
-                job.kept.extend_from_slice(&job.block.text()[from..problem.start as usize]);
+            let mut kept = std::mem::take(&mut job.kept);
+            kept.clear();
+            let (judged, mut from) = (self.judged(job), 0);
+            for problem in judged.findings(true).map(|finding| finding.row()) {
+                kept.extend_from_slice(&judged.text[from..problem.start as usize]);
                 from = problem.end as usize;
             }
-            job.kept.extend_from_slice(&job.block.text()[from..job.settled]);
+            kept.extend_from_slice(&judged.text[from..job.settled]);
+            job.kept = kept;
         }
         Flow::More
     }

@@ -2,6 +2,7 @@
 
 use super::judge::Verdicts;
 use super::status::Status;
+use crate::rule::bits::count;
 
 #[derive(Clone, Debug)]
 pub struct Totals {
@@ -32,11 +33,7 @@ impl Totals {
             if totals.boards() == verdicts.statuses.len() as u64 {
                 break;
             }
-            // Byte-sized sums vectorise.
-            let count_few =
-                |few: &[Status]| few.iter().map(|&it| u8::from(it == status)).sum::<u8>();
-            totals.by_status[status as usize] =
-                verdicts.statuses.chunks(224).map(|few| u64::from(count_few(few))).sum();
+            totals.by_status[status as usize] = count(&verdicts.statuses, |it| it == status) as u64;
         }
         // Several tallies, so that boards with equal clues do not each wait for the sum before.
         let mut tallies = [[0u32; 256]; 4];

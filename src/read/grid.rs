@@ -2,7 +2,7 @@
 
 use super::lines::{line_at, lines};
 use super::record::trim;
-use crate::rule::cell::{Cell, Cells, all_cells, is_cell};
+use crate::rule::cell::{Cell, Cells, all_cells, foreign_symbols};
 use crate::rule::damage::{Damage, ParseError};
 use crate::rule::parse;
 
@@ -62,11 +62,7 @@ impl GridStyle {
             };
         }
         let text = String::from_utf8_lossy(&symbols);
-        let foreign: Vec<_> = text
-            .chars()
-            .enumerate()
-            .filter(|&(_, symbol)| !u8::try_from(symbol).is_ok_and(is_cell))
-            .collect();
+        let foreign: Vec<_> = foreign_symbols(&text).collect();
         let (column, found) = foreign[0];
         if text.chars().count() == 9
             && (foreign.len() <= 2 || foreign.iter().all(|&(_, symbol)| symbol == found))

@@ -1,4 +1,4 @@
-//! Small operations on masks.
+//! Small operations on masks and bytes.
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
@@ -15,4 +15,12 @@ pub fn ones(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
 #[inline(always)]
 pub fn low_bits(bytes: u64) -> u32 {
     (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
+}
+
+/// `filter().count()` for one-byte items, in byte-sized sums, which vectorise.
+#[inline]
+pub fn count<T: Copy>(items: &[T], is_counted: impl Fn(T) -> bool) -> usize {
+    let count_few = |few: &[T]| few.iter().map(|&item| u8::from(is_counted(item))).sum::<u8>();
+    // Whole vectors, and few enough for a byte to count.
+    items.chunks(224).map(|few| usize::from(count_few(few))).sum()
 }

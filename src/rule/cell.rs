@@ -22,6 +22,11 @@ pub fn all_cells(text: &[u8]) -> bool {
     text.iter().fold(true, |all, &byte| all & is_cell(byte))
 }
 
+/// The characters that are not cells, each with its place among the characters.
+pub fn foreign_symbols(text: &str) -> impl Iterator<Item = (usize, char)> {
+    text.chars().enumerate().filter(|&(_, symbol)| !u8::try_from(symbol).is_ok_and(is_cell))
+}
+
 /// The digit that a cell holds, or 0 for a blank.
 pub const fn digit_of(byte: u8) -> u8 {
     if is_digit(byte) { byte - b'0' } else { 0 }

@@ -1,6 +1,6 @@
 //! From the ways a board is spelled to its 81 cells, or to what is wrong with it.
 
-use super::cell::{Cell, Cells, all_cells, is_cell, is_digit};
+use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_cell, is_digit};
 use super::damage::{Damage, Hint, ParseError};
 
 /// Reads one trimmed field: 81 characters, or an array.
@@ -25,8 +25,7 @@ fn diagnose(text: &[u8]) -> Damage {
     }
     let characters = String::from_utf8_lossy(text);
     let cells = characters.chars().count();
-    let foreign =
-        characters.chars().enumerate().find(|&(_, found)| !u8::try_from(found).is_ok_and(is_cell));
+    let foreign = foreign_symbols(&characters).next();
     let hint = match foreign {
         Some((at, found)) if cells == 81 => {
             return Damage::Character { found, cell: Cell(at as u8) };

@@ -11,7 +11,7 @@ use super::sample::Sample;
 use crate::error::Cause;
 use crate::read::record::Record;
 use crate::rule::board::Board;
-use crate::rule::cell::{is_blank, is_digit};
+use crate::rule::cell::is_blank;
 use crate::rule::parse::{from_values, one_cell};
 
 /// This many one-cell values make a row a board, though perhaps a damaged one.
@@ -78,9 +78,7 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         rows.iter().any(has_blank)
     };
     let is_numbered = |index: usize| {
-        header.is_some_and(|header| {
-            header.field(index).iter().any(|&byte| is_digit(byte) || byte == b'0')
-        })
+        header.is_some_and(|header| header.field(index).iter().any(u8::is_ascii_digit))
     };
 
     let mut boards = Vec::new();

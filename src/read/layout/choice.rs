@@ -118,11 +118,6 @@ impl Columns<'_> {
         Ok(known.rfind(|column| column.index == index).unwrap_or(BoardColumn::single(index)))
     }
 
-    /// Whether it has at least half as many board-like values as the best column.
-    fn is_dense(&self, profile: &Profile) -> bool {
-        self.profiles.iter().all(|other| profile.tally.board_like * 2 >= other.tally.board_like)
-    }
-
     /// The one that fits best by name.
     fn decide(
         &self,
@@ -154,11 +149,20 @@ impl Columns<'_> {
         // Where it has a value at all, that is board-like.
         let is_patchy = |profile: &Profile| profile.tally.board_like * 2 >= profile.tally.values;
         let by_preference: [&dyn Fn(&Profile) -> bool; 5] = [
-            &|it| self.is_dense(it) && is_open(it) && holds_boards(it) && !is_solution_named(it),
+            &|it| {
+                it.is_dense(&self.profiles)
+                    && is_open(it)
+                    && holds_boards(it)
+                    && !is_solution_named(it)
+            },
             &|it| is_open(it) && is_board_named(it),
-            &|it| self.is_dense(it) && is_open(it) && is_intact(it),
-            &|it| is_open(it) && (self.is_dense(it) || is_patchy(it)) && !is_solution_named(it),
-            &|it| self.is_dense(it) && !is_solution_named(it),
+            &|it| it.is_dense(&self.profiles) && is_open(it) && is_intact(it),
+            &|it| {
+                is_open(it)
+                    && (it.is_dense(&self.profiles) || is_patchy(it))
+                    && !is_solution_named(it)
+            },
+            &|it| it.is_dense(&self.profiles) && !is_solution_named(it),
         ];
         let others = || self.profiles.iter().filter(|profile| Some(profile.column) != solution);
         for fits in by_preference {
@@ -173,7 +177,7 @@ impl Columns<'_> {
         {
             return Ok(BoardColumn::single(index));
         }
-        let left: Vec<_> = others().filter(|profile| self.is_dense(profile)).collect();
+        let left: Vec<_> = others().filter(|profile| profile.is_dense(&self.profiles)).collect();
         let board = self.decide(&left, names::as_solution, "boards", "--column")?;
         board.or(solution).ok_or(Cause::NoBoards { in_sample_only: false })
     }
@@ -183,7 +187,7 @@ impl Columns<'_> {
             Fit::Exactly => true,
             Fit::Partly => profile.tally.boards > 0,
             Fit::No => {
-                self.is_dense(profile)
+                profile.is_dense(&self.profiles)
                     && profile.is_mostly_full()
                     && profile.tally.boards * 2 > profile.tally.board_like
             }

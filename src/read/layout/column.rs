@@ -108,6 +108,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Whether it has at least half as many board-like values as the best of `all`.
+    pub fn is_dense(&self, all: &[Profile]) -> bool {
+        all.iter().all(|other| self.tally.board_like * 2 >= other.tally.board_like)
+    }
+
     pub fn is_mostly_full(&self) -> bool {
         self.tally.full * 2 > self.tally.board_like
     }

@@ -21,8 +21,7 @@ pub struct Header {
 
 impl Header {
     pub fn find(sample: &Sample, profiles: &[Profile], hints: &Hints) -> Header {
-        let most = profiles.iter().map(|profile| profile.tally.board_like).max().unwrap_or(0);
-        let dense = profiles.iter().filter(|profile| profile.tally.board_like * 2 >= most);
+        let dense = profiles.iter().filter(|profile| profile.is_dense(profiles));
         let top = Top { sample, hints, columns: dense.map(|profile| profile.column).collect() };
 
         let first_row = top.first_row();

@@ -1,6 +1,7 @@
 //! How much a field looks like a board.
 
-use crate::rule::cell::{is_blank, is_cell, is_digit};
+use crate::rule::bits::count;
+use crate::rule::cell::{foreign_symbols, is_blank, is_cell, is_digit};
 use crate::rule::parse;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,12 +19,6 @@ pub struct Look {
     pub likeness: Likeness,
     /// It shows no blank, as a solution would.
     pub is_full: bool,
-}
-
-fn count(text: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
-    // Byte-sized sums vectorise.
-    let count_few = |few: &[u8]| few.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>();
-    text.chunks(255).map(|few| usize::from(count_few(few))).sum()
 }
 
 pub fn look(field: &[u8]) -> Look {
@@ -81,7 +76,7 @@ fn has_a_foreign_blank(field: &[u8], cells: usize) -> bool {
         return false;
     }
     let text = String::from_utf8_lossy(field);
-    let mut foreign = text.chars().filter(|&symbol| !u8::try_from(symbol).is_ok_and(is_cell));
+    let mut foreign = foreign_symbols(&text).map(|(_, symbol)| symbol);
     let first = foreign.next();
     foreign.all(|symbol| Some(symbol) == first) && (60..=90).contains(&text.chars().count())
 }
