@@ -46,4 +46,5 @@ pub use rule::cell::{Cell, Unit};
 pub use rule::conflict::Conflict;
 pub use rule::damage::ParseError;
 pub use rule::kernel::Kernel;
+pub use rule::reason::Reason;
 pub use rule::solver::Solutions;

@@ -160,9 +160,9 @@ impl Why<'_> {
     pub fn reason(&self) -> &'static str {
         match self {
             Why::Fine | Why::Unsolvable | Why::Ambiguous(_) => "",
-            Why::Malformed(error) => error.reason(),
-            Why::Invalid(conflict) => conflict.unit.kind_and_number().0,
-            Why::BadSolution(fault) => fault.reason(),
+            Why::Malformed(error) => error.reason().name(),
+            Why::Invalid(conflict) => conflict.unit.kind_and_number().0.name(),
+            Why::BadSolution(fault) => fault.reason().name(),
             Why::Duplicate { origin, .. } if origin.is_against => "against",
             Why::Duplicate { .. } => "repeat",
         }

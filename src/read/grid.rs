@@ -57,7 +57,7 @@ impl GridStyle {
             return match symbols.len() {
                 ..5 => Kind::Caption,
                 9 => Kind::Row(std::array::from_fn(|column| symbols[column])),
-                50.. => Kind::Board(parse::field(&symbols)),
+                50.. => Kind::Board(parse::field(&symbols, crate::rule::spelling::Spelling::Usual)),
                 cells => Kind::DamagedRow(RowDamage::Length(cells)),
             };
         }
@@ -69,7 +69,7 @@ impl GridStyle {
         {
             Kind::DamagedRow(RowDamage::Foreign { found, column })
         } else if parse::contains_a_board(&symbols) {
-            Kind::Board(parse::field(&symbols))
+            Kind::Board(parse::field(&symbols, crate::rule::spelling::Spelling::Usual))
         } else {
             Kind::Caption
         }
@@ -139,7 +139,7 @@ pub struct Piece {
 
 fn assemble(rows: &[Result<[u8; 9], RowDamage>]) -> Result<Cells, ParseError> {
     if rows.len() < 9 {
-        return Err(Damage::GridCutShort { rows: rows.len() }.into());
+        return Err(Damage::RowCount { rows: rows.len() }.into());
     }
     let mut cells = [b'.'; 81];
     for (row, (read, slots)) in rows.iter().zip(cells.as_chunks_mut::<9>().0).enumerate() {

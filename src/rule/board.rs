@@ -8,6 +8,7 @@ use super::conflict::{self, Conflict};
 use super::damage::ParseError;
 use super::kernel::scalar;
 use super::parse;
+use super::spelling::Spelling;
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///
@@ -73,7 +74,7 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Board, ParseError> {
-        parse::field(text.trim().as_bytes()).map(|cells| Board::from_cells(&cells))
+        parse::field(text.trim().as_bytes(), Spelling::Usual).map(|cells| Board::from_cells(&cells))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::reason::Reason;
+
 /// A board's 81 characters, row by row, as they stand in a dump. Nothing is checked yet.
 pub type Cells = [u8; 81];
 
@@ -108,11 +110,11 @@ impl Unit {
         }
     }
 
-    pub(crate) fn kind_and_number(self) -> (&'static str, u8) {
+    pub(crate) fn kind_and_number(self) -> (Reason, u8) {
         match self {
-            Unit::Row(number) => ("row", number),
-            Unit::Column(number) => ("column", number),
-            Unit::Box(number) => ("box", number),
+            Unit::Row(number) => (Reason::Row, number),
+            Unit::Column(number) => (Reason::Column, number),
+            Unit::Box(number) => (Reason::Box, number),
         }
     }
 }

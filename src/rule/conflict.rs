@@ -30,7 +30,7 @@ impl Conflict {
         tail[4..8].copy_from_slice(&self.earlier.name());
         tail[13..].copy_from_slice(&self.later.name());
         text.extend_from_slice(&head);
-        text.extend_from_slice(kind.as_bytes());
+        text.extend_from_slice(kind.name().as_bytes());
         text.extend_from_slice(&tail);
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::cell::Cell;
+use super::reason::Reason;
 
 /// Why some text is not a board.
 ///
@@ -27,8 +28,17 @@ pub enum Damage {
         row: usize,
         cells: usize,
     },
-    GridCutShort {
+    /// A grid is not nine rows long.
+    RowCount {
         rows: usize,
+    },
+    /// Text or an empty line stands between a grid's rows, where none belongs.
+    GridInterrupted {
+        after_row: usize,
+    },
+    /// A Sudoku of another size, such as 4x4.
+    OtherSize {
+        side: usize,
     },
     Character {
         found: char,
@@ -36,6 +46,8 @@ pub enum Damage {
     },
     /// A column or an array element holds more than one character.
     WideCell(Cell),
+    /// The record around the board is not well-formed.
+    BrokenRecord,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,14 +58,26 @@ pub enum Hint {
 }
 
 impl ParseError {
-    pub(crate) fn reason(&self) -> &'static str {
+    /// The kind of damage: [`Missing`](Reason::Missing), [`Spreadsheet`](Reason::Spreadsheet),
+    /// [`Length`](Reason::Length) or [`Character`](Reason::Character).
+    pub fn reason(&self) -> Reason {
         match self.0 {
-            Damage::Missing => "missing",
-            Damage::Spreadsheet => "spreadsheet",
-            Damage::Length { .. } | Damage::RowLength { .. } | Damage::GridCutShort { .. } => {
-                "length"
-            }
-            Damage::Character { .. } | Damage::WideCell(_) => "character",
+            Damage::Missing | Damage::BrokenRecord => Reason::Missing,
+            Damage::Spreadsheet => Reason::Spreadsheet,
+            Damage::Length { .. }
+            | Damage::RowLength { .. }
+            | Damage::RowCount { .. }
+            | Damage::GridInterrupted { .. }
+            | Damage::OtherSize { .. } => Reason::Length,
+            Damage::Character { .. } | Damage::WideCell(_) => Reason::Character,
+        }
+    }
+
+    /// The side of the board, if it is a Sudoku of another size.
+    pub(crate) fn other_size(&self) -> Option<usize> {
+        match self.0 {
+            Damage::OtherSize { side } => Some(side),
+            _ => None,
         }
     }
 }
@@ -84,7 +108,10 @@ impl fmt::Display for ParseError {
                 }
             }
             Damage::RowLength { row, cells } => write!(f, "row {row} has {cells} cell{} instead of 9", plural(cells)),
-            Damage::GridCutShort { rows } => write!(f, "the grid has {rows} row{} instead of 9", plural(rows)),
+            Damage::OtherSize { side } => write!(f, "a {side}x{side} board; only 9x9 boards are checked"),
+            Damage::GridInterrupted { after_row } => write!(f, "the grid breaks off after row {after_row}"),
+            Damage::BrokenRecord => f.write_str("no board in this row: it is not well-formed JSON"),
+            Damage::RowCount { rows } => write!(f, "the grid has {rows} row{} instead of 9", plural(rows)),
             Damage::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
             Damage::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
         }

@@ -8,5 +8,8 @@ pub(crate) mod damage;
 #[allow(unsafe_code)]
 pub(crate) mod kernel;
 pub(crate) mod parse;
+pub(crate) mod reason;
 pub(crate) mod solution;
 pub(crate) mod solver;
+pub(crate) mod spelling;
+pub(crate) mod symbols;

@@ -1,19 +1,58 @@
-//! From the ways a board is spelled to its 81 cells, or to what is wrong with it.
+//! From a board's text to its 81 cells, or to what is wrong with it.
 
-use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_cell, is_digit};
+use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_blank, is_cell, is_digit};
 use super::damage::{Damage, Hint, ParseError};
+use super::spelling::{Spelling, whole_number};
+use super::symbols::Symbols;
 
-/// Reads one trimmed field: 81 characters, or an array.
-pub fn field(text: &[u8]) -> Result<Cells, ParseError> {
-    if let Ok(cells) = <&Cells>::try_from(text)
-        && all_cells(cells)
-    {
-        return Ok(*cells);
+/// Reads one trimmed field: 81 cells, with or without decoration.
+pub fn field(text: &[u8], spelling: Spelling) -> Result<Cells, ParseError> {
+    if let Ok(characters) = <&Cells>::try_from(text) {
+        if spelling.keeps_usual_cells() && all_cells(characters) {
+            return Ok(*characters);
+        }
+        if text.is_ascii() {
+            return from_values(text.chunks(1), spelling);
+        }
     }
-    match text.strip_suffix(b",").unwrap_or(text) {
-        array @ [b'[', .., b']'] => from_array(array),
-        _ => Err(diagnose(text).into()),
+    if text.len() < 16 {
+        return Err(diagnose(text).into());
     }
+    let symbols = Symbols::of(text);
+    from_symbols(&symbols, spelling).map_err(|error| {
+        let cells = symbols.values.iter().filter(|value| spelling.cell(value).is_some()).count();
+        let is_spelled_out = symbols.values.len() < text.len() && cells * 2 > symbols.values.len();
+        let says_enough = is_spelled_out || text[0] == b'[' || error.other_size().is_some();
+        if says_enough && !is_spreadsheet_number(text) { error } else { diagnose(text).into() }
+    })
+}
+
+pub fn from_symbols(symbols: &Symbols, spelling: Spelling) -> Result<Cells, ParseError> {
+    let Symbols { values, row_lengths, .. } = symbols;
+    // Rows of 8 and 10 also add up to 81.
+    if let (81, Some(row)) = (values.len(), row_lengths.iter().position(|&cells| cells != 9)) {
+        return Err(Damage::RowLength { row: row + 1, cells: row_lengths[row] }.into());
+    }
+    match other_size(values) {
+        Some(side) => Err(Damage::OtherSize { side }.into()),
+        None => from_values(values.iter().copied(), spelling),
+    }
+}
+
+/// The sides of the Sudoku boards that are not checked, but named.
+pub const OTHER_SIDES: [usize; 4] = [4, 6, 12, 16];
+
+/// The side of the board that these values make, if it is one of [`OTHER_SIDES`].
+fn other_size(values: &[&[u8]]) -> Option<usize> {
+    let side = OTHER_SIDES.into_iter().find(|side| side * side == values.len())?;
+    let is_clue = |value: &&&[u8]| match *whole_number(value) {
+        [digit @ b'1'..=b'9'] => usize::from(digit - b'0') <= side,
+        [b'1', b'0'..=b'6'] | [b'A'..=b'P' | b'a'..=b'p'] => side > 9,
+        _ => false,
+    };
+    let is_empty = |value: &&&[u8]| Spelling::Usual.cell(value).is_some_and(is_blank);
+    let clues = values.iter().filter(is_clue).count();
+    (clues >= 3 && clues + values.iter().filter(is_empty).count() == values.len()).then_some(side)
 }
 
 fn diagnose(text: &[u8]) -> Damage {
@@ -79,38 +118,17 @@ pub fn is_spreadsheet_error(text: &[u8]) -> bool {
         )
 }
 
-/// The character for a value that stands for one cell, in a column or an array of its own.
-pub fn one_cell(value: &[u8]) -> Option<u8> {
-    match *value {
-        [] => Some(b'.'),
-        [byte] if is_cell(byte) => Some(byte),
-        // pandas writes a column that has gaps as floats, and NumPy writes `4.000e+00`.
-        [digit @ b'0'..=b'9', ref rest @ ..] => {
-            let rest = match rest {
-                [decimals @ .., b'e' | b'E', b'+', b'0', b'0']
-                | [decimals @ .., b'e' | b'E', b'+', b'0'] => decimals,
-                _ => rest,
-            };
-            match rest {
-                [] => Some(digit),
-                [b'.' | b',', b'0', zeros @ ..] => {
-                    zeros.iter().all(|&byte| byte == b'0').then_some(digit)
-                }
-                _ => None,
-            }
-        }
-        _ => None,
-    }
-}
-
 /// Reads a board that is spelled one value to a cell.
-pub fn from_values<'a>(values: impl Iterator<Item = &'a [u8]>) -> Result<Cells, ParseError> {
+pub fn from_values<'a>(
+    values: impl Iterator<Item = &'a [u8]>,
+    spelling: Spelling,
+) -> Result<Cells, ParseError> {
     let mut cells = [b'.'; 81];
     let mut count = 0;
     let mut damage = None;
     for value in values {
         if let Some(slot) = cells.get_mut(count) {
-            match one_cell(value) {
+            match spelling.cell(value) {
                 Some(byte) => *slot = byte,
                 None => damage = damage.or_else(|| Some(foreign_value(value, Cell(count as u8)))),
             }
@@ -134,45 +152,6 @@ fn foreign_value(value: &[u8], cell: Cell) -> Damage {
     }
 }
 
-/// Reads a flat or 9x9 array as JSON, Python and NumPy print them.
-fn from_array(text: &[u8]) -> Result<Cells, ParseError> {
-    let mut values: Vec<&[u8]> = Vec::with_capacity(81);
-    let mut rows = Vec::with_capacity(10);
-    for part in text.split(|&byte| byte == b']') {
-        let before = values.len();
-        array_values(part, &mut values);
-        if values.len() > before {
-            rows.push(values.len() - before);
-        }
-    }
-    if values.len() == 9 && values.iter().all(|row| row.len() == 9) {
-        return from_values(values.iter().flat_map(|row| row.chunks(1)));
-    }
-    // Rows of 8 and 10 also add up to 81.
-    if let (2.., 81, Some(row)) =
-        (rows.len(), values.len(), rows.iter().position(|&cells| cells != 9))
-    {
-        return Err(Damage::RowLength { row: row + 1, cells: rows[row] }.into());
-    }
-    from_values(values.into_iter())
-}
-
-fn array_values<'a>(mut text: &'a [u8], values: &mut Vec<&'a [u8]>) {
-    let is_gap = |byte: &u8| matches!(byte, b'[' | b',' | b';') || byte.is_ascii_whitespace();
-    while let Some(start) = text.iter().position(|byte| !is_gap(byte)) {
-        text = &text[start..];
-        let quote = Some(text[0]).filter(|byte| matches!(byte, b'"' | b'\''));
-        if let Some(length) = quote.and_then(|quote| memchr::memchr(quote, &text[1..])) {
-            values.push(text[1..=length].trim_ascii());
-            text = &text[length + 2..];
-        } else {
-            let (value, rest) = text.split_at(text.iter().position(is_gap).unwrap_or(text.len()));
-            values.push(if matches!(value, b"null" | b"None") { b"" } else { value });
-            text = rest;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -182,7 +161,7 @@ mod tests {
     const BOARD: &str = THREE_BOARDS[0];
 
     fn complaint(text: &str) -> String {
-        let error = field(text.as_bytes()).unwrap_err();
+        let error = field(text.as_bytes(), Spelling::Usual).unwrap_err();
         format!("{}: {error}", error.reason())
     }
 
@@ -226,6 +205,63 @@ mod tests {
         for text in spellings {
             assert_eq!(text.parse(), Ok(board), "{text}");
         }
+    }
+
+    #[test]
+    fn decoration_changes_no_board() {
+        let mut rng = fastrand::Rng::with_seed(13);
+        for _ in 0..3000 {
+            let mut pick = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+            let blank = pick(&[".", "0", "_", "-", "*", "x", "+", "□"]);
+            let (before, after) = [("", ""), ("", ""), ("'", "'"), ("np.int64(", ")")]
+                [pick(&["", "a", "ab", "abc"]).len()];
+            let gap = if before.is_empty() { pick(&["", " ", ",", ", ", "\t"]) } else { ", " };
+            let stack_gap = pick(&[gap, " | ", "│"]);
+            let (open, close) = [("", "\n"), ("", "\r\n"), ("| ", " |\n"), ("[", "], "), ("", " ")]
+                [pick(&["", "a", "ab", "abc", "abcd"]).len()];
+            let ruler = if close.ends_with('\n') {
+                pick(&[
+                    "",
+                    "\n",
+                    "------+------+------\n",
+                    "- - - + - - - + - - -\n",
+                    "├───┼───┤\n",
+                ])
+            } else {
+                ""
+            };
+            let board = Board::from_cells(&crate::testing::random_board(&mut rng));
+            let cell = |&byte: &u8| {
+                format!("{before}{}{after}", char::from(byte).to_string().replace('.', blank))
+            };
+            let stack = |cells: &[u8]| cells.iter().map(cell).collect::<Vec<_>>().join(gap);
+            let row = |cells: &[u8]| {
+                format!(
+                    "{open}{}{close}",
+                    cells.chunks(3).map(stack).collect::<Vec<_>>().join(stack_gap)
+                )
+            };
+            let band = |cells: &[u8]| cells.chunks(9).map(row).collect::<String>();
+            let text = board.cells().chunks(27).map(band).collect::<Vec<_>>().join(ruler);
+            let spelling =
+                Spelling::Blank(crate::rule::spelling::Mark::new(blank.as_bytes()).unwrap());
+            let found =
+                field(text.trim().as_bytes(), spelling).map(|cells| Board::from_cells(&cells));
+            assert_eq!(found, Ok(board), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_sizes_are_named() {
+        assert_eq!(
+            complaint("0200430234010004"),
+            "length: a 4x4 board; only 9x9 boards are checked"
+        );
+        assert!(
+            complaint(&format!("{:?}", [[1, 0, 12, 4, 0, 0, 0, 0, 0, 0, 0, 9]; 12]))
+                .contains("12x12")
+        );
+        assert_eq!(complaint("0200430234010005"), "length: 16 cells instead of 81");
     }
 
     #[test]

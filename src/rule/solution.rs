@@ -5,6 +5,7 @@ use std::fmt;
 use super::cell::{Cell, Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
 use super::damage::{Damage, Hint, ParseError};
+use super::reason::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionFault {
@@ -42,13 +43,13 @@ impl SolutionFault {
         })
     }
 
-    pub fn reason(&self) -> &'static str {
+    pub fn reason(&self) -> Reason {
         match self {
-            SolutionFault::Missing => "missing",
-            SolutionFault::Malformed(_) => "malformed",
-            SolutionFault::Incomplete { .. } => "incomplete",
-            SolutionFault::Repeat(_) => "repeat",
-            SolutionFault::ChangedClue { .. } => "changed-clue",
+            SolutionFault::Missing => Reason::Missing,
+            SolutionFault::Malformed(_) => Reason::Malformed,
+            SolutionFault::Incomplete { .. } => Reason::Incomplete,
+            SolutionFault::Repeat(_) => Reason::Repeat,
+            SolutionFault::ChangedClue { .. } => Reason::ChangedClue,
         }
     }
 }

@@ -59,7 +59,7 @@ fn a_damaged_first_row_is_not_a_title() {
                 "{}\n$P\n$P\n",
                 PUZZLE.chars().flat_map(|cell| [cell, ',']).collect::<String>()
             ),
-            "1:length 2:valid 3:valid",
+            "1:valid 2:valid 3:valid",
         ),
         (
             &format!(

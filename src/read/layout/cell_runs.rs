@@ -12,7 +12,8 @@ use crate::error::Cause;
 use crate::read::record::Record;
 use crate::rule::board::Board;
 use crate::rule::cell::is_blank;
-use crate::rule::parse::{from_values, one_cell};
+use crate::rule::parse::from_values;
+use crate::rule::spelling::Spelling;
 
 /// This many one-cell values make a row a board, though perhaps a damaged one.
 const MOST_CELLS: usize = 60;
@@ -20,14 +21,14 @@ const MOST_CELLS: usize = 60;
 const ROWS_TO_ALIGN: usize = 200;
 
 pub fn is_written_cell(value: &[u8]) -> bool {
-    !value.is_empty() && one_cell(value).is_some()
+    !value.is_empty() && Spelling::Usual.cell(value).is_some()
 }
 
 /// How much some values, one to a cell, look like a board.
 pub fn look<'a>(values: impl Iterator<Item = &'a [u8]>) -> Look {
     let (mut cells, mut written, mut blanks, mut run, mut longest_run) = (0, 0, 0, 0, 0);
     for value in values {
-        let cell = one_cell(value);
+        let cell = Spelling::Usual.cell(value);
         run = if cell.is_some() { run + 1 } else { 0 };
         longest_run = longest_run.max(run);
         cells += usize::from(cell.is_some());
@@ -66,7 +67,8 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         rows.iter().filter(|row| !row.field(index).is_empty()).count() * 2 < rows.len()
     };
     let holds_cells = |index: usize| {
-        rows.iter().filter(|row| one_cell(row.field(index)).is_some()).count() * 2 >= rows.len()
+        rows.iter().filter(|row| Spelling::Usual.cell(row.field(index)).is_some()).count() * 2
+            >= rows.len()
     };
     let writes_blanks = |run: &Range<usize>| {
         let has_blank = |row: &Record| {
@@ -172,7 +174,7 @@ fn best_alignment(
 ) -> Result<usize, Cause> {
     let spare = run.len() % 81;
     let keeps_rule = |row: &Record, first: usize| {
-        from_values(row.fields().skip(first).take(81))
+        from_values(row.fields().skip(first).take(81), Spelling::Usual)
             .is_ok_and(|cells| Board::from_cells(&cells).is_valid())
     };
     let score = |first: usize| {

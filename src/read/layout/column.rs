@@ -57,13 +57,13 @@ impl BoardColumn {
 
     pub fn read(self, record: Record) -> Result<Cells, ParseError> {
         let Some(spread) = self.spread else {
-            return parse::field(record.field(self.index));
+            return parse::field(record.field(self.index), crate::rule::spelling::Spelling::Usual);
         };
         let values = record.fields().skip(self.index).take(81);
         if values.clone().all(<[u8]>::is_empty) {
             return Err(Damage::Missing.into());
         }
-        let cells = parse::from_values(values)?;
+        let cells = parse::from_values(values, crate::rule::spelling::Spelling::Usual)?;
         let runs_over = cell_runs::is_written_cell(record.field(self.index + 81));
         let extra = spread
             .row_width

@@ -33,7 +33,7 @@ pub fn look(field: &[u8]) -> Look {
         return Look::default();
     }
     if field[0] == b'[' {
-        return match parse::field(field) {
+        return match parse::field(field, crate::rule::spelling::Spelling::Usual) {
             Ok(cells) => look(&cells),
             Err(_) if count(field, is_cell) >= 60 => damaged(field),
             Err(_) => Look::default(),
