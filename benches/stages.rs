@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use ninefold::bench_stages::Block;
+use ninefold::bench_stages::TableBatch;
 use ninefold::{Check, Input, Kernel, Options};
 
 const BLOCK_ROWS: u64 = 1500;
@@ -43,23 +43,24 @@ fn stages(criterion: &mut Criterion) {
     let [pairs, ragged, quoted] = [pair, ragged, quoted].map(|row| dump(BLOCK_ROWS, "0", row));
     let mut group = criterion.benchmark_group("stage");
     group.throughput(Throughput::Elements(BLOCK_ROWS));
-    let mut time = |name: &str, dump: &[u8], stage: &dyn Fn(&mut Block)| {
-        let mut block = Block::new(dump);
+    let mut time = |name: &str, dump: &[u8], stage: &dyn Fn(&mut TableBatch)| {
+        let mut block = TableBatch::new(dump);
         group.bench_function(name, |bencher| {
             bencher.iter(|| stage(std::hint::black_box(&mut block)))
         });
     };
 
     for (shape, dump) in [("plain", &plain), ("ragged", &ragged), ("quoted", &quoted)] {
-        time(&format!("split/{shape}"), dump, &|block| _ = block.split(Some(Kernel::best())));
-        time(&format!("split/{shape}/careful"), dump, &|block| _ = block.split(None));
+        time(&format!("parse/{shape}"), dump, &|block| block.parse(Kernel::best()));
+        time(&format!("parse/{shape}/careful"), dump, &|block| block.parse_carefully());
     }
     for kernel in Kernel::available() {
         time(&format!("kernel/{}", kernel.name()), &plain, &|block| block.judge(kernel));
         time(&format!("kernel/{}/pairs", kernel.name()), &pairs, &|block| block.judge(kernel));
-        time(&format!("solve/{}", kernel.name()), &plain, &|block| block.solve(kernel));
+        time(&format!("locate-repeat/{}", kernel.name()), &faulty, &|block| {
+            block.locate_repeats(kernel)
+        });
     }
-    time("explain", &faulty, &|block| _ = std::hint::black_box(block.explain()));
     time("format/valid", &plain, &|block| _ = block.format());
     time("format/invalid", &faulty, &|block| _ = block.format());
 }

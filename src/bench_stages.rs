@@ -1,72 +1,69 @@
-//! Runs single stages on one block, for benches/. This is not part of the public API.
+//! Runs single stages on one batch, for benches/. This is not part of the public API.
 
-use crate::check::finding::Judged;
-use crate::check::judge::Verdicts;
-use crate::check::results::Format;
-use crate::read::layout::{self, Hints, Layout};
-use crate::read::rows::{Pace, split_table};
-use crate::rule::solver::Solver;
+use crate::check::stages::analyse::locate_repeats;
+use crate::hints::Hints;
+use crate::read::batch::Batch;
+use crate::read::table::{self, Sample, Table};
+use crate::read::text::Format;
+use crate::report::checked::{Analyses, Checked};
+use crate::report::origin::{Origin, Origins};
+use crate::rule::cell::Cell;
 use crate::{Kernel, Options};
 
-/// A block of a table, split and judged once already.
-pub struct Block<'a> {
-    layout: Layout,
-    text: &'a [u8],
-    verdicts: Verdicts,
-    solver: Solver,
+/// A block of a table, parsed once already.
+pub struct TableBatch {
+    table: Table,
+    batch: Batch,
+    analyses: Analyses,
     results: Vec<u8>,
 }
 
-impl<'a> Block<'a> {
-    pub fn new(dump: &'a [u8]) -> Block<'a> {
-        let layout = layout::find(dump, true, &Hints::default()).expect("a dump with boards");
-        let (text, mut verdicts) = (&dump[layout.start..], Verdicts::default());
-        verdicts.split_and_judge(&layout.shape, Kernel::best(), text, true);
-        Block { layout, text, verdicts, solver: Solver::default(), results: Vec::new() }
+impl TableBatch {
+    pub fn new(dump: &[u8]) -> TableBatch {
+        let hints = Hints::default();
+        let (table, start, _) =
+            table::find(&Sample::best(dump, &hints), true, &hints).expect("a dump with boards");
+        let mut batch = TableBatch {
+            table,
+            batch: Batch::of_text(&dump[start..]),
+            analyses: Analyses::default(),
+            results: Vec::new(),
+        };
+        batch.parse(Kernel::best());
+        batch.analyses.cells.resize(batch.batch.rows.count(), Cell(0));
+        batch.locate_repeats(Kernel::best());
+        batch
     }
 
-    /// Without a kernel, it takes the careful path.
-    pub fn split(&mut self, guessing: Option<Kernel>) -> usize {
-        let pace = guessing.map_or(Pace::Careful, Pace::Guessing);
-        split_table(
-            self.layout.table().expect("a table"),
-            self.text,
-            pace,
-            &mut self.verdicts.rows,
-        );
-        self.verdicts.rows.count()
+    /// Splits and judges.
+    pub fn parse(&mut self, kernel: Kernel) {
+        self.batch.rows.clear();
+        self.table.parse(kernel, &mut self.batch);
+    }
+
+    pub fn parse_carefully(&mut self) {
+        self.table.split_carefully(Kernel::best(), &mut self.batch);
     }
 
     pub fn judge(&mut self, kernel: Kernel) {
-        self.verdicts.judge(kernel, self.text, self.layout.has_solutions());
+        self.batch.judge(kernel, self.table.columns.solution.is_some());
     }
 
-    pub fn solve(&mut self, kernel: Kernel) {
-        let rows = &self.verdicts.rows;
-        let boards =
-            (0..rows.count()).map(|index| (index, rows.cells(self.text, rows.row(index).board)));
-        self.solver.count(kernel, boards, |_, solutions| _ = std::hint::black_box(solutions));
-    }
-
-    pub fn explain(&self) -> usize {
-        self.judged().findings(true).map(|finding| finding.reason().len()).sum()
+    pub fn locate_repeats(&mut self, kernel: Kernel) {
+        locate_repeats(kernel, &self.batch, &mut self.analyses);
     }
 
     pub fn format(&mut self) -> usize {
-        let mut results = std::mem::take(&mut self.results);
-        results.clear();
-        Format::new(&Options::default(), None, None).write(&self.judged(), &mut results);
-        self.results = results;
+        let origin = Origin {
+            name: String::new(),
+            numbering: Default::default(),
+            base: 0,
+            is_against: false,
+        };
+        let (batch, analyses, origins) = (&self.batch, &self.analyses, &Origins::default());
+        self.results.clear();
+        let checked = Checked { batch, analyses, first_line: 1_000_000, origin: &origin, origins };
+        Options::default().result_table(false).write(&checked, &mut self.results);
         self.results.len()
-    }
-
-    fn judged(&self) -> Judged<'_> {
-        Judged {
-            text: self.text,
-            verdicts: &self.verdicts,
-            notes: &[],
-            first_line: 1_000_000,
-            origins: &[],
-        }
     }
 }

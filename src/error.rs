@@ -2,94 +2,211 @@
 
 use std::{fmt, io};
 
-/// One piece of trouble: where it was, its cause, and what to try.
+use crate::escape::listed;
+use crate::hints::{Column, Role};
+use crate::place::Place;
+
+/// One piece of trouble: its [kind](Error::kind), and where it was.
+///
+/// It prints as a sentence for users of the `ninefold` command. Its kind prints without flag names.
 #[derive(Debug)]
 pub struct Error {
     input: Option<String>,
-    line: Option<u64>,
-    cause: Cause,
+    place: Option<Place>,
+    kind: Box<ErrorKind>,
 }
 
+/// What went wrong. Text from an input is safe to print.
 #[derive(Debug, thiserror::Error)]
-pub enum Cause {
-    #[error("{0}")]
-    Options(String),
-    #[error("cannot open it: {0}; check the name and its permissions")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what each variant and field means")]
+pub enum ErrorKind {
+    #[error("there is no input to check")]
+    NoInput,
+    #[error("a cell, a quote or a line end cannot be the delimiter")]
+    BadDelimiter,
+    #[error("cannot start {threads} threads: {source}")]
+    #[non_exhaustive]
+    Threads { threads: usize, source: io::Error },
+    #[error("keeping a dump's valid rows takes one input")]
+    KeepNeedsOneInput,
+    #[error("a dump cannot be kept as {format}")]
+    #[non_exhaustive]
+    KeepNeedsText { format: &'static str },
+    #[error("a file of solutions goes with one input, and must itself be one")]
+    SolutionsNeedOneInput,
+    #[error("it has {rows} rows, but the file of solutions has {solutions}")]
+    #[non_exhaustive]
+    CountsDiffer { rows: u64, solutions: u64 },
+
+    #[error("cannot open it: {0}")]
     Open(#[source] io::Error),
-    #[error("it is a folder; name the files in it instead")]
-    Folder,
-    #[error("cannot read it: {0}; it may be cut short or corrupt, so try a fresh copy")]
+    #[error("cannot read it: {0}; it may be cut short or corrupt")]
     Read(#[source] io::Error),
-    #[error("cannot unpack it: {0}; try a fresh copy, or unzip it first")]
-    Zip(String),
-    #[error("{format}; {advice}")]
-    Refused { format: &'static str, advice: &'static str },
-    /// Like `Refused`, but nothing that could hold boards, so a zip may have it.
-    #[error("it is {0}, not a text dump; name a file of boards instead")]
-    NotData(&'static str),
-    #[error(
-        "no boards found{}; a board is 81 cells (1-9, or one of .0_-* for a blank). If they are \
-         there, point at them with --column and --delimiter",
-        if *.in_sample_only { " in the first 256 KiB" } else { "" }
-    )]
-    NoBoards { in_sample_only: bool },
-    #[error("no boards found: it is empty; check the command or download that made it")]
-    Empty,
-    #[error("{0}")]
-    Columns(String),
-    #[error(
-        "this row is longer than the limit of 1 MiB; look for a missing line end or an unclosed quote"
-    )]
-    RowTooLong,
-    #[error("a quote opens in this row and never closes; close it or remove it")]
-    OpenQuote,
-    #[error("too many distinct boards to remember; check the dump in parts")]
-    IndexFull,
     #[error("{0}")]
     Write(#[source] io::Error),
+    #[error("cannot unpack it: {detail}")]
+    #[non_exhaustive]
+    Archive { detail: String },
+    #[error("{what}; {remedy}")]
+    #[non_exhaustive]
+    Unsupported { what: &'static str, remedy: &'static str },
+    #[error("broken {format}: {detail}")]
+    #[non_exhaustive]
+    Broken { format: &'static str, detail: String },
+
+    #[error("no boards found{why}")]
+    #[non_exhaustive]
+    NoBoards {
+        /// Empty, or the rest of the sentence.
+        why: String,
+    },
+    #[error("it holds only {side}x{side} boards, and only 9x9 boards are checked")]
+    #[non_exhaustive]
+    OtherSize { side: usize },
+    #[error("no column {column}: {}", choices(.names, *.width))]
+    #[non_exhaustive]
+    NoSuchColumn { role: Role, column: Column, names: Vec<String>, width: usize },
+    #[error("several columns could hold the {}: {}", contents(*.role), listed(.columns))]
+    #[non_exhaustive]
+    AmbiguousColumn { role: Role, columns: Vec<String> },
+    #[error("columns {first} to {last} each hold one cell, which is more than a board")]
+    #[non_exhaustive]
+    AmbiguousCells { first: usize, last: usize },
+    #[error("{column} cannot be both board and solution")]
+    #[non_exhaustive]
+    SameColumn { column: String },
+    #[error("it holds {contents}, which have no columns")]
+    #[non_exhaustive]
+    NoColumns { contents: &'static str },
+
+    #[error("this row is longer than the limit of 1 MiB")]
+    RowTooLong,
+    #[error("a quote opens in this row and never closes")]
+    OpenQuote,
+    #[error("it is nested deeper than the limit of 128 levels")]
+    TooDeep,
+    #[error("too many distinct boards to remember")]
+    IndexFull,
 }
 
-impl Cause {
-    pub fn at(self, input: &str, line: Option<u64>) -> Error {
-        Error { input: Some(input.into()), line, cause: self }
+fn contents(role: Role) -> &'static str {
+    match role {
+        Role::Board => "boards",
+        Role::Solution => "solutions",
+        Role::Carried => "values to carry",
     }
 }
 
-impl From<Cause> for Error {
-    fn from(cause: Cause) -> Error {
-        Error { input: None, line: None, cause }
+fn choices(names: &[String], width: usize) -> String {
+    match names {
+        [] => format!("there is no header, so give a number from 1 to {width}"),
+        _ => format!("choose from {}", listed(names)),
+    }
+}
+
+impl ErrorKind {
+    pub(crate) fn no_boards(why: impl Into<String>) -> ErrorKind {
+        ErrorKind::NoBoards { why: why.into() }
+    }
+
+    /// No boards in a sample, which may or may not be the whole input.
+    pub(crate) fn no_boards_in_sample(is_whole: bool) -> ErrorKind {
+        ErrorKind::no_boards(if is_whole { "" } else { " in the first 256 KiB" })
+    }
+
+    /// `detail` may quote the input.
+    pub(crate) fn broken(format: &'static str, detail: impl fmt::Display) -> ErrorKind {
+        let detail: String = detail.to_string().chars().take(300).collect();
+        ErrorKind::Broken { format, detail: crate::escape::printable(detail.as_bytes()) }
+    }
+
+    pub(crate) fn at(self, place: Place) -> Error {
+        Error { place: Some(place), ..self.into() }
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Error {
+        Error { input: None, place: None, kind: Box::new(kind) }
     }
 }
 
 impl Error {
+    /// What went wrong.
+    ///
+    /// ```
+    /// use ninefold::{Check, ErrorKind, Input};
+    ///
+    /// let trouble = Check::new(Default::default()).run([Input::reader("notes", &b"Hello"[..])]);
+    /// assert!(matches!(trouble.unwrap_err().errors[0].kind(), ErrorKind::NoBoards { .. }));
+    /// ```
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
     /// The name of the input that the trouble is in, if it is in one.
     pub fn input(&self) -> Option<&str> {
         self.input.as_deref()
     }
 
-    /// The line of that input, from 1, if it is known.
+    /// Where in that input, if it is known.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+
+    /// The number of that [place](Self::place).
     pub fn line(&self) -> Option<u64> {
-        self.line
+        self.place.map(Place::number)
     }
 
     /// The failure to read or write that caused the trouble, if one did.
     pub fn io_error(&self) -> Option<&io::Error> {
-        std::error::Error::source(&self.cause)?.downcast_ref()
+        match self.kind() {
+            ErrorKind::Open(error) | ErrorKind::Read(error) | ErrorKind::Write(error) => {
+                Some(error)
+            }
+            _ => None,
+        }
     }
 
-    pub(crate) fn cause(&self) -> &Cause {
-        &self.cause
+    /// Names the input, unless one is named already.
+    pub(crate) fn in_input(mut self, name: &str) -> Error {
+        self.input.get_or_insert_with(|| name.into());
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.input, self.line) {
-            (Some(input), Some(line)) => write!(f, "{input}, line {line}: {}", self.cause),
-            (Some(input), None) => write!(f, "{input}: {}", self.cause),
-            (None, _) => self.cause.fmt(f),
+        match (&self.input, self.place) {
+            (Some(input), Some(place)) => write!(f, "{input}, {place}: ")?,
+            (Some(input), None) => write!(f, "{input}: ")?,
+            (None, _) => {}
+        }
+        // Programs that print an error as it is rely on being told which flag names a column.
+        let flag = |role: &Role| match role {
+            Role::Board => "--column",
+            Role::Solution => "--solution",
+            Role::Carried => "--with-column",
+        };
+        match self.kind() {
+            ErrorKind::NoSuchColumn { role, column, names, width } => {
+                write!(f, "no column {column} for {}: {}", flag(role), choices(names, *width))
+            }
+            kind @ ErrorKind::AmbiguousColumn { role, .. } => {
+                write!(f, "{kind}; choose with {}", flag(role))
+            }
+            kind @ ErrorKind::AmbiguousCells { .. } => {
+                write!(f, "{kind}; name the first with {}", flag(&Role::Board))
+            }
+            kind => kind.fmt(f),
         }
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.kind.source()
+    }
+}

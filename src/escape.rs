@@ -1,6 +1,7 @@
 //! Keeps text from the input inert, on a terminal and in a spreadsheet.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 /// Text on one line, with everything that a terminal would act on spelled out.
 pub fn printable(text: &[u8]) -> String {
@@ -32,21 +33,29 @@ fn starts_a_formula(text: &[u8]) -> bool {
     matches!(text.trim_ascii_start(), [b'=' | b'+' | b'-' | b'@', ..])
 }
 
+/// The first few items, for a message.
+pub fn listed(items: &[String]) -> String {
+    const MOST: usize = 8;
+    items[..items.len().min(MOST)].join(", ") + if items.len() > MOST { ", ..." } else { "" }
+}
+
 /// Appends one CSV field, in quotes if it needs them.
 pub fn push_field(csv: &mut Vec<u8>, text: &[u8]) {
-    if !text.iter().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+    static DIALECT: LazyLock<csv_core::Writer> = LazyLock::new(csv_core::Writer::new);
+    if !DIALECT.should_quote(text) {
         return csv.extend_from_slice(text);
     }
-    csv.push(b'"');
-    for &byte in text {
-        csv.extend(std::iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 }));
-    }
+    // At worst, every byte is a quote and is doubled.
+    let inside = csv.len() + 1;
+    csv.resize(inside + 2 * text.len(), b'"');
+    let (_, _, written) = csv_core::quote(text, &mut csv[inside..], b'"', b'"', true);
+    csv.truncate(inside + written);
     csv.push(b'"');
 }
 
 /// Appends a value that came from the input.
 pub fn push_value(csv: &mut Vec<u8>, value: &[u8]) {
-    if value.iter().all(u8::is_ascii_alphanumeric) {
+    if value.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_')) {
         return csv.extend_from_slice(value);
     }
     let mut text = escaped(value, true);

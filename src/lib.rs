@@ -26,21 +26,25 @@ pub mod bench_stages;
 mod check;
 mod error;
 mod escape;
+mod hints;
+mod place;
 mod read;
+mod report;
 mod rule;
 #[cfg(test)]
 mod testing;
+mod warning;
 
 pub use check::builder::Check;
-pub use check::finding::Finding;
-pub use check::input_summary::InputSummary;
 pub use check::options::Options;
 pub use check::sinks::Progress;
-pub use check::status::Status;
-pub use check::summary::{Incomplete, Summary};
-pub use error::Error;
-pub use read::layout::{Column, Delimiter, SolutionColumn};
+pub use error::{Error, ErrorKind};
+pub use hints::{Column, Delimiter, Role, SolutionColumn};
+pub use place::Place;
 pub use read::source::input::Input;
+pub use report::finding::Finding;
+pub use report::input_summary::InputSummary;
+pub use report::summary::{Incomplete, Summary};
 pub use rule::board::Board;
 pub use rule::cell::{Cell, Unit};
 pub use rule::conflict::Conflict;
@@ -48,3 +52,11 @@ pub use rule::damage::ParseError;
 pub use rule::kernel::Kernel;
 pub use rule::reason::Reason;
 pub use rule::solver::Solutions;
+pub use rule::status::Status;
+pub use warning::{Warning, WarningKind};
+
+/// If a caller's closure panics, the other threads finish their stage, and rayon then passes the
+/// panic on. A second panic about the lock would only hide it.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -2,17 +2,15 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::finding::Finding;
-use super::input_summary::InputSummary;
 use super::options::Options;
-use super::run::{Role, Run};
+use super::run::run;
 use super::sinks::{Progress, Sinks};
-use super::summary::{Incomplete, Summary};
-use super::totals::Totals;
-use crate::error::{Cause, Error};
 use crate::read::source::input::Input;
+use crate::report::finding::Finding;
+use crate::report::input_summary::InputSummary;
+use crate::report::summary::{Incomplete, Summary};
 use crate::rule::kernel::Kernel;
 
 /// Checks dumps, as `ninefold check` does. Writers and closures are called one at a time and in
@@ -99,7 +97,7 @@ impl<'a> Check<'a> {
         self
     }
 
-    /// Checks the inputs in turn.
+    /// Checks the inputs, and reports on them in the order given.
     ///
     /// # Errors
     ///
@@ -111,20 +109,11 @@ impl<'a> Check<'a> {
         inputs: impl IntoIterator<Item = Input<'b>>,
     ) -> Result<Summary, Incomplete> {
         let started = Instant::now();
-        let mut summary = Summary {
-            complete: false,
-            checks: Vec::new(),
-            totals: Totals::default(),
-            inputs: Vec::new(),
-            warnings: Vec::new(),
-            elapsed: Duration::ZERO,
-            threads: 0,
-            kernel: self.options.kernel.unwrap_or_else(Kernel::best),
-        };
+        let mut summary = Summary::new(self.options.kernel.unwrap_or_else(Kernel::best));
         let has_against = !self.against.is_empty();
-        let errors = self
-            .take_all(inputs.into_iter().collect(), &mut summary)
-            .unwrap_or_else(|cause| vec![cause.into()]);
+        let (against, inputs) = (self.against, inputs.into_iter().collect());
+        let errors = run(&self.options, against, inputs, &mut self.sinks, &mut summary)
+            .unwrap_or_else(|error| vec![error]);
         let checks = [
             ("rule", true),
             ("solution", summary.inputs.iter().any(InputSummary::has_solutions)),
@@ -134,25 +123,11 @@ impl<'a> Check<'a> {
         ];
         summary.checks =
             checks.into_iter().filter_map(|(check, ran)| ran.then_some(check)).collect();
-        summary.complete &= errors.is_empty();
         summary.elapsed = started.elapsed();
         if errors.is_empty() {
             Ok(summary)
         } else {
             Err(Incomplete { errors, summary: Box::new(summary) })
         }
-    }
-
-    fn take_all(&mut self, inputs: Vec<Input>, summary: &mut Summary) -> Result<Vec<Error>, Cause> {
-        let mut run = Run::new(&self.options, inputs.len(), &mut self.sinks, summary)?;
-        let complete =
-            self.against.drain(..).all(|input| run.take(input, Role::Against).is_continue())
-                && inputs.into_iter().all(|input| run.take(input, Role::Checked).is_continue());
-        let mut errors = run.errors;
-        summary.complete = complete;
-        if !errors.iter().any(|error| matches!(error.cause(), Cause::Write(_))) {
-            errors.extend(self.sinks.flush().err().map(|error| Cause::Write(error).into()));
-        }
-        Ok(errors)
     }
 }

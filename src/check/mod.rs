@@ -1,20 +1,14 @@
-//! Checks whole dumps: [`run`] takes the inputs in turn, and [`stages`] takes each block from bytes
-//! to written results, in the order that [`schedule`] keeps.
+//! Checks whole dumps. [`run`] sets up the [`stages`], and [`schedule`] moves each [`job`] through
+//! them, taking the inputs' blocks from the [`queue`].
 
 pub mod builder;
-pub mod duplicates;
-pub mod finding;
-pub mod input_summary;
-pub mod judge;
+mod index;
+mod job;
 pub mod options;
-pub mod results;
+mod queue;
 mod run;
 mod schedule;
 pub mod sinks;
-mod stages;
-pub mod status;
-pub mod summary;
+pub(crate) mod stages;
 #[cfg(test)]
 mod tests;
-mod totals;
-mod valid_rows;

@@ -2,8 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use crate::error::Cause;
-use crate::read::layout::{Column, Delimiter, Hints, SolutionColumn, can_separate};
+use crate::error::ErrorKind;
+use crate::hints::{Column, Delimiter, Hints, SolutionColumn, can_separate};
+use crate::report::checked::Selection;
+use crate::report::results::{ResultColumn, ResultTable};
 use crate::rule::kernel::Kernel;
 
 const MAX_THREADS: usize = 1024;
@@ -31,7 +33,7 @@ pub struct Options {
     pub duplicates: bool,
     /// Report only the rows that are not valid.
     pub problems_only: bool,
-    /// Add the `file` column to the results. Several inputs, or a zip, add it anyway.
+    /// Add the `file` column to the results. Several inputs, a folder or a zip add it anyway.
     pub with_file: bool,
     /// Add the `board` column to the results.
     pub with_board: bool,
@@ -46,25 +48,41 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn hints(&self) -> Result<Hints, Cause> {
+    pub(crate) fn hints(&self) -> Result<Hints, ErrorKind> {
         if matches!(self.delimiter, Some(Delimiter::Byte(byte)) if !can_separate(byte)) {
-            let advice = "a cell, a quote or a line end cannot be the delimiter; try one of , ; | : tab space";
-            return Err(Cause::Options(advice.into()));
+            return Err(ErrorKind::BadDelimiter);
         }
         Ok(Hints {
             board: self.column.clone(),
             solution: self.solution.clone(),
             carried: self.with_columns.clone(),
             delimiter: self.delimiter,
+            ..Hints::default()
         })
     }
 
-    pub(crate) fn thread_count(&self) -> Result<usize, Cause> {
+    pub(crate) fn selection(&self) -> Selection {
+        if self.problems_only { Selection::Problems } else { Selection::All }
+    }
+
+    pub(crate) fn result_table(&self, has_several_inputs: bool) -> ResultTable {
+        let own = [
+            (ResultColumn::Verdict, true),
+            (ResultColumn::File, self.with_file || has_several_inputs),
+            (ResultColumn::Board, self.with_board),
+        ];
+        let own = own.into_iter().filter_map(|(column, is_wanted)| is_wanted.then_some(column));
+        let columns = own.chain((0..self.with_columns.len()).map(ResultColumn::Carried)).collect();
+        ResultTable { columns, selection: self.selection(), blank: b'.' }
+    }
+
+    pub(crate) fn thread_count(&self) -> Result<usize, ErrorKind> {
         match self.threads.map(NonZeroUsize::get) {
             Some(threads @ ..=MAX_THREADS) => Ok(threads),
-            Some(_) => {
-                Err(Cause::Options(format!("too many threads; ask for {MAX_THREADS} at most")))
-            }
+            Some(threads) => Err(ErrorKind::Threads {
+                threads,
+                source: std::io::Error::other(format!("the limit is {MAX_THREADS}")),
+            }),
             None => Ok(std::thread::available_parallelism().map_or(1, NonZeroUsize::get)),
         }
     }

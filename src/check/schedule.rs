@@ -1,178 +1,198 @@
-//! Moves numbered jobs through a fixed list of stages, on several threads.
+//! Moves the blocks of all inputs through the stages, as tasks on a rayon pool.
 //!
-//! A thread carries its job as far as it can, so the job's data stays in that core's cache. At an
-//! ordered stage whose turn has not come, it leaves the job for whoever is free then and starts
-//! another, so a slow core holds nobody up. The number of jobs is fixed, and with it the memory.
+//! A task carries its job as far as it can, so the job's data stays in one core's cache. At an ordered
+//! stage whose turn has not come, it parks the job and ends. Whenever a stage finishes, tasks are
+//! spawned for whatever can go on. So no worker ever waits for another, and since the number of jobs
+//! is fixed, so is the memory.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Order {
-    /// Any number of jobs at once.
-    Any,
-    /// One job at a time, by number.
-    InTurn,
-}
+use super::job::{Job, Unopened};
+use super::queue::{Fetch, Position, Queue};
+use super::stages::read::Reading;
+use super::stages::{Flow, Order, Stage};
+use crate::lock;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
-    More,
-    /// This job goes on through the stages, but no later one does.
-    Last,
-}
-
-pub type Stage<'a, Job> = (Order, &'a (dyn Fn(u64, &mut Job) -> Flow + Sync));
-
-struct Ticket<Job> {
-    number: u64,
+/// A job, and how far it has come.
+struct Ticket<'a> {
+    position: Position,
+    /// The position of the batch after it. The first ordered stage finds that out.
+    successor: Option<Position>,
+    /// Set until the block has been fetched.
+    fetch: Option<Fetch<'a>>,
+    /// The index of its next stage.
     stage: usize,
-    job: Job,
+    job: Box<Job<'a>>,
 }
 
-struct State<Job> {
-    idle: Vec<Job>,
-    waiting: Vec<Ticket<Job>>,
-    /// By stage: the number of the job whose turn it is.
-    turns: Vec<u64>,
-    next: u64,
-    end: u64,
-    running: usize,
-    sleeping: usize,
+struct State<'a> {
+    queue: Queue<'a>,
+    #[allow(clippy::vec_box, reason = "jobs are large, and change hands under the lock")]
+    idle: Vec<Box<Job<'a>>>,
+    parked: Vec<Ticket<'a>>,
+    /// By stage: whose turn it is, if the stage is ordered.
+    turns: Vec<Position>,
+    tasks: usize,
+    is_stopped: bool,
 }
 
-struct Schedule<'a, Job> {
-    stages: &'a [Stage<'a, Job>],
-    state: Mutex<State<Job>>,
-    changed: Condvar,
+pub struct Schedule<'a, 's> {
+    reading: &'s Reading,
+    stages: &'s [&'s dyn Stage],
+    /// The index of the first ordered stage.
+    joining: usize,
+    threads: usize,
+    state: Mutex<State<'a>>,
 }
 
-/// The calling thread, and a pool of others to help it. A caller that only waited would cost time:
-/// when it wakes its workers, one of them often queues for milliseconds behind another.
-pub struct Crew(Option<rayon::ThreadPool>);
-
-impl Crew {
-    pub fn new(threads: usize) -> Result<Crew, rayon::ThreadPoolBuildError> {
-        let helpers =
-            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build());
-        helpers.transpose().map(Crew)
-    }
-
-    fn all_do(&self, work: impl Fn() + Sync) {
-        let Some(helpers) = &self.0 else {
-            return work();
+impl<'a, 's> Schedule<'a, 's> {
+    /// The last of the `stages` must be ordered.
+    pub fn new(
+        sources: Vec<Unopened<'a>>,
+        reading: &'s Reading,
+        stages: &'s [&'s dyn Stage],
+        threads: usize,
+    ) -> Self {
+        let state = State {
+            queue: Queue::new(sources),
+            // The spare jobs let a thread go on while an earlier block is held up.
+            idle: std::iter::repeat_with(Box::default).take(3 * threads + 2).collect(),
+            parked: Vec::new(),
+            turns: vec![Position::default(); stages.len()],
+            tasks: 0,
+            is_stopped: false,
         };
-        helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work());
-            work();
-        });
-    }
-}
-
-/// Runs until a stage says [`Flow::Last`]. `jobs` are reused, and handed back at the end.
-pub fn run<Job: Send>(crew: &Crew, jobs: &mut Vec<Job>, stages: &[Stage<Job>]) {
-    let (idle, turns) = (std::mem::take(jobs), vec![0; stages.len()]);
-    let state =
-        State { idle, waiting: Vec::new(), turns, next: 0, end: u64::MAX, running: 0, sleeping: 0 };
-    let schedule = Schedule { stages, state: Mutex::new(state), changed: Condvar::new() };
-    crew.all_do(|| schedule.work());
-    *jobs = std::mem::take(&mut schedule.lock().idle);
-}
-
-impl<Job> Schedule<'_, Job> {
-    fn lock(&self) -> MutexGuard<'_, State<Job>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        let joining = stages
+            .iter()
+            .position(|stage| stage.order() == Order::InTurn)
+            .expect("the last is ordered");
+        Schedule { reading, stages, joining, threads, state: Mutex::new(state) }
     }
 
-    fn work(&self) {
-        let _release = ReleaseOnPanic(self);
-        let mut state = self.lock();
-        let mut carried = None;
-        loop {
-            let Some(mut ticket) = carried.take().or_else(|| self.take_work(&mut state)) else {
-                if state.end == 0 || (state.running == 0 && state.next >= state.end) {
-                    return self.changed.notify_all();
-                }
-                state.sleeping += 1;
-                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-                state.sleeping -= 1;
-                continue;
-            };
-            state.running += 1;
-            let wake = state.sleeping > 0
-                && (self.can_start(&state) || self.oldest_ready(&state).is_some());
-            drop(state);
-            if wake {
-                self.changed.notify_one();
+    /// Runs until all is delivered, or a stage stops the run. One thread needs no pool.
+    pub fn run(&self) -> Result<(), rayon::ThreadPoolBuildError> {
+        if self.threads == 1 {
+            let mut next = self.start_task(&mut lock(&self.state));
+            while let Some(ticket) = next.take() {
+                self.carry(ticket, |ticket| next = Some(ticket));
             }
-            let flow = (self.stages[ticket.stage].1)(ticket.number, &mut ticket.job);
-            state = self.lock();
-            state.running -= 1;
-            carried = self.move_on(&mut state, ticket, flow);
+            return Ok(());
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
+        let first = self.start_task(&mut lock(&self.state));
+        pool.scope(|scope| first.into_iter().for_each(|ticket| self.task(scope, ticket)));
+        Ok(())
+    }
+
+    fn task<'scope>(&'scope self, scope: &rayon::Scope<'scope>, ticket: Ticket<'a>) {
+        self.carry(ticket, |next| scope.spawn(move |scope| self.task(scope, next)));
+    }
+
+    /// Takes a job through stages until it is done or parked, and hands `spawn` the work that opens up.
+    fn carry(&self, ticket: Ticket<'a>, mut spawn: impl FnMut(Ticket<'a>)) {
+        let (mut carried, mut started) = (Some(ticket), Vec::new());
+        while let Some(mut ticket) = carried {
+            let mut state = if let Some(fetch) = ticket.fetch.take() {
+                let members = self.reading.fetch(fetch, &mut ticket.job);
+                let mut state = lock(&self.state);
+                state.queue.fetched(
+                    ticket.position,
+                    ticket.job.opened(),
+                    ticket.job.batch.block.is_last,
+                    members,
+                );
+                state
+            } else {
+                let flow = self.stages[ticket.stage].run(&mut ticket.job);
+                let mut state = lock(&self.state);
+                state.is_stopped |= flow == Flow::Stop;
+                self.leave_stage(&mut state, &mut ticket);
+                state
+            };
+            carried = self.keep_or_put_down(&mut state, ticket);
+            state.tasks -= usize::from(carried.is_none());
+            started.extend(std::iter::from_fn(|| self.start_task(&mut state)));
+            drop(state);
+            // This thread runs the task that was spawned last. That should be the one with its job.
+            started.drain(..).rev().for_each(&mut spawn);
         }
     }
 
-    /// Files a job that has finished a stage, or hands it back if it can go straight on.
-    fn move_on(
-        &self,
-        state: &mut State<Job>,
-        mut ticket: Ticket<Job>,
-        flow: Flow,
-    ) -> Option<Ticket<Job>> {
-        state.turns[ticket.stage] += 1;
-        ticket.stage += 1;
-        if flow == Flow::Last {
-            let end = state.end.min(ticket.number + 1);
-            let dropped = state.waiting.extract_if(.., |waiting| waiting.number >= end);
-            state.idle.extend(dropped.map(|waiting| waiting.job));
-            state.end = end;
+    fn leave_stage(&self, state: &mut State<'a>, ticket: &mut Ticket<'a>) {
+        let position = ticket.position;
+        if ticket.stage == self.joining {
+            ticket.successor = Some(if ticket.job.is_last {
+                // Blocks beyond the end, or beyond trouble, may have been read already.
+                let spare = state.parked.extract_if(.., |it| {
+                    it.position.source == position.source && it.position > position
+                });
+                state.idle.extend(spare.map(|it| it.job));
+                state.queue.finish_first()
+            } else if ticket.job.batch.has_more_rows() {
+                Position { piece: position.piece + 1, ..position }
+            } else {
+                Position { block: position.block + 1, piece: 0, ..position }
+            });
         }
-        if ticket.stage == self.stages.len() || ticket.number >= state.end {
+        if let Some(successor) = ticket.successor {
+            state.turns[ticket.stage] = successor;
+            ticket.stage += 1;
+            if ticket.stage == self.stages.len() && successor.piece > 0 {
+                (ticket.position, ticket.successor, ticket.stage) = (successor, None, self.joining);
+            }
+        } else {
+            ticket.stage += 1;
+        }
+    }
+
+    fn keep_or_put_down(
+        &self,
+        state: &mut State<'a>,
+        mut ticket: Ticket<'a>,
+    ) -> Option<Ticket<'a>> {
+        let is_spare = ticket.successor.is_none() && ticket.position < state.turns[self.joining];
+        if ticket.stage == self.stages.len() || is_spare || state.is_stopped {
+            // This closes the file, if no other job is reading it.
+            ticket.job.opened = None;
             state.idle.push(ticket.job);
-        } else if self.may_enter(state, ticket.stage, ticket.number) {
+        } else if self.may_go_on(state, &ticket) {
             return Some(ticket);
         } else {
-            state.waiting.push(ticket);
+            state.parked.push(ticket);
         }
         None
     }
 
-    fn may_enter(&self, state: &State<Job>, stage: usize, number: u64) -> bool {
-        self.stages[stage].0 == Order::Any || state.turns[stage] == number
+    fn may_go_on(&self, state: &State, ticket: &Ticket) -> bool {
+        self.stages[ticket.stage].order() == Order::Any
+            || state.turns[ticket.stage] == ticket.position
     }
 
-    fn can_start(&self, state: &State<Job>) -> bool {
-        !state.idle.is_empty() && state.next < state.end && self.may_enter(state, 0, state.next)
-    }
-
-    fn oldest_ready(&self, state: &State<Job>) -> Option<usize> {
-        let ready = state
-            .waiting
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| self.may_enter(state, it.stage, it.number));
-        ready.min_by_key(|(_, ticket)| ticket.number).map(|(index, _)| index)
-    }
-
-    fn take_work(&self, state: &mut State<Job>) -> Option<Ticket<Job>> {
-        if let Some(index) = self.oldest_ready(state) {
-            return Some(state.waiting.swap_remove(index));
+    /// Work for one more task: the earliest parked job whose turn has come, or else a new block.
+    fn start_task(&self, state: &mut State<'a>) -> Option<Ticket<'a>> {
+        if state.tasks == self.threads || state.is_stopped {
+            return None;
         }
-        let job = self.can_start(state).then(|| state.idle.pop())??;
-        state.next += 1;
-        Some(Ticket { number: state.next - 1, stage: 0, job })
-    }
-}
-
-/// If a caller's closure panics, the other threads must not wait for its job for ever.
-struct ReleaseOnPanic<'a, 'b, Job>(&'a Schedule<'b, Job>);
-
-impl<Job> Drop for ReleaseOnPanic<'_, '_, Job> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let mut state = self.0.lock();
-            state.end = 0;
-            state.waiting.clear();
-            self.0.changed.notify_all();
-        }
+        let ready =
+            state.parked.iter().enumerate().filter(|(_, ticket)| self.may_go_on(state, ticket));
+        let ticket = match ready.min_by_key(|(_, ticket)| ticket.position) {
+            Some((index, _)) => state.parked.swap_remove(index),
+            None if state.idle.is_empty() => return None,
+            None => {
+                // Later sources must leave jobs for the first, or it would crawl while they wait.
+                let look_ahead = state.idle.len() > self.threads;
+                let (position, fetch) =
+                    state.queue.take(look_ahead, state.turns[self.stages.len() - 1])?;
+                Ticket {
+                    position,
+                    successor: None,
+                    fetch: Some(fetch),
+                    stage: 0,
+                    job: state.idle.pop()?,
+                }
+            }
+        };
+        state.tasks += 1;
+        Some(ticket)
     }
 }

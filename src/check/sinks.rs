@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use crate::report::finding::Finding;
+
 type Writer<'a> = Box<dyn Write + Send + 'a>;
-type OnFinding<'a> = Box<dyn FnMut(&super::finding::Finding) -> ControlFlow<()> + Send + 'a>;
+type OnFinding<'a> = Box<dyn FnMut(&Finding) -> ControlFlow<()> + Send + 'a>;
 
 #[derive(Default)]
 pub struct Sinks<'a> {

@@ -5,9 +5,11 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
-use super::judge::Verdicts;
-use crate::read::layout::{self, Hints};
-use crate::read::rows::{Pace, split_table};
+use crate::hints::Hints;
+use crate::read::batch::Batch;
+use crate::read::grids;
+use crate::read::table::{self, Sample};
+use crate::read::text::Format;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
 use crate::{Check, Column, Delimiter, Input, Kernel, Options, SolutionColumn, Status};
 
@@ -33,6 +35,7 @@ struct Report {
     /// Without the name of the input.
     trouble: Vec<String>,
     warnings: usize,
+    layouts: String,
 }
 
 fn report(input: Input, options: Options) -> Report {
@@ -60,6 +63,7 @@ fn report(input: Input, options: Options) -> Report {
         skipped_lines: summary.skipped_lines(),
         trouble: errors.iter().map(|error| error.to_string().replace(&name, "")).collect(),
         warnings: summary.warnings().len(),
+        layouts: summary.inputs().iter().map(|input| input.layout()).collect(),
     }
 }
 
@@ -117,10 +121,13 @@ fn random_table(rng: &mut Rng) -> Vec<u8> {
     let line_end = pick(rng, &["\n", "\n", "\r\n", "\r"]);
     let shape = pick(
         rng,
-        &["p", "p", "ps", "sp", "ip", "ipsi", "ipi", "iip", "pk", "pks", "npn", "pn", "kp"],
+        &[
+            "p", "p", "ps", "sp", "ip", "ipsi", "ipi", "iip", "pk", "pks", "npn", "pn", "kp", "a",
+            "ias", "sai", "c", "ic", "ci", "cs",
+        ],
     );
     let quoted = pick(rng, &["", "", "", "ipskn", "p", "s", "in"]);
-    let grid = random_grid(rng);
+    let (grid, row_end) = (random_grid(rng), pick(rng, &["] [", "]\n ["]));
     let mut text = Vec::new();
     for _ in 0..rng.usize(1..120) {
         let solution = shuffled(&grid, rng);
@@ -128,6 +135,25 @@ fn random_table(rng: &mut Rng) -> Vec<u8> {
             let field = match kind {
                 b'p' if rng.u8(..10) == 0 => random_board(rng).to_vec(),
                 b'p' => puzzle_of(&solution, 30, rng).to_vec(),
+                b'a' | b'c' => {
+                    let cells = puzzle_of(&solution, 30, rng)
+                        .map(|cell| [if cell.is_ascii_digit() { cell } else { b'0' }]);
+                    let cells = cells.each_ref().map(|cell| &cell[..]);
+                    if *kind == b'c' {
+                        cells.join(separator)
+                    } else {
+                        [
+                            b"\"[",
+                            &cells
+                                .chunks(9)
+                                .map(|row| row.join(&b' '))
+                                .collect::<Vec<_>>()
+                                .join(row_end)[..],
+                            b"]\"",
+                        ]
+                        .concat()
+                    }
+                }
                 b's' => solution.to_vec(),
                 b'i' => rng.u32(..2000).to_string().into(),
                 b'k' => b"k".to_vec(),
@@ -141,46 +167,197 @@ fn random_table(rng: &mut Rng) -> Vec<u8> {
     text
 }
 
+fn random_grids(grids: u64, rng: &mut Rng) -> Vec<u8> {
+    let caption = pick(rng, &["", "\n", "Grid 7\n", "20240101\n", "\n+---+\n"]);
+    let between_bands = pick(rng, &["", "\n", "---+---+---\n"]);
+    let mut text = Vec::new();
+    for _ in 0..grids {
+        text.extend(caption);
+        for (index, row) in random_board(rng)
+            .map(|cell| if b"-*_".contains(&cell) { b'.' } else { cell })
+            .chunks(9)
+            .enumerate()
+        {
+            text.extend(
+                [row, b"\n", if index == 2 || index == 5 { between_bands } else { b"" }].concat(),
+            );
+        }
+    }
+    text
+}
+
+/// All that a batch says about its rows.
+fn outline(batch: &Batch) -> impl PartialEq + use<> {
+    let (rows, verdicts) = (&batch.rows, &batch.verdicts);
+    let each = |index: usize| {
+        let row = rows.row(index);
+        (row.start, row.end, row.line, batch.board(index).copied(), batch.solution(index).copied())
+    };
+    let spanning = rows.oddities.count_and_first(crate::read::row_list::Oddity::SpanningRow);
+    let ending =
+        (rows.settled, rows.lines, rows.skipped_lines, spanning, format!("{:?}", rows.stop));
+    (
+        (0..rows.count()).map(each).collect::<Vec<_>>(),
+        verdicts.statuses.clone(),
+        verdicts.clues.clone(),
+        ending,
+    )
+}
+
 #[test]
 fn guessed_rows_are_the_rows_read_carefully() {
     let mut rng = Rng::with_seed(20);
     let (mut guessed, mut all) = (0, 0);
     for _ in 0..3000 {
         let mut text = random_table(&mut rng);
-        let Ok(layout) = layout::find(&text, true, &Hints::default()) else { continue };
-        let table = layout.table().unwrap();
-        mutate(&mut text, rng.usize(..6), &mut rng);
-        let outline = |verdicts: &Verdicts| {
-            let rows = &verdicts.rows;
-            let boards = |slot| rows.board(&text, slot).copied();
-            let each = (0..rows.count()).map(|index| rows.row(index));
-            let each: Vec<_> = each
-                .map(|row| (row.start, row.end, row.line, boards(row.board), boards(row.solution)))
-                .collect();
-            (
-                each,
-                verdicts.statuses.clone(),
-                verdicts.clues.clone(),
-                rows.lines,
-                rows.skipped_lines,
-                rows.spanning.clone(),
-                rows.stop,
-            )
+        let hints = Hints::default();
+        let Ok((table, ..)) = table::find(&Sample::best(&text, &hints), true, &hints) else {
+            continue;
         };
-        let mut careful = Verdicts::default();
-        split_table(table, &text, Pace::Careful, &mut careful.rows);
-        careful.judge(Kernel::available()[0], &text, table.solution.is_some());
+        mutate(&mut text, rng.usize(..6), &mut rng);
+        let mut careful = Batch::of_text(&text);
+        table.split_carefully(Kernel::available()[0], &mut careful);
         for kernel in Kernel::available() {
-            let mut fast = Verdicts::default();
-            fast.split_and_judge(&layout.shape, kernel, &text, true);
+            let mut fast = Batch::of_text(&text);
+            table.parse(kernel, &mut fast);
             assert!(outline(&fast) == outline(&careful), "{table:?} on {}", text.escape_ascii());
             all += fast.rows.count();
-            guessed += (0..fast.rows.count())
-                .filter(|&index| fast.rows.row(index).board.offset().is_some())
-                .count();
+            guessed += fast.rows.count().saturating_sub(fast.rows.careful_rows);
         }
     }
     assert!(guessed * 2 > all, "only {guessed} of {all} rows took a fast path");
+}
+
+#[test]
+fn each_fast_path_takes_its_shape() {
+    let mut rng = Rng::with_seed(25);
+    let spaced = |cells: &[u8], gap: &str| {
+        cells.iter().map(|&cell| char::from(cell).to_string()).collect::<Vec<_>>().join(gap)
+    };
+    let shapes = [
+        "$P",
+        "$P,$S",
+        "7,$P,$S,1.5",
+        "ab $P  2",
+        "\"7\",\"$P\"",
+        "[$A]",
+        "$C",
+        "$C,3",
+        "7,\"[$A]\",$S",
+        "$W,$S",
+    ];
+    for shape in shapes {
+        let mut text = String::new();
+        for _ in 0..200 {
+            let grid = random_grid(&mut rng);
+            let puzzle = puzzle_of(&grid, 30, &mut rng)
+                .map(|cell| if cell.is_ascii_digit() { cell } else { b'0' });
+            let places = [
+                ("$P", &puzzle, ""),
+                ("$S", &grid, ""),
+                ("$A", &puzzle, ", "),
+                ("$C", &puzzle, ","),
+                ("$W", &puzzle, " "),
+            ];
+            text += &places.iter().fold(format!("{shape}\n"), |row, (place, cells, gap)| {
+                row.replace(place, &spaced(*cells, gap))
+            });
+        }
+        let hints = Hints::default();
+        assert!(table::layout_from_first_rows(text.as_bytes(), &hints).is_some(), "{shape}");
+        let (table, ..) =
+            table::find(&Sample::best(text.as_bytes(), &hints), true, &hints).unwrap();
+        let mut batch = Batch::of_text(text.as_bytes());
+        table.parse(Kernel::best(), &mut batch);
+        assert_eq!(batch.verdicts.statuses, [Status::Valid; 200], "{shape}");
+        assert!(batch.rows.careful_rows <= 2, "{shape}");
+        assert_eq!(batch.rows.strided > 190, shape.starts_with("$P"), "{shape}");
+    }
+}
+
+#[test]
+fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
+    let (mut rng, mut shortcuts) = (Rng::with_seed(26), 0);
+    for _ in 0..500 {
+        let (mut text, hints) = (random_table(&mut rng), Hints::default());
+        let damage = rng.usize(..2);
+        mutate(&mut text, damage, &mut rng);
+        if let Some(quick) = table::layout_from_first_rows(&text, &hints) {
+            let plain = table::layout(&Sample::best(&text, &hints), true, &hints).unwrap();
+            // One stray comma makes a list a table of one column, which is read the same.
+            let [quick, plain] = [quick, plain].map(|it| {
+                (
+                    it.start,
+                    (damage == 0).then_some(it.description.form),
+                    it.description.columns.map(|it| (it.board, it.solution)),
+                )
+            });
+            assert_eq!(quick, plain, "{}", text.escape_ascii());
+            shortcuts += 1;
+        }
+    }
+    assert!(shortcuts > 50);
+}
+
+#[test]
+fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
+    let mut rng = Rng::with_seed(27);
+    for _ in 0..40 {
+        let (folder, tables) =
+            (tempfile::tempdir().unwrap(), [(); 4].map(|()| random_table(&mut rng)));
+        for index in 0..rng.usize(1..12) {
+            let mut text = tables[rng.usize(..4)].clone();
+            mutate(&mut text, rng.usize(..4), &mut rng);
+            std::fs::write(folder.path().join(index.to_string()), text).unwrap();
+        }
+        let duplicates = rng.bool();
+        let answer = |threads: usize, block_size: Option<usize>| {
+            let (mut results, threads) = (Vec::new(), NonZeroUsize::new(threads));
+            let check =
+                Check::new(Options { threads, block_size, duplicates, ..Options::default() });
+            let inputs = [
+                Input::path(&folder),
+                Input::reader("piped", &tables[1][..]),
+                Input::path(folder.path().join("0")),
+            ];
+            let (summary, errors) = match check
+                .against(Input::reader("seen", &tables[0][..]))
+                .results(&mut results)
+                .run(inputs)
+            {
+                Ok(summary) => (summary, String::new()),
+                Err(trouble) => (*trouble.summary.clone(), trouble.to_string()),
+            };
+            (
+                String::from_utf8(results).unwrap(),
+                summary.warnings().to_vec(),
+                summary.skipped_lines(),
+                errors,
+            )
+        };
+        let expected = answer(1, None);
+        for block_size in [rng.usize(1..200), rng.usize(200..5000)] {
+            assert_eq!(answer(rng.usize(1..9), Some(block_size)), expected);
+        }
+    }
+}
+
+#[test]
+fn grids_read_through_a_stencil_are_those_read_carefully() {
+    let (mut rng, mut rows, mut careful_rows) = (Rng::with_seed(28), 0, 0);
+    for _ in 0..400 {
+        let mut text = random_grids(30, &mut rng);
+        mutate(&mut text, rng.usize(..3), &mut rng);
+        let style = grids::Style { is_seamless: rng.bool(), ..Default::default() };
+        let [careful, fast] = [None, Some(Kernel::best())].map(|kernel| {
+            let mut batch = Batch::of_text(&text);
+            style.split(&batch.block, kernel, &mut batch.rows);
+            batch
+        });
+        assert!(outline(&fast) == outline(&careful), "{}", text.escape_ascii());
+        (rows, careful_rows) = (rows + fast.rows.count(), careful_rows + fast.rows.careful_rows);
+    }
+    assert!(careful_rows * 2 < rows, "{careful_rows} of {rows} grids were read carefully");
 }
 
 #[test]
@@ -284,22 +461,8 @@ fn damaged_tables_give_one_answer_however_they_are_cut() {
 fn damaged_grids_give_one_answer_however_they_are_cut() {
     let mut rng = Rng::with_seed(23);
     for _ in 0..150 {
-        let caption = pick(&mut rng, &["", "\n", "Grid 7\n", "20240101\n", "\n+---+\n"]);
-        let between_bands = pick(&mut rng, &["", "\n", "---+---+---\n"]);
-        let (mut text, grids) = (Vec::new(), rng.u64(1..12));
-        for _ in 0..grids {
-            text.extend(caption);
-            for (index, row) in random_board(&mut rng)
-                .map(|cell| if b"-*".contains(&cell) { b'.' } else { cell })
-                .chunks(9)
-                .enumerate()
-            {
-                text.extend(
-                    [row, b"\n", if index == 2 || index == 5 { between_bands } else { b"" }]
-                        .concat(),
-                );
-            }
-        }
+        let grids = rng.u64(1..12);
+        let mut text = random_grids(grids, &mut rng);
         let damage = rng.usize(..4);
         mutate(&mut text, damage, &mut rng);
         let found = report_every_way(&text, &Options::default(), &mut rng);
@@ -335,8 +498,7 @@ fn random_bytes_never_panic_and_every_line_is_accounted_for() {
             Input::reader("dump", &text[..]),
             Options { threads: NonZeroUsize::new(1), ..Options::default() },
         );
-        let is_table = layout::find(&text, true, &Hints::default())
-            .is_ok_and(|layout| layout.table().is_some());
+        let is_table = !found.layouts.contains("grids");
         if found.trouble.is_empty() && is_table && !text.contains(&b'"') {
             assert_eq!(
                 found.boards + found.skipped_lines,

@@ -1,94 +1,136 @@
-//! A text whose layout has been found, ready to be read in blocks.
+//! An opened input: how it is read, and the reader that fills its batches.
 
-use std::sync::Mutex;
+use super::batch::Batch;
+use super::layout::Columns;
+use super::lines::{count_ends, lines};
+use super::row_list::{Oddities, Stop, oddity_of_skipped};
+use crate::error::{Error, ErrorKind};
+use crate::hints::Hints;
+use crate::place::Numbering;
+use crate::rule::kernel::Kernel;
+use crate::rule::spelling::Spelling;
+use crate::warning::WarningKind;
 
-use super::layout::{self, Hints, Layout};
-use super::lines::lines;
-use super::source::blocks::{Block, Blocks, CAN_READ_AT, Stream};
-use super::source::container::Text;
-use super::source::refusal;
-use super::{MAX_ROW, SAMPLE_SIZE};
-use crate::error::{Cause, Error};
+/// What a reader needs to know about the run.
+#[derive(Clone)]
+pub struct ReadSettings {
+    pub hints: Hints,
+    pub kernel: Kernel,
+    pub threads: usize,
+    /// Each board will take long to check, so blocks should be small enough to share out evenly.
+    pub small_blocks: bool,
+    /// Lets tests put a block's edge anywhere.
+    pub block_size: Option<usize>,
+}
+
+impl ReadSettings {
+    /// `rows_in_all` is an estimate, if there is one.
+    pub fn rows_per_block(&self, rows_in_all: Option<u64>) -> usize {
+        if !self.small_blocks {
+            return super::limits::MAX_BATCH_ROWS;
+        }
+        rows_in_all.map_or(1024, |rows| (rows / (4 * self.threads as u64)).clamp(32, 1024) as usize)
+    }
+}
 
 pub struct Dump<'a> {
-    pub layout: Layout,
+    pub description: Description,
     /// The titles and header above the first row.
     pub preamble: Vec<u8>,
-    pub preamble_lines: u64,
-    /// Everything after the preamble.
-    pub blocks: Blocks<'a>,
-    /// In bytes, if it is known.
-    pub length: Option<u64>,
-    /// The mean line length in the sample.
-    pub line_length: usize,
+    pub reader: Box<dyn BatchReader + 'a>,
 }
 
-impl<'a> Dump<'a> {
-    /// `block` is only lent, to save touching fresh memory.
-    pub fn open(
-        name: &str,
-        text: Text<'a>,
-        hints: &Hints,
-        block: &mut Block,
-    ) -> Result<Dump<'a>, Error> {
-        let mut stream = Stream::new(text.reader);
-        stream.next_block(SAMPLE_SIZE, block);
-        if block.text().len() < SAMPLE_SIZE / 2 && !block.is_last {
-            // A long row was cut off, and it may be the first.
-            stream.take_back(block, 0);
-            stream.next_block(SAMPLE_SIZE + MAX_ROW, block);
+impl Dump<'_> {
+    pub fn preamble_lines(&self) -> u64 {
+        if self.description.numbering == Numbering::Lines {
+            count_ends(&self.preamble).into()
+        } else {
+            0
         }
-        let sample = block.text();
-        if let Some(refused) = refusal::by_content(sample) {
-            return Err(refused.at(name, None));
-        }
-        let layout = match layout::find(sample, block.is_last, hints) {
-            Ok(layout) => layout,
-            Err(cause) => {
-                return Err(
-                    deeper_trouble(name, &mut stream, block).unwrap_or(cause.at(name, None))
-                );
-            }
-        };
+    }
 
-        let preamble = sample[..layout.start].to_vec();
-        if let Some(error) = too_long(name, &preamble, 0) {
-            return Err(error);
+    pub fn preamble_oddities(&self) -> Oddities {
+        let mut oddities = Oddities::default();
+        for (line, number) in lines(&self.preamble).zip(0..self.preamble_lines() as u32) {
+            oddity_of_skipped(line.content)
+                .into_iter()
+                .for_each(|oddity| oddities.note(oddity, number));
         }
-        let line_ends = memchr::memchr_iter(b'\n', sample)
-            .count()
-            .max(memchr::memchr_iter(b'\r', sample).count());
-        let line_length = sample.len() / line_ends.max(1);
-        // If decoding left the first bytes alone, it would leave them all alone.
-        let plain_file = text.file.filter(|(_, head)| CAN_READ_AT && sample.starts_with(head));
-        let (blocks, length) = match plain_file {
-            Some((file, _)) => {
-                let length = file.metadata().ok().map(|metadata| metadata.len());
-                (Blocks::File { file, start: layout.start as u64 }, length)
-            }
-            None => {
-                let length = block.is_last.then_some(sample.len() as u64);
-                stream.take_back(block, layout.start);
-                (Blocks::Stream(Mutex::new(stream)), length)
-            }
+        oddities
+    }
+
+    /// [Joins](BatchReader::join) a batch whose line 0 has this number. Fails if the input cannot be
+    /// read beyond the batch's rows.
+    pub fn join(&self, batch: &mut Batch, first_line: u64) -> Result<(), Error> {
+        self.reader.join(batch);
+        let (kind, further) = match batch.rows.stop.take() {
+            Some(Stop::Failed(kind, further)) => (Some(kind), further),
+            Some(Stop::Full) => (None, 0),
+            None => (batch.block.failure.take().map(ErrorKind::Read), 0),
         };
-        let preamble_lines = lines(&preamble).count() as u64;
-        Ok(Dump { layout, preamble, preamble_lines, blocks, length, line_length })
+        let place =
+            self.description.numbering.place(first_line + u64::from(batch.rows.lines + further));
+        kind.map_or(Ok(()), |kind| Err(kind.at(place)))
     }
 }
 
-/// A sample may have no layout because the file is broken, or because a row never ends.
-fn deeper_trouble(name: &str, stream: &mut Stream, block: &mut Block) -> Option<Error> {
-    let mut lines_before = 0;
-    if !block.is_last && too_long(name, block.text(), 0).is_none() {
-        lines_before = lines(block.text()).count();
-        stream.next_block(1, block);
-    }
-    let failure = block.failure.take().map(|failure| Cause::Read(failure).at(name, None));
-    failure.or_else(|| too_long(name, block.text(), lines_before))
+/// Fills batches in three steps, of which the second takes most of the time.
+pub trait BatchReader: Send + Sync {
+    /// How many blocks may be fetched at once, in any order. Any further block may be fetched once
+    /// the one before it has been, and was not the last.
+    fn independent_blocks(&self) -> u64;
+
+    /// Block 0 must be fetched into the batch that the input was opened with.
+    fn fetch(&self, number: u64, batch: &mut Batch);
+
+    /// Finds and judges the rows, on a guess about how the block before ended.
+    fn parse(&self, batch: &mut Batch);
+
+    /// Called for each batch in order. Parses it again if the guess was wrong. If the batch then
+    /// stops as full, this is called again with it, for the rest of its block.
+    fn join(&self, batch: &mut Batch);
 }
 
-fn too_long(name: &str, text: &[u8], lines_before: usize) -> Option<Error> {
-    let line = lines(text).position(|line| line.content_end - line.start > MAX_ROW)?;
-    Some(Cause::RowTooLong.at(name, Some((lines_before + line + 1) as u64)))
+/// How an input is read.
+pub struct Description {
+    /// The format in words, as `comma-separated`.
+    pub form: String,
+    /// `None` if it has nothing but boards.
+    pub columns: Option<Columns>,
+    /// Whether the columns are worth naming in the summary.
+    pub names_columns: bool,
+    pub spelling: Spelling,
+    pub numbering: Numbering,
+    pub removal: Removal,
+    pub warnings: Vec<WarningKind>,
+}
+
+/// What has to go with a row, so that the text without it is still well-formed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    Nothing,
+}
+
+impl Description {
+    /// That of lines of text without columns, to be amended.
+    pub fn new(form: impl Into<String>, spelling: Spelling) -> Description {
+        Description {
+            form: form.into(),
+            columns: None,
+            names_columns: false,
+            spelling,
+            numbering: Numbering::Lines,
+            removal: Removal::Nothing,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn with_columns(form: impl Into<String>, columns: &Columns) -> Description {
+        Description {
+            columns: Some(columns.clone()),
+            names_columns: true,
+            warnings: columns.warnings.clone(),
+            ..Description::new(form, columns.spelling)
+        }
+    }
 }

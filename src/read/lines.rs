@@ -50,3 +50,10 @@ pub fn without_ends(record: &[u8]) -> &[u8] {
     let record = record.strip_prefix(BOM).unwrap_or(record);
     settled(record.strip_suffix(b"\n").unwrap_or(record))
 }
+
+/// How many lines end in this text, which must not start or end inside a CRLF.
+#[inline]
+pub fn count_ends(text: &[u8]) -> u32 {
+    let is_end = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u32
+}

@@ -1,18 +1,21 @@
-//! From an input's bytes to rows of cells. Nothing here knows a status.
+//! From an input's bytes to batches of validated rows, whatever its format.
 //!
-//! [`source`] opens, unpacks and cuts blocks; [`layout`] finds the columns, once; [`rows`] splits
-//! each block.
+//! [`source`] opens and unpacks. [`open`] tells the format from a sample, in which [`layout`] then
+//! finds the columns. Each format's reader fills the same [`batch`], and nothing that takes a batch
+//! knows the format.
 
+pub mod batch;
 pub mod dump;
-pub mod grid;
+pub mod fields;
+pub mod grids;
 pub mod layout;
+pub mod limits;
+pub mod line_kind;
 pub mod lines;
-pub mod record;
-pub mod rows;
+pub mod open;
+pub mod row_list;
 pub mod source;
-
-/// The longest row, not counting its line end.
-pub const MAX_ROW: usize = 1 << 20;
-
-/// How much of an input decides its layout.
-pub const SAMPLE_SIZE: usize = 256 << 10;
+mod stencil;
+pub mod table;
+pub mod text;
+pub mod verdicts;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::bits::low_bits;
-use super::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF, Unit, digit_of, is_digit};
+use super::cell::{CELLS_OF, Cell, Cells, UNITS_OF, Unit, digit_of, is_digit};
+use super::kernel::scalar;
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,27 +20,10 @@ pub struct Conflict {
     pub later: Cell,
 }
 
-impl Conflict {
-    /// Appends the text that `Display` shows. `fmt` is too slow for a dump of invalid boards.
-    pub(crate) fn describe(&self, text: &mut Vec<u8>) {
-        let (kind, number) = self.unit.kind_and_number();
-        let mut head = *b"digit _ repeats in ";
-        head[6] = b'0' + self.digit;
-        let mut tail = *b" _: r_c_ and r_c_";
-        tail[1] = b'0' + number;
-        tail[4..8].copy_from_slice(&self.earlier.name());
-        tail[13..].copy_from_slice(&self.later.name());
-        text.extend_from_slice(&head);
-        text.extend_from_slice(kind.name().as_bytes());
-        text.extend_from_slice(&tail);
-    }
-}
-
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::new();
-        self.describe(&mut text);
-        f.pad(&String::from_utf8_lossy(&text))
+        let Conflict { digit, unit, earlier, later } = self;
+        f.pad(&format!("digit {digit} repeats in {unit}: {earlier} and {later}"))
     }
 }
 
@@ -62,38 +46,39 @@ pub fn all(cells: &Cells) -> Vec<Conflict> {
 
 /// The first of [`all`], for a board that holds only cell characters.
 pub fn first(cells: &Cells) -> Option<Conflict> {
-    let mut holding = [0u128; 16];
-    let filled = filled_cells(cells);
-    for (half, mut left) in [filled as u64, (filled >> 64) as u64].into_iter().enumerate() {
-        while left != 0 {
-            let later = half * 64 + left.trailing_zeros() as usize;
-            let digit = cells[later] & 15;
-            let same_digit = &mut holding[usize::from(digit)];
-            if *same_digit & PEERS[later] != 0 {
-                let clash_in = |unit: u8| *same_digit & CELLS_OF[usize::from(unit)];
-                let unit = UNITS_OF[later].into_iter().find(|&unit| clash_in(unit) != 0)?;
-                let (earlier, later) =
-                    (Cell(clash_in(unit).trailing_zeros() as u8), Cell(later as u8));
-                return Some(Conflict { digit, unit: Unit::numbered(unit), earlier, later });
-            }
-            *same_digit |= u128::from(left & left.wrapping_neg()) << (half * 64);
-            left &= left - 1;
-        }
-    }
-    None
+    at(cells, Cell(scalar::first_repeat(cells)))
 }
 
-/// One bit for each digit, eight cells at a time: a branch for each cell would be a coin toss.
-fn filled_cells(cells: &Cells) -> u128 {
+/// The first conflict that has `later` as its later cell, which a kernel has found to repeat a digit.
+#[inline]
+pub fn at(cells: &Cells, later: Cell) -> Option<Conflict> {
+    let (digit, units) = (*cells.get(later.index())?, UNITS_OF[later.index()]);
+    let same_digit = positions_of(cells, digit) & ((1 << later.0) - 1);
+    let [in_row, in_column, in_box] = units.map(|unit| same_digit & CELLS_OF[usize::from(unit)]);
+    // Row, column or box is a coin toss, so it is chosen by index and not by a branch.
+    let kind = usize::from(in_row == 0) + usize::from(in_row | in_column == 0);
+    let earlier = [in_row, in_column, in_box][kind];
+    let (unit, earlier) = (
+        Unit::numbered(units[kind]),
+        (earlier != 0).then(|| Cell(earlier.trailing_zeros() as u8))?,
+    );
+    Some(Conflict { digit: digit_of(digit), unit, earlier, later })
+}
+
+/// One bit for each of the first 80 cells that holds this character.
+///
+/// It takes eight cells at a time. XOR makes the matching bytes zero, and subtracting each byte from
+/// 0x80 leaves its top bit set only then: `5.35` against `5` is `00 1B 06 00`, and then `80 65 7A 80`.
+#[inline(always)]
+fn positions_of(cells: &Cells, character: u8) -> u128 {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut filled = u128::from(is_digit(cells[80])) << 80;
+    let mut positions = 0;
     for (index, eight) in cells.as_chunks::<8>().0.iter().enumerate() {
-        let eight = u64::from_le_bytes(*eight);
-        // Of the cell characters from `1` up, only `_` has bit 6.
-        let digits = (eight + ONES * u64::from(128 - b'1')) >> 7 & !(eight >> 6) & ONES;
-        filled |= u128::from(low_bits(digits)) << (index * 8);
+        let differences = u64::from_le_bytes(*eight) ^ (ONES * u64::from(character));
+        positions |= u128::from(low_bits((ONES * 0x80).wrapping_sub(differences) >> 7 & ONES))
+            << (index * 8);
     }
-    filled
+    positions
 }
 
 #[cfg(test)]

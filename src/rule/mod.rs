@@ -12,4 +12,5 @@ pub(crate) mod reason;
 pub(crate) mod solution;
 pub(crate) mod solver;
 pub(crate) mod spelling;
+pub(crate) mod status;
 pub(crate) mod symbols;

@@ -1,6 +1,6 @@
 //! From a board's text to its 81 cells, or to what is wrong with it.
 
-use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_blank, is_cell, is_digit};
+use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_blank};
 use super::damage::{Damage, Hint, ParseError};
 use super::spelling::{Spelling, whole_number};
 use super::symbols::Symbols;
@@ -77,16 +77,6 @@ fn diagnose(text: &[u8]) -> Damage {
         None => None,
     };
     Damage::Length { cells, hint }
-}
-
-/// Whether something like a board stands anywhere in the text, which then must not be skipped.
-pub fn contains_a_board(text: &[u8]) -> bool {
-    let words = text.split(|byte| b" \t,;:|/[]'\"".contains(byte));
-    let spelled_out: usize =
-        words.filter(|word| matches!(word.len(), 1 | 9) && all_cells(word)).map(<[u8]>::len).sum();
-    let mut runs = text.split(|&byte| !is_cell(byte));
-    (spelled_out >= 60 && text.iter().any(|&byte| is_digit(byte)))
-        || runs.any(|run| run.len() >= 50 && run.iter().any(|&byte| is_digit(byte)))
 }
 
 /// Scientific notation, with a point or a comma, for a number of about a board's length.

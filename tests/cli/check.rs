@@ -91,15 +91,26 @@ fn input_text_never_reaches_the_terminal_raw() {
         .exits(0)
         .says("\\u{1b}]0;x\\u{7}");
     assert!(!run.err.contains(['\x1b', '\x07']));
+    for args in ["check --no\x1b[2Jsuch", "no\x1b[2Jsuch", "check --rows \x1b[2J"] {
+        let mut command = scratch.command(args);
+        assert!(
+            !finish(command.env("CLICOLOR_FORCE", "1"), b"")
+                .exits(2)
+                .says("\\u{1b}[2J")
+                .err
+                .contains("\x1b[2J")
+        );
+    }
     assert!(!scratch.run("check no\x07such").exits(2).err.contains('\x07'));
 }
 
 #[test]
 fn trouble_in_one_input_does_not_stop_the_others() {
     let scratch = Scratch::new();
+    fs::create_dir(scratch.path("empty")).unwrap();
     let run =
-        scratch.pipe(scratch.board(0), "check missing.csv data - data/three-boards.txt").exits(2);
-    let run = run.says("missing.csv: cannot open").says("data: it is a folder");
+        scratch.pipe(scratch.board(0), "check missing.csv empty - data/three-boards.txt").exits(2);
+    let run = run.says("missing.csv: cannot open").says("empty: no boards");
     assert_eq!(
         run.column("file"),
         ["<stdin>", "data/three-boards.txt", "data/three-boards.txt", "data/three-boards.txt"]

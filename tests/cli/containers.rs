@@ -59,6 +59,22 @@ fn every_member_is_read_and_damage_is_trouble() {
 }
 
 #[test]
+fn padding_and_sidecars_are_no_trouble() {
+    let scratch = Scratch::new();
+    let board = scratch.board(0);
+    for compress in [gzip, bzip2] {
+        let padded = [compress(board.as_bytes()), vec![0; 100_000]].concat();
+        assert_eq!(scratch.pipe(&padded, "check").exits(0).column("line"), ["1"]);
+        scratch.pipe([&padded[..], b"junk"].concat(), "check").exits(2);
+    }
+    scratch.write(
+        "x.zip",
+        zip(&[("._a.txt", b"\0\x05\x16\x07\0\x02\0\0"), ("a.txt", board.as_bytes())]),
+    );
+    assert_eq!(scratch.run("check x.zip --strict").exits(0).column("file"), ["x.zip:a.txt"]);
+}
+
+#[test]
 fn a_board_that_starts_like_a_magic_number_is_text() {
     Scratch::new().pipe(format!("80{}", "0".repeat(79)), "check").exits(0);
 }
@@ -117,6 +133,10 @@ fn zips_that_cannot_be_checked() {
             same_names[at] = b'a';
         }
     }
+    // As after the count has wrapped round at 65,536.
+    let mut undercounted = with_board("b.txt", board.as_bytes());
+    let end = undercounted.len();
+    (undercounted[end - 14], undercounted[end - 12]) = (1, 1);
     let cases = [
         (zip(&[]), "no boards"),
         (zip(&[("README", b"Nothing here.")]), "no boards"),
@@ -128,6 +148,13 @@ fn zips_that_cannot_be_checked() {
         ),
         (with_board("b.txt", b"")[..60].to_vec(), "cannot unpack"),
         (same_names, "same name"),
+        ([zip(&[("a.txt", board.as_bytes())]), zip(&[("b.txt", b"other")])].concat(), "incomplete"),
+        (zip(&[("a.txt", board.as_bytes())]).repeat(2), "incomplete"),
+        (
+            [&with_board("b.txt", b"")[..50], &zip(&[("inner.txt", board.as_bytes())])].concat(),
+            "incomplete",
+        ),
+        (undercounted, "incomplete"),
     ];
     for (contents, cause) in cases {
         scratch.write("x.zip", contents);

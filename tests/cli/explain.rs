@@ -60,6 +60,9 @@ fn the_exit_status_is_that_of_a_plain_check() {
     scratch.run("explain data/faults.csv").exits(2).says("--line");
     scratch.run("explain data/faults.csv --line 1").exits(2).says("nearest is on line 2");
     scratch.run("explain data/faults.csv --line 99").exits(2).says("nearest is on line 16");
+    for slip in ["nosuch.csv", "--lnie", "2024.csv", "7/8"] {
+        scratch.run(&format!("explain {slip}")).exits(2).says("not a board");
+    }
     scratch.run("explain missing.csv --line 1").exits(2).says("cannot open");
 }
 

@@ -4,11 +4,14 @@ mod check;
 mod cleaning;
 mod containers;
 mod explain;
+mod folders;
 mod generate;
 mod manual;
 mod other_commands;
 #[cfg(unix)]
 mod outputs;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::fs;
 use std::io::Write;

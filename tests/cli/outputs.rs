@@ -134,17 +134,91 @@ fn a_closed_pipe_ends_the_run_silently() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn ctrl_c_leaves_the_old_file_and_no_litter() {
+fn a_signal_leaves_the_old_file_and_no_litter_and_ends_the_process() {
+    use std::os::unix::process::ExitStatusExt;
     let scratch = Scratch::new();
     scratch.write("kept.txt", "old");
-    // A test run in the background would pass on an ignored SIGINT.
-    let mut command = scratch.program("env");
-    let mut child = started(
-        &scratch,
-        command.args(["--default-signal=INT", BINARY, "check", "--keep", "kept.txt"]),
+    // The last is sent a signal that it ignores, as under `nohup`, and then one that it does not.
+    for (ignored, sent, number) in
+        [("", "INT", 2), ("", "TERM", 15), ("", "HUP", 1), ("HUP", "HUP TERM", 15)]
+    {
+        // A test run in the background would pass on an ignored SIGINT.
+        let mut command = scratch.program("env");
+        command.args(["--default-signal=INT,TERM,HUP", &format!("--ignore-signal={ignored}")]);
+        let mut child = started(&scratch, command.args([BINARY, "check", "--keep", "kept.txt"]));
+        assert_eq!(scratch.partial_files().len(), 1);
+        for signal in sent.split(' ') {
+            finish(
+                scratch.program("sh").args(["-c", &format!("kill -{signal} {}", child.id())]),
+                b"",
+            )
+            .exits(0);
+        }
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!((&scratch.read("kept.txt")[..], scratch.partial_files().len()), ("old", 0));
+    }
+}
+
+#[test]
+fn an_inherited_descriptor_is_written_to_and_not_replaced() {
+    let scratch = Scratch::new();
+    let shell = |flags: &str| {
+        let line = format!("\"$0\" check -q data/sample.csv {flags}");
+        finish(scratch.program("sh").args(["-c", &line, BINARY]), b"")
+    };
+    for flags in ["--stats /dev/fd/3 3>>log", "--stats /dev/stderr 2>>log"] {
+        scratch.write("log", "earlier\n");
+        shell(flags).exits(0);
+        assert!(scratch.read("log").starts_with("earlier\n{"));
+    }
+    shell("--stats /dev/fd/1").exits(2).says("would both write");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_replaced_file_keeps_its_owner_and_its_acl() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let (scratch, name) = (Scratch::new(), "system.posix_acl_access");
+    let path = scratch.path("out.csv");
+    scratch.write("out.csv", "old");
+    // The owner and user 7 may write, the group nothing. The mask shows as the mode's group bits.
+    let entries = [(1u16, 6u16, !0u32), (2, 6, 7), (4, 0, !0), (16, 6, !0), (32, 0, !0)];
+    let entries = entries.map(|(tag, bits, id)| {
+        [&tag.to_le_bytes()[..], &bits.to_le_bytes(), &id.to_le_bytes()].concat()
+    });
+    // Neither works for every user on every file system. Whatever did work must be kept.
+    let _ = rustix::fs::setxattr(
+        &path,
+        name,
+        &[&[2, 0, 0, 0], &entries.concat()[..]].concat(),
+        rustix::fs::XattrFlags::empty(),
     );
-    assert_eq!(scratch.partial_files().len(), 1);
-    finish(scratch.program("sh").args(["-c", &format!("kill -INT {}", child.id())]), b"").exits(0);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!((&scratch.read("kept.txt")[..], scratch.partial_files().len()), ("old", 0));
+    let _ = chown(&path, Some(5), Some(6));
+    let access = || {
+        let (metadata, mut acl) = (path.metadata().unwrap(), [0; 64]);
+        (
+            metadata.uid(),
+            metadata.gid(),
+            metadata.mode(),
+            rustix::fs::getxattr(&path, name, &mut acl).ok(),
+            acl,
+        )
+    };
+    let before = access();
+    scratch.run("check data/sample.csv -o out.csv").exits(0);
+    assert_eq!((access(), scratch.read("out.csv").lines().count()), (before, 101));
+}
+
+#[test]
+fn a_failed_rename_names_the_outputs_already_replaced() {
+    let scratch = Scratch::new();
+    let mut child = scratch.command("check -o out.csv --keep kept.txt").spawn().unwrap();
+    while scratch.partial_files().len() < 2 {
+        std::thread::yield_now();
+    }
+    fs::create_dir(scratch.path("kept.txt")).unwrap();
+    child.stdin.take().unwrap().write_all(scratch.board(0).as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("already replaced: out.csv"));
 }

@@ -28,7 +28,11 @@ fn names_break_ties() {
         ("puzzle,solution\n$P,$D\n$P,\n$P,\n", "2:malformed 3:missing 4:missing"),
         ("   puzzle  solution\n0  $P  $P\n", "2:incomplete"),
         ("a,b\n$P,$Q\n", "error: *column 1 'a', column 2 'b'*--column"),
-        ("$P,$S,$S\n", "error: *column 2, column 3*--solution*"),
+        ("$P,$S,$S\n", "1:valid warning: *column 3 were not checked"),
+        (
+            &format!("$P,$S,{}\n", GRID.chars().rev().collect::<String>()),
+            "error: *column 2, column 3*--solution*",
+        ),
     ]);
 }
 
@@ -43,7 +47,8 @@ fn solutions_never_stand_in_for_damaged_boards() {
         ("12..3....4..5......98...,$S\n", "1:length"),
         ("puzzle,solution\n,$S\nlost,$S\n", "2:missing 3:length"),
         ("$P,$S\n,$S\n,$S\n,$S\n", "1:valid 2:missing 3:missing 4:missing"),
-        (&format!("{},$S\n", PUZZLE.replace('.', "?")), "1:character"),
+        (&format!("{},$S\n", PUZZLE.replace('.', "?")), "1:changed-clue"),
+        (&format!("{},$S\n", PUZZLE.replacen('.', "?", 40)), "1:character"),
     ]);
 }
 

@@ -4,10 +4,6 @@ use fastrand::Rng;
 
 use super::*;
 
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[rng.usize(..choices.len())]
-}
-
 #[test]
 fn any_dialect_gives_the_same_verdicts() {
     let mut rng = Rng::with_seed(30);

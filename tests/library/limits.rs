@@ -40,3 +40,47 @@ fn an_endless_line_is_refused_after_a_bounded_read() {
         assert!(u64::MAX - endless.limit() < 8 * LIMIT as u64);
     }
 }
+
+#[test]
+fn a_file_that_shrinks_is_trouble() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, spelled("$P\n").repeat(100_000)).unwrap();
+    let mut options = Options::default();
+    options.threads = Some(1.try_into().unwrap());
+    let check = Check::new(options).on_progress(|_| file.as_file().set_len(82 * 50_000).unwrap());
+    assert!(check.run([Input::path(&file)]).unwrap_err().to_string().contains("shrank"));
+}
+
+#[test]
+fn a_closure_may_wait_for_a_task_that_it_gives_to_rayon() {
+    for threads in 1..4 {
+        let (text, mut options) = (spelled("$P\n").repeat(20_000), Options::default());
+        options.threads = Some(threads.try_into().unwrap());
+        let check = Check::new(options).on_progress(|_| {
+            let (done, until_done) = std::sync::mpsc::channel();
+            rayon::spawn(move || done.send(()).unwrap());
+            until_done.recv().unwrap();
+        });
+        assert_eq!(check.run([Input::reader("dump", text.as_bytes())]).unwrap().boards(), 20_000);
+    }
+}
+
+#[test]
+fn very_short_rows_are_handed_on_in_bounded_pieces() {
+    struct Longest(usize);
+    impl std::io::Write for Longest {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            self.0 = self.0.max(bytes.len());
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    let (text, mut longest) = (spelled("$P\n").repeat(4000) + &"x\n".repeat(200_000), Longest(0));
+    let summary = Check::new(Options::default())
+        .results(&mut longest)
+        .run([Input::reader("dump", text.as_bytes())]);
+    assert_eq!(summary.unwrap().boards(), 204_000);
+    assert!(longest.0 < 1 << 20);
+}

@@ -5,6 +5,7 @@ mod dialects;
 mod grids;
 mod limits;
 mod rows;
+mod traps;
 
 use std::ops::ControlFlow;
 
@@ -31,6 +32,10 @@ fn spelled(template: &str) -> String {
         ("$I", INVALID),
     ];
     places.iter().fold(template.into(), |text, (place, board)| text.replace(place, board))
+}
+
+fn pick<'a>(rng: &mut fastrand::Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
 }
 
 /// Each row as `line:status` or `line:reason`, then any warnings and errors.

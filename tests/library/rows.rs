@@ -38,7 +38,7 @@ fn titles_headers_and_comments_are_skipped() {
         ("id,puzzle\n1,$P\n\u{feff}id,puzzle\r\n2,$Q\nid,board\n", "2:valid 4:valid 5:length"),
         (
             "# about $Q\n#$I\n$P\n# ---------------------------------------------------------\n#TODO\n",
-            "3:valid",
+            "3:valid warning: *skipped text that looks like a board*: 2, the first at line 1",
         ),
         ("id,puzzle\n# see a,\"b\n#1,$P\n#2,$D\n#3\n\"# quoted, too\",\n", "3:valid 4:length"),
     ]);

@@ -22,7 +22,7 @@ Statuses (the first that applies wins):
 
 Exit status:
   0    every board is valid
-  1    some board is not
+  1    some board is not, or there was a warning (with --strict)
   2    the check could not be completed
   141  the output was a pipe, and it closed";
 
@@ -82,7 +82,7 @@ Example:
 
 #[derive(Args)]
 pub struct CheckArgs {
-    /// Dumps: text, gzip, zstd, xz, bzip2 or zip [default: standard input]
+    /// Dumps, or folders of them [default: standard input]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
@@ -95,6 +95,9 @@ pub struct CheckArgs {
     /// Flag boards that are also in FILE (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
     pub against: Vec<PathBuf>,
+    /// Exit with 1 after a warning too
+    #[arg(long, help_heading = "Deeper checks")]
+    pub strict: bool,
 
     /// Write the results to FILE
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
@@ -139,7 +142,7 @@ pub enum RowChoice {
     None,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Layout (found by itself unless given)")]
 pub struct LayoutArgs {
     /// The column with the boards; N counts from 1

@@ -1,21 +1,23 @@
 //! The `ninefold` command. Only this crate knows flags, terminals and exit codes.
 
+mod advice;
 mod args;
 mod benchmark;
 mod commands;
 mod exit;
 mod generator;
 mod output;
+mod signals;
 mod terminal;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
-use exit::Exit;
+use exit::{Exit, Trouble};
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match parse_arguments().command {
         Command::Check(args) => commands::check::run(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Generate(args) => commands::generate::run(args),
@@ -23,8 +25,19 @@ fn main() -> ExitCode {
         Command::Completions { shell } => commands::completions::run(shell),
     };
     let exit = outcome.unwrap_or_else(|trouble| {
-        terminal::messages::error(&trouble);
-        Exit::Trouble
+        terminal::messages::trouble(&trouble);
+        if trouble == Trouble::ClosedPipe { Exit::ClosedPipe } else { Exit::Trouble }
     });
     ExitCode::from(exit as u8)
+}
+
+/// clap quotes an argument as it is, so its complaint is asked for again with the arguments made safe
+/// to print.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let escaped =
+            std::env::args_os().map(|argument| terminal::messages::shown(argument.as_ref()));
+        let safe = Cli::try_parse_from(escaped).err().filter(|safe| safe.kind() == error.kind());
+        safe.unwrap_or_else(|| clap::Error::new(error.kind())).exit()
+    })
 }

@@ -5,69 +5,43 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::column::{BoardColumn, Spread};
-use super::hints::{Column, Hints};
-use super::likeness::{Likeness, Look};
-use super::sample::Sample;
-use crate::error::Cause;
-use crate::read::record::Record;
+use super::likeness::{Likeness, Look, MOST_CELLS, look_at_cells};
+use crate::error::ErrorKind;
+use crate::hints::{Column, Hints};
+use crate::read::fields::Record;
 use crate::rule::board::Board;
 use crate::rule::cell::is_blank;
 use crate::rule::parse::from_values;
 use crate::rule::spelling::Spelling;
 
-/// This many one-cell values make a row a board, though perhaps a damaged one.
-const MOST_CELLS: usize = 60;
 /// Enough rows to tell which alignment keeps the rule.
 const ROWS_TO_ALIGN: usize = 200;
 
-pub fn is_written_cell(value: &[u8]) -> bool {
-    !value.is_empty() && Spelling::Usual.cell(value).is_some()
-}
-
-/// How much some values, one to a cell, look like a board.
-pub fn look<'a>(values: impl Iterator<Item = &'a [u8]>) -> Look {
-    let (mut cells, mut written, mut blanks, mut run, mut longest_run) = (0, 0, 0, 0, 0);
-    for value in values {
-        let cell = Spelling::Usual.cell(value);
-        run = if cell.is_some() { run + 1 } else { 0 };
-        longest_run = longest_run.max(run);
-        cells += usize::from(cell.is_some());
-        written += usize::from(cell.is_some() && !value.is_empty());
-        blanks += usize::from(cell.is_some_and(is_blank));
-    }
-    let likeness = match (written, longest_run) {
-        // A title that a spreadsheet padded with empty fields.
-        (0, _) => Likeness::None,
-        (_, 81..) => Likeness::Exact,
-        (8.., _) if cells >= MOST_CELLS => Likeness::Damaged,
-        _ => Likeness::None,
-    };
-    Look { likeness, is_full: blanks == 0 }
-}
-
-/// As [`look`], wherever in the row the cells are.
-pub fn look_anywhere(record: Record) -> Look {
+/// How much a record looks like a board of one-cell columns, wherever in it they are.
+pub fn look_anywhere(record: Record, spelling: Spelling) -> Look {
     if record.width() < MOST_CELLS {
-        return Look::default();
+        Look::default()
+    } else {
+        look_at_cells(record.fields(), spelling)
     }
-    // Spreadsheets pad a row with empty fields, and an id and a rating are not a board.
-    let has_clues = record.fields().filter(|value| is_written_cell(value)).count() >= 8;
-    if has_clues { look(record.fields()) } else { Look::default() }
 }
 
-pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
-    let is_row = |record: &Record| look_anywhere(*record).likeness > Likeness::None;
-    let Some(first_row) = sample.records().position(|record| is_row(&record)) else {
+pub fn find(
+    records: &[Record],
+    names: &[Vec<u8>],
+    hints: &Hints,
+    spelling: Spelling,
+) -> Result<Vec<BoardColumn>, ErrorKind> {
+    let is_row = |record: &Record| look_anywhere(*record, spelling).likeness > Likeness::None;
+    let rows: Vec<Record> = records.iter().copied().filter(is_row).collect();
+    if rows.is_empty() {
         return Ok(Vec::new());
-    };
-    let rows: Vec<Record> = sample.records().filter(is_row).collect();
-    let header =
-        sample.records().take(first_row).rfind(|record| record.width() >= 81 && !record.is_blank());
+    }
     let is_unused = |index: usize| {
         rows.iter().filter(|row| !row.field(index).is_empty()).count() * 2 < rows.len()
     };
     let holds_cells = |index: usize| {
-        rows.iter().filter(|row| Spelling::Usual.cell(row.field(index)).is_some()).count() * 2
+        rows.iter().filter(|row| spelling.cell(row.field(index)).is_some()).count() * 2
             >= rows.len()
     };
     let writes_blanks = |run: &Range<usize>| {
@@ -79,9 +53,8 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         };
         rows.iter().any(has_blank)
     };
-    let is_numbered = |index: usize| {
-        header.is_some_and(|header| header.field(index).iter().any(u8::is_ascii_digit))
-    };
+    let is_numbered =
+        |index: usize| names.get(index).is_some_and(|name| name.iter().any(u8::is_ascii_digit));
 
     let mut boards = Vec::new();
     for whole in runs(0..commonest(rows.iter().map(|row| row.width())), holds_cells) {
@@ -92,8 +65,8 @@ pub fn find(sample: &Sample, hints: &Hints) -> Result<Vec<BoardColumn>, Cause> {
         let cells_end =
             whole.clone().rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
         for run in without_gaps.into_iter().flat_map(|run| narrowed(run, is_numbered)) {
-            let first = pointed_at(&run, header, hints)
-                .map_or_else(|| best_alignment(&run, &rows, is_unused), Ok)?;
+            let first = pointed_at(&run, names, hints)
+                .map_or_else(|| best_alignment(&run, &rows, is_unused, spelling), Ok)?;
             boards.extend(
                 (first..=run.end - 81).step_by(81).map(|index| (index, cells_end.max(index + 81))),
             );
@@ -155,10 +128,10 @@ fn narrowed(run: Range<usize>, passes: impl Fn(usize) -> bool) -> Vec<Range<usiz
 }
 
 /// Where the run's first board starts, if a flag says where one of its boards does.
-fn pointed_at(run: &Range<usize>, header: Option<Record>, hints: &Hints) -> Option<usize> {
+fn pointed_at(run: &Range<usize>, names: &[Vec<u8>], hints: &Hints) -> Option<usize> {
     let index_of = |column: &Column| match column {
         Column::Number(number) => Some(number.get() - 1),
-        _ => header?.fields().position(|name| column.is_named(name)),
+        _ => names.iter().position(|name| column.is_named(name)),
     };
     let mut given = hints.board.iter().chain(hints.solution_column()).filter_map(index_of);
     given
@@ -171,10 +144,11 @@ fn best_alignment(
     run: &Range<usize>,
     rows: &[Record],
     is_unused: impl Fn(usize) -> bool,
-) -> Result<usize, Cause> {
+    spelling: Spelling,
+) -> Result<usize, ErrorKind> {
     let spare = run.len() % 81;
     let keeps_rule = |row: &Record, first: usize| {
-        from_values(row.fields().skip(first).take(81), Spelling::Usual)
+        from_values((first..row.width().min(first + 81)).map(|index| row.field(index)), spelling)
             .is_ok_and(|cells| Board::from_cells(&cells).is_valid())
     };
     let score = |first: usize| {
@@ -185,11 +159,9 @@ fn best_alignment(
         (run.start..=run.start + spare).map(|first| (score(first), first)).collect();
     ranked.sort_unstable_by_key(|&(score, _)| Reverse(score));
     match ranked[..] {
-        [(best, _), (second, _), ..] if best == second => Err(Cause::Columns(format!(
-            "columns {} to {} each hold one cell, which is more than a board; name the board's first column with --column",
-            run.start + 1,
-            run.end
-        ))),
+        [(best, _), (second, _), ..] if best == second => {
+            Err(ErrorKind::AmbiguousCells { first: run.start + 1, last: run.end })
+        }
         _ => Ok(ranked[0].1),
     }
 }

@@ -1,15 +1,12 @@
 //! A column that may hold boards: one field, or 81 fields of one cell each.
 
-use super::cell_runs;
-use super::hints::Hints;
-use super::likeness::{Likeness, Look, look};
-use super::sample::{Sample, Tally};
-use crate::error::Cause;
+use super::likeness::{Look, is_written_cell, look, look_at_cells};
 use crate::escape::printable;
-use crate::read::record::Record;
+use crate::read::fields::Record;
 use crate::rule::cell::Cells;
 use crate::rule::damage::{Damage, ParseError};
 use crate::rule::parse;
+use crate::rule::spelling::Spelling;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardColumn {
@@ -24,7 +21,7 @@ pub struct BoardColumn {
 pub struct Spread {
     /// Where the one-cell fields end, a label after the board included.
     pub cells_end: usize,
-    /// How many fields a row has. `None` if a later run answers for that.
+    /// How many fields a row has. `None` if another board follows, whose own check covers this one.
     pub row_width: Option<usize>,
 }
 
@@ -55,16 +52,22 @@ impl BoardColumn {
         }
     }
 
-    pub fn read(self, record: Record) -> Result<Cells, ParseError> {
+    /// Its fields in this record, as far as the record has them.
+    pub fn values<'a>(self, record: Record<'a>) -> impl Iterator<Item = &'a [u8]> + Clone {
+        (self.index..record.width().min(self.index + self.width()))
+            .map(move |index| record.field(index))
+    }
+
+    pub fn read(self, record: Record, spelling: Spelling) -> Result<Cells, ParseError> {
         let Some(spread) = self.spread else {
-            return parse::field(record.field(self.index), crate::rule::spelling::Spelling::Usual);
+            return parse::field(record.field(self.index), spelling);
         };
-        let values = record.fields().skip(self.index).take(81);
+        let values = self.values(record);
         if values.clone().all(<[u8]>::is_empty) {
             return Err(Damage::Missing.into());
         }
-        let cells = parse::from_values(values, crate::rule::spelling::Spelling::Usual)?;
-        let runs_over = cell_runs::is_written_cell(record.field(self.index + 81));
+        let cells = parse::from_values(values, spelling)?;
+        let runs_over = is_written_cell(record.field(self.index + 81), spelling);
         let extra = spread
             .row_width
             .filter(|_| runs_over)
@@ -75,61 +78,10 @@ impl BoardColumn {
         }
     }
 
-    pub fn look(self, record: Record) -> Look {
+    pub fn look(self, record: Record, spelling: Spelling) -> Look {
         match self.spread {
-            Some(_) => cell_runs::look(record.fields().skip(self.index).take(81)),
-            None => look(record.field(self.index)),
+            Some(_) => look_at_cells(self.values(record), spelling),
+            None => look(record.field(self.index), spelling),
         }
     }
-
-    /// Whether the row is a comment, if its boards are in this column.
-    pub fn is_comment(self, record: Record) -> bool {
-        let [b'#', rest @ ..] = record.field(0) else {
-            return false;
-        };
-        let holds_a_board = match self.index {
-            // Before a whole board, `#` comments it out. Before 80 cells, it has replaced one.
-            0 if self.spread.is_none() => {
-                rest.len() == 80
-                    && !rest.contains(&b' ')
-                    && look(rest).likeness == Likeness::Damaged
-            }
-            0 => rest.is_empty() && self.look(record).likeness == Likeness::Damaged,
-            _ => self.look(record).likeness > Likeness::None,
-        };
-        !holds_a_board && !parse::is_spreadsheet_error(record.field(0))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Profile {
-    pub column: BoardColumn,
-    pub tally: Tally,
-}
-
-impl Profile {
-    /// Whether it has at least half as many board-like values as the best of `all`.
-    pub fn is_dense(&self, all: &[Profile]) -> bool {
-        all.iter().all(|other| self.tally.board_like * 2 >= other.tally.board_like)
-    }
-
-    pub fn is_mostly_full(&self) -> bool {
-        self.tally.full * 2 > self.tally.board_like
-    }
-}
-
-/// Every column with something board-like in it, from left to right.
-pub fn profiles(sample: &Sample, hints: &Hints) -> Result<Vec<Profile>, Cause> {
-    let singles = sample.tallies.iter().enumerate();
-    let mut profiles: Vec<_> = singles
-        .map(|(index, &tally)| Profile { column: BoardColumn::single(index), tally })
-        .collect();
-    for column in cell_runs::find(sample, hints)? {
-        let mut tally = Tally::default();
-        sample.records().for_each(|record| tally.add(column.look(record)));
-        profiles.push(Profile { column, tally });
-    }
-    profiles.retain(|profile| profile.tally.board_like > 0);
-    profiles.sort_by_key(|profile| profile.column.index);
-    Ok(profiles)
 }

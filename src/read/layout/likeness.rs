@@ -1,8 +1,13 @@
-//! How much a field looks like a board.
+//! How much a value looks like a board.
 
 use crate::rule::bits::count;
-use crate::rule::cell::{foreign_symbols, is_blank, is_cell, is_digit};
+use crate::rule::cell::{foreign_symbols, is_blank, is_digit};
 use crate::rule::parse;
+use crate::rule::spelling::Spelling;
+use crate::rule::symbols::{Symbols, is_decoration};
+
+/// This many one-cell values make a board, though perhaps a damaged one.
+pub const MOST_CELLS: usize = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
@@ -10,6 +15,8 @@ pub enum Likeness {
     None,
     /// Nothing but cells, yet so short that it may as well be an id.
     Fragment,
+    /// A whole Sudoku, but not 9x9.
+    OtherSize,
     Damaged,
     Exact,
 }
@@ -21,7 +28,7 @@ pub struct Look {
     pub is_full: bool,
 }
 
-pub fn look(field: &[u8]) -> Look {
+pub fn look(field: &[u8], spelling: Spelling) -> Look {
     if parse::is_spreadsheet_number(field) {
         // A full grid has all 81 digits before the point, and no 0 among those that escaped rounding.
         let is_full = field.len() > 8
@@ -29,20 +36,62 @@ pub fn look(field: &[u8]) -> Look {
             && !field[..(field.len() - 5).min(14)].contains(&b'0');
         return Look { likeness: Likeness::Damaged, is_full };
     }
-    if field.len() < 20 {
+    if field.len() < 16 {
         return Look::default();
     }
-    if field[0] == b'[' {
-        return match parse::field(field, crate::rule::spelling::Spelling::Usual) {
-            Ok(cells) => look(&cells),
-            Err(_) if count(field, is_cell) >= 60 => damaged(field),
-            Err(_) => Look::default(),
-        };
-    }
     let (digits, blanks) = (count(field, is_digit), count(field, is_blank));
+    if field.len() == 81 && digits + blanks == 81 && spelling.keeps_usual_cells() {
+        return Look { likeness: Likeness::Exact, is_full: blanks == 0 };
+    }
+    // Long prose is not worth taking apart. `null` in every cell is 324 letters.
+    let letters = count(field, |byte| byte.is_ascii_alphabetic());
+    let may_be_spelled =
+        digits + blanks >= 3 && field.len() <= 8192 && (letters < 400 || field.contains(&b'('));
+    let spelled = may_be_spelled.then(|| look_at_symbols(field, spelling)).flatten();
+    spelled.unwrap_or_else(|| look_at_characters(field, digits, blanks))
+}
+
+fn look_at_symbols(field: &[u8], spelling: Spelling) -> Option<Look> {
+    let symbols = Symbols::of(field);
+    let cells = || symbols.values.iter().filter_map(|value| spelling.cell(value));
+    let (values, is_full) = (symbols.values.len(), !cells().any(is_blank));
+    let likeness = match parse::from_symbols(&symbols, spelling) {
+        // Under the wrong separator, an id and a short board might add up to 81 cells.
+        Ok(_) if symbols.is_uneven => Likeness::Damaged,
+        Ok(_) => Likeness::Exact,
+        Err(error) if error.other_size().is_some() => Likeness::OtherSize,
+        Err(_) if !field.iter().any(|&byte| is_decoration(byte)) => return None,
+        Err(_) => {
+            let rows = &symbols.row_lengths;
+            // A list of coordinates has as many digits as a board, but not in rows of nine.
+            let has_rows_of_nine =
+                rows.iter().filter(|length| (7..=11).contains(*length)).count() * 2 >= rows.len();
+            let mut foreign = symbols.values.iter().filter(|value| spelling.cell(value).is_none());
+            let first = foreign.next();
+            let is_close =
+                cells().count() * 100 >= values * 85 || foreign.all(|value| Some(value) == first);
+            // A stray quote may have swallowed another row, with that row's board.
+            let is_a_jumble = field.contains(&b'\n') && rows.is_empty() && symbols.is_uneven;
+            let is_damaged = (MOST_CELLS..=120).contains(&values)
+                && has_rows_of_nine
+                && is_close
+                && !is_a_jumble;
+            return match is_damaged && cells().count() >= 8 {
+                true => Some(Look {
+                    likeness: Likeness::Damaged,
+                    is_full: is_full && cells().count() * 100 >= values * 95,
+                }),
+                false => (field[0] == b'[').then(Look::default),
+            };
+        }
+    };
+    Some(Look { likeness, is_full })
+}
+
+fn look_at_characters(field: &[u8], digits: usize, blanks: usize) -> Look {
     let cells = digits + blanks;
     let likeness = match field.len() {
-        81 if cells == 81 => Likeness::Exact,
+        ..20 => Likeness::None,
         // A ruler.
         _ if digits == 0 && count(field, |byte| matches!(byte, b'.' | b'0')) < 60 => Likeness::None,
         ..50 if cells == field.len() => Likeness::Fragment,
@@ -58,16 +107,7 @@ pub fn look(field: &[u8]) -> Look {
         _ => Likeness::None,
     };
     // Damage may have added a point or a zero, or points between the thousands.
-    let is_full = if likeness == Likeness::Exact {
-        blanks == 0
-    } else {
-        digits >= 81 || digits * 100 >= field.len() * 95
-    };
-    Look { likeness, is_full }
-}
-
-fn damaged(field: &[u8]) -> Look {
-    Look { likeness: Likeness::Damaged, is_full: count(field, is_blank) == 0 }
+    Look { likeness, is_full: digits >= 81 || digits * 100 >= field.len() * 95 }
 }
 
 /// About a board's length, with one symbol such as `x` or `?` among the cells.
@@ -79,4 +119,29 @@ fn has_a_foreign_blank(field: &[u8], cells: usize) -> bool {
     let mut foreign = foreign_symbols(&text).map(|(_, symbol)| symbol);
     let first = foreign.next();
     foreign.all(|symbol| Some(symbol) == first) && (60..=90).contains(&text.chars().count())
+}
+
+pub fn is_written_cell(value: &[u8], spelling: Spelling) -> bool {
+    !value.is_empty() && spelling.cell(value).is_some()
+}
+
+/// How much some values, one to a cell, look like a board.
+pub fn look_at_cells<'a>(values: impl Iterator<Item = &'a [u8]>, spelling: Spelling) -> Look {
+    let (mut cells, mut written, mut blanks, mut run, mut longest_run) = (0, 0, 0, 0, 0);
+    for value in values {
+        let cell = spelling.cell(value);
+        run = if cell.is_some() { run + 1 } else { 0 };
+        longest_run = longest_run.max(run);
+        cells += usize::from(cell.is_some());
+        written += usize::from(cell.is_some() && !value.is_empty());
+        blanks += usize::from(cell.is_some_and(is_blank));
+    }
+    let likeness = match (written, longest_run) {
+        // Spreadsheets pad a title with empty fields, and an id and a rating are not a board.
+        (..8, _) => Likeness::None,
+        (_, 81..) => Likeness::Exact,
+        _ if cells >= MOST_CELLS => Likeness::Damaged,
+        _ => Likeness::None,
+    };
+    Look { likeness, is_full: blanks == 0 }
 }

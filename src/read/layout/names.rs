@@ -30,20 +30,42 @@ fn fit(name: &str, words: &[&str]) -> Fit {
     }
 }
 
+/// The better fit of a nested column's whole path and of its last part, as `puzzle` in `info.puzzle`.
+fn best_fit(name: &[u8], fit: impl Fn(&str) -> Fit) -> Fit {
+    fit(&normalised(name)).max(fit(&normalised(last_part(name))))
+}
+
+pub fn last_part(name: &[u8]) -> &[u8] {
+    name.rsplit(|&byte| byte == b'.').next().unwrap_or(name)
+}
+
 pub fn as_solution(name: &[u8]) -> Fit {
-    let name = normalised(name);
-    if name.contains("unsolved") || name.contains("resolution") {
-        Fit::No
-    } else {
-        fit(&name, &SOLUTION_WORDS)
-    }
+    best_fit(name, |name| {
+        let only_sounds_so = name.contains("unsolved") || name.contains("resolution");
+        if only_sounds_so { Fit::No } else { fit(name, &SOLUTION_WORDS) }
+    })
 }
 
 /// `solved_board` is a solution, not a board.
 pub fn as_board(name: &[u8]) -> Fit {
-    if as_solution(name) == Fit::No { fit(&normalised(name), &BOARD_WORDS) } else { Fit::No }
+    if as_solution(name) == Fit::No {
+        best_fit(name, |name| fit(name, &BOARD_WORDS))
+    } else {
+        Fit::No
+    }
 }
 
 pub fn is_known(name: &[u8]) -> bool {
     as_board(name) == Fit::Exactly || as_solution(name) == Fit::Exactly
+}
+
+/// Whether puzzles are sometimes kept under this name. `puzzle_id` only describes one.
+pub fn may_mean_puzzles(name: &[u8]) -> bool {
+    const WORDS: [&str; 9] =
+        ["clue", "given", "cell", "sudoku", "start", "initial", "mission", "task", "prompt"];
+    const ENDINGS: [&str; 8] =
+        ["id", "name", "type", "level", "difficulty", "source", "date", "hash"];
+    let plain = normalised(name);
+    (as_board(name) > Fit::No || (fit(&plain, &WORDS) > Fit::No && as_solution(name) == Fit::No))
+        && (plain.ends_with("grid") || !ENDINGS.iter().any(|ending| plain.ends_with(ending)))
 }

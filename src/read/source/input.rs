@@ -1,51 +1,63 @@
-//! Where a dump comes from.
+//! What a caller names as an input, and the sources of bytes that it stands for.
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::error::Cause;
+use super::content::{Content, Reader};
+use super::file::{CAN_READ_AT, Meter, Metered, SharedFile};
+use super::zip;
+use crate::error::ErrorKind;
 use crate::escape::printable;
 
-/// A dump to check: a file, standard input or any reader. It is opened when its turn comes.
+/// A dump to check: a file, a folder, standard input or any reader. Nothing is opened until the
+/// check runs, and a stream is not read until its turn comes.
 pub struct Input<'a> {
     name: String,
-    origin: Origin<'a>,
+    location: Location<'a>,
+    /// The files of a folder, once they have been listed.
+    listing: Option<Vec<Source<'a>>>,
 }
 
-enum Origin<'a> {
+/// One file, stream or member of a zip.
+pub struct Source<'a> {
+    pub name: String,
+    /// It was found in a folder or a zip, not named.
+    pub is_member: bool,
+    location: Location<'a>,
+}
+
+enum Location<'a> {
+    /// Whatever is at this path.
     Path(PathBuf),
+    RegularFile(PathBuf),
     Stdin,
     Reader(Reader<'a>),
+    InZip(Box<zip::Member>),
+    Unreachable(Box<ErrorKind>),
 }
 
-pub type Reader<'a> = Box<dyn Read + Send + 'a>;
-
-pub enum Opened<'a> {
-    /// A regular file, at its start.
-    File(File),
-    Stream(Reader<'a>),
+fn name_of(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
 }
 
 impl<'a> Input<'a> {
-    /// A file: plain, compressed or a zip.
+    /// A file in any format, a folder of them, or a zip's member as `archive.zip:member`.
     pub fn path(path: impl AsRef<Path>) -> Input<'a> {
         let path = path.as_ref();
-        Input {
-            name: printable(path.as_os_str().as_encoded_bytes()),
-            origin: Origin::Path(path.into()),
-        }
+        Input { name: name_of(path), location: Location::Path(path.into()), listing: None }
     }
 
     /// Standard input, under the name `<stdin>`.
     pub fn stdin() -> Input<'a> {
-        Input { name: "<stdin>".into(), origin: Origin::Stdin }
+        Input { name: "<stdin>".into(), location: Location::Stdin, listing: None }
     }
 
     /// A stream, plain or compressed, under a name for results and messages. It needs no buffer.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Input<'a> {
-        Input { name: printable(name.as_bytes()), origin: Origin::Reader(Box::new(reader)) }
+        let location = Location::Reader(Box::new(reader));
+        Input { name: printable(name.as_bytes()), location, listing: None }
     }
 
     /// Its name in results and messages, with anything that a terminal would act on spelled out.
@@ -53,36 +65,148 @@ impl<'a> Input<'a> {
         &self.name
     }
 
-    pub(crate) fn open(self) -> Result<Opened<'a>, Cause> {
-        match self.origin {
-            Origin::Reader(reader) => Ok(Opened::Stream(reader)),
-            Origin::Path(path) if path.is_dir() => Err(Cause::Folder),
-            Origin::Path(path) => {
-                let mut file = File::open(path).map_err(Cause::Open)?;
-                Ok(if is_whole_file(&mut file) {
-                    Opened::File(file)
-                } else {
-                    widen_pipe(&file);
-                    Opened::Stream(Box::new(file))
-                })
+    /// The files that it will read. A folder is listed now, so files that are made in it afterwards,
+    /// such as the check's own outputs, are not read.
+    pub fn files(&mut self) -> Vec<PathBuf> {
+        let Location::Path(path) = &self.location else {
+            return Vec::new();
+        };
+        if self.listing.is_none() {
+            match path.metadata() {
+                Ok(metadata) if metadata.is_dir() => self.listing = Some(list_folder(path)),
+                Ok(_) => return vec![path.clone()],
+                Err(_) => return vec![archive_of(path).unwrap_or(path).into()],
             }
-            Origin::Stdin => {
-                let mut file =
-                    same_file::Handle::stdin().and_then(|handle| handle.as_file().try_clone()).ok();
-                let redirected = file.take_if(is_whole_file);
-                file.inspect(widen_pipe);
-                Ok(redirected.map_or_else(|| Opened::Stream(Box::new(io::stdin())), Opened::File))
+        }
+        let path = |source: &Source| match &source.location {
+            Location::RegularFile(path) => Some(path.clone()),
+            _ => None,
+        };
+        self.listing.iter().flatten().filter_map(path).collect()
+    }
+
+    pub(crate) fn into_sources(self) -> Vec<Source<'a>> {
+        let location = match (self.listing, self.location) {
+            (Some(listing), _) => return listing,
+            (None, Location::Path(path)) => match path.metadata() {
+                Ok(metadata) if metadata.is_dir() => return list_folder(&path),
+                Ok(metadata) if metadata.is_file() => Location::RegularFile(path),
+                _ => Location::Path(path),
+            },
+            (None, location) => location,
+        };
+        vec![Source { name: self.name, is_member: false, location }]
+    }
+}
+
+/// Every file below the folder, in the byte order of the paths. There is always at least one source.
+fn list_folder<'a>(folder: &Path) -> Vec<Source<'a>> {
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
+    let unreachable = |error: io::Error| Location::Unreachable(Box::new(ErrorKind::Open(error)));
+    let mut found = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry)) {
+        let (path, is_file) = match entry {
+            Ok(link) if link.path_is_symlink() => {
+                let is_file = link.path().metadata().map(|target| target.is_file());
+                (link.into_path(), is_file)
+            }
+            Ok(entry) => (entry.path().into(), Ok(entry.file_type().is_file())),
+            Err(error) => (error.path().unwrap_or(folder).into(), Err(error.into())),
+        };
+        match is_file {
+            Ok(true) => found.push((path.clone(), Location::RegularFile(path))),
+            // Folders, and pipes and devices, which might never end.
+            Ok(false) => {}
+            Err(error) => found.push((path, unreachable(error))),
+        }
+    }
+    if found.is_empty() {
+        let empty =
+            Location::Unreachable(Box::new(ErrorKind::no_boards(": the folder has no files")));
+        return vec![Source { name: name_of(folder), is_member: false, location: empty }];
+    }
+    found.sort_by(|(a, _), (b, _)| {
+        a.as_os_str().as_encoded_bytes().cmp(b.as_os_str().as_encoded_bytes())
+    });
+    let source =
+        |(path, location): (PathBuf, _)| Source { name: name_of(&path), is_member: true, location };
+    found.into_iter().map(source).collect()
+}
+
+/// The file in a path such as `archive.zip:member`.
+fn archive_of(path: &Path) -> Option<&Path> {
+    let text = path.to_str()?;
+    text.match_indices(':').map(|(colon, _)| Path::new(&text[..colon])).find(|path| path.is_file())
+}
+
+impl<'a> Source<'a> {
+    pub fn in_zip(archive_name: &str, member: zip::Member) -> Source<'a> {
+        let name = format!("{archive_name}:{}", member.name);
+        Source { name, is_member: true, location: Location::InZip(Box::new(member)) }
+    }
+
+    /// Whether it may be opened before its turn. A pipe may not: reading it could wait for ever.
+    pub fn can_open_early(&self) -> bool {
+        !matches!(self.location, Location::Path(_) | Location::Stdin | Location::Reader(_))
+    }
+
+    pub fn open(self, meter: &Meter) -> Result<Content<'a>, ErrorKind> {
+        match self.location {
+            Location::Unreachable(trouble) => Err(*trouble),
+            Location::InZip(member) => member.open().map(Content::stream),
+            Location::Reader(reader) => Ok(Content::stream(Metered(reader, meter.clone()))),
+            Location::RegularFile(path) => {
+                Ok(content_of(File::open(path).map_err(ErrorKind::Open)?, meter))
+            }
+            Location::Path(path) => match (File::open(&path), archive_of(&path)) {
+                (Ok(file), _) => Ok(content_of(file, meter)),
+                (Err(error), None) => Err(ErrorKind::Open(error)),
+                (Err(error), Some(archive)) => {
+                    let Content::File(file) =
+                        content_of(File::open(archive).map_err(ErrorKind::Open)?, meter)
+                    else {
+                        return Err(ErrorKind::Open(error));
+                    };
+                    let members = zip::members(file)?.into_iter();
+                    let mut members =
+                        members.map(|member| Source::in_zip(&name_of(archive), member));
+                    members
+                        .find(|member| member.name == self.name)
+                        .ok_or(ErrorKind::Open(error))?
+                        .open(meter)
+                }
+            },
+            Location::Stdin => {
+                // On Windows a pipe passes for a file, and cannot be read by position.
+                let handle = cfg!(unix).then(same_file::Handle::stdin);
+                Ok(match handle.and_then(|handle| handle.ok()?.as_file().try_clone().ok()) {
+                    Some(file) => content_of(file, meter),
+                    None => Content::stream(Metered(io::stdin(), meter.clone())),
+                })
             }
         }
     }
 }
 
-fn is_whole_file(file: &mut File) -> bool {
-    file.metadata().is_ok_and(|metadata| metadata.is_file())
-        && file.stream_position().is_ok_and(|at| at == 0)
+fn content_of<'a>(mut file: File, meter: &Meter) -> Content<'a> {
+    match file.metadata() {
+        Ok(metadata)
+            if CAN_READ_AT
+                && metadata.is_file()
+                && file.stream_position().is_ok_and(|at| at == 0) =>
+        {
+            Content::File(SharedFile::new(file, metadata.len(), meter.clone()))
+        }
+        _ => {
+            widen_pipe(&file);
+            Content::stream(Metered(file, meter.clone()))
+        }
+    }
 }
 
-/// With room for a whole block in the pipe, its writer goes on while the last block is checked.
+/// With room for whole blocks in the pipe, its writer goes on while the last block is checked.
 #[cfg(target_os = "linux")]
 fn widen_pipe(file: &File) {
     const ROOM: usize = 256 << 10;

@@ -1,6 +1,9 @@
-//! Opens inputs and hands out their text in blocks of whole lines.
+//! From an input's name to its bytes: opens, lists, unpacks and decodes, and cuts blocks.
 
-pub mod blocks;
-pub mod container;
+pub mod block;
+pub mod compression;
+pub mod content;
+pub mod file;
 pub mod input;
 pub mod refusal;
+pub mod zip;

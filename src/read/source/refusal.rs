@@ -1,6 +1,6 @@
 //! Recognises the formats that are not read, so that each is refused by name.
 
-use crate::error::Cause;
+use crate::error::ErrorKind;
 use crate::read::lines::{BOM, line_at};
 use crate::rule::cell::all_cells;
 
@@ -8,8 +8,8 @@ const EXPORT: &str = "export the boards as CSV, or one to a line";
 const UNPACK: &str = "unpack it first";
 const SAVE_AS_CSV: &str = "save the sheet as CSV, with the board column formatted as text";
 
-fn refused(format: &'static str, advice: &'static str) -> Option<Cause> {
-    Some(Cause::Refused { format, advice })
+fn refused(what: &'static str, remedy: &'static str) -> Option<ErrorKind> {
+    Some(ErrorKind::Unsupported { what, remedy })
 }
 
 pub fn is_zip(head: &[u8]) -> bool {
@@ -17,7 +17,7 @@ pub fn is_zip(head: &[u8]) -> bool {
 }
 
 /// Some formats are zips with a telling member.
-pub fn by_zip_member(name: &[u8]) -> Option<Cause> {
+pub fn by_zip_member(name: &[u8]) -> Option<ErrorKind> {
     match name {
         b"xl/workbook.xml" | b"xl/workbook.bin" => {
             refused("Excel workbooks (xlsx) are not read", SAVE_AS_CSV)
@@ -28,12 +28,12 @@ pub fn by_zip_member(name: &[u8]) -> Option<Cause> {
 }
 
 /// Looks at the start of a text, after unpacking and decoding.
-pub fn by_content(sample: &[u8]) -> Option<Cause> {
+pub fn by_content(sample: &[u8]) -> Option<ErrorKind> {
     let start = &sample[..sample.len().min(4096)];
     by_magic(start).or_else(|| by_markup(start)).or_else(|| by_control_bytes(start))
 }
 
-fn by_magic(start: &[u8]) -> Option<Cause> {
+fn by_magic(start: &[u8]) -> Option<ErrorKind> {
     let is = |magic: &[u8]| start.starts_with(magic);
     if is(b"PAR1") && !start.get(4).is_some_and(|next| matches!(next, b' '..=b'~')) {
         refused("Parquet is not read", "convert it to CSV with DuckDB or pandas, and pipe that in")
@@ -59,18 +59,42 @@ fn by_magic(start: &[u8]) -> Option<Cause> {
             "NumPy arrays (binary npy) are not read",
             "write it with numpy.savetxt, 81 cells to a line",
         )
+    } else if is(b"version https://git-lfs.") {
+        refused("it is a Git LFS pointer, not the data", "fetch the file with `git lfs pull`")
     } else if is(b"%PDF-") {
-        Some(Cause::NotData("a PDF document (binary)"))
-    } else if is(b"\x89PNG") || is(b"\xFF\xD8\xFF") || is(b"GIF89a") {
-        Some(Cause::NotData("an image (binary)"))
+        Some(ErrorKind::no_boards(": it is a PDF document (binary)"))
+    } else if is(b"\x89PNG")
+        || is(b"\xFF\xD8\xFF")
+        || is(b"GIF89a")
+        || is(b"GIF87a")
+        || is_other_image(start)
+    {
+        Some(ErrorKind::no_boards(": it is an image (binary)"))
     } else if is(b"\0\0\0\x01Bud1") {
-        Some(Cause::NotData("a folder's settings (binary)"))
+        Some(ErrorKind::no_boards(": it is a folder's settings (binary)"))
     } else {
         None
     }
 }
 
-fn by_markup(start: &[u8]) -> Option<Cause> {
+/// WebP, TIFF, BMP and icons. All have a zero byte in their header, which text does not.
+fn is_other_image(start: &[u8]) -> bool {
+    matches!(
+        start,
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..]
+            | [b'I', b'I', b'*', 0, ..]
+            | [b'M', b'M', 0, b'*', ..]
+            | [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..]
+            | [0, 0, 1, 0, _, 0, ..]
+    )
+}
+
+/// The `._name` file in which macOS keeps the attributes of `name`.
+pub fn is_mac_sidecar(start: &[u8]) -> bool {
+    start.starts_with(b"\0\x05\x16\x07")
+}
+
+fn by_markup(start: &[u8]) -> Option<ErrorKind> {
     let text = start.strip_prefix(BOM).unwrap_or(start).trim_ascii_start();
     let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();
     if text.starts_with(b"<?xml") || (text.starts_with(b"<") && (has(b"</") || has(b"/>"))) {
@@ -109,7 +133,7 @@ fn is_a_json_list_of_boards(text: &[u8]) -> bool {
     }
 }
 
-fn by_control_bytes(start: &[u8]) -> Option<Cause> {
+fn by_control_bytes(start: &[u8]) -> Option<ErrorKind> {
     // Tabs, line ends, form feeds, Ctrl-Z and colour codes turn up in text. So does a stray NUL.
     let control = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
     if control < 4 || control * 100 < start.len() {

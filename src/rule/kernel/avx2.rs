@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::lanes::{self, Vector};
-use super::{Batch, PairScan, Scan};
+use super::{LANES, Lanes, PairScan, Scan};
 use crate::rule::cell::Cells;
 
 /// Exists only if the CPU has AVX2, and the bit instructions that came with it.
@@ -46,7 +46,18 @@ impl Avx2 {
         }
     }
 
-    pub fn scan(self, boards: &Batch) -> Scan {
+    #[inline(always)]
+    pub fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
+        // SAFETY: `self` proves AVX2, each unaligned load reads an array's 16 bytes, and a vector of
+        // 128 bits is any 16 bytes.
+        unsafe {
+            let [bytes, positions] =
+                [bytes, positions].map(|array| _mm_loadu_si128(array.as_ptr().cast()));
+            std::mem::transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(bytes, positions))
+        }
+    }
+
+    pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
         self.vectorised(
             #[inline(always)]
@@ -55,7 +66,16 @@ impl Avx2 {
         scan
     }
 
-    pub fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+    pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
+        let mut found = [0; LANES];
+        self.vectorised(
+            #[inline(always)]
+            || lanes::first_repeats::<Bytes>(self, boards, 0, &mut found),
+        );
+        found
+    }
+
+    pub fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
         let mut scan = PairScan::default();
         self.vectorised(
             #[inline(always)]

@@ -11,8 +11,9 @@
 //! - Each cell also gets a weight: 1 for the digits 1 to 8, and 11 for a nine. A unit weighs at
 //!   most 19 with one nine or none, and at least 22 with more. The weights also count the clues.
 //!
-//! No sum can wrap into a false pass, because none wraps: a unit weighs at most 9 x 11 = 99, and
-//! with at most one nine to a box, both sides of the comparison are at most 3 x 81 = 243.
+//! No sum can wrap into a false pass. A unit weighs at most 9 x 11 = 99, so a repeated nine is always
+//! seen. With one, the sums over all boxes may wrap, but the board has failed by then. Without, both
+//! sides of the comparison are at most 3 x 81 = 243.
 
 use std::mem::MaybeUninit;
 
@@ -49,6 +50,7 @@ pub trait Vector: Copy {
 // The fourteen cell characters all differ in their low nibble, so that nibble indexes each table.
 const BIT: [u8; 16] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
 const IS_DIGIT: [u8; 16] = [0, !0, !0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0];
+const IS_NINE: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
 const BITS_SET: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 const NINE: u8 = 11;
 /// The one cell character with each low nibble, XOR its weight. XOR with a byte then leaves the
@@ -92,6 +94,43 @@ pub fn scan_pairs<V: Vector>(
     let (foreign, wrong) = examine_solution(cpu, puzzle, solution);
     scan.foreign |= foreign.nonzero() << first;
     scan.wrong |= wrong.or(foreign).nonzero() << first;
+}
+
+/// For `V::LANES` boards of cell characters: the first cell that repeats a digit, or 81.
+///
+/// It walks the cells in order, with the digits seen so far in each unit: one vector for the digits
+/// 1 to 8, and one for the nines. From a board's first repeat on, every cell takes one off its 81.
+#[inline(always)]
+pub fn first_repeats<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, found: &mut [u8]) {
+    let mut room = [MaybeUninit::uninit(); 81];
+    let cells = transpose::<V>(cpu, &boards[first..][..V::LANES], &mut room);
+    let (zero, one) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[1; 16]));
+    let (minus, mut position) = (
+        V::repeat(cpu, &[0, !0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]),
+        V::repeat(cpu, &[81; 16]),
+    );
+    let (tables, mut columns, mut has_repeated) =
+        ([V::repeat(cpu, &BIT), V::repeat(cpu, &IS_NINE)], [[zero; 2]; 9], zero);
+    for band in cells.as_chunks::<27>().0 {
+        let mut boxes = [[zero; 2]; 3];
+        for cells in band.as_chunks::<9>().0 {
+            let mut row = [zero; 2];
+            for (index, cell) in cells.iter().enumerate() {
+                for half in 0..2 {
+                    let (bit, column, square) = (
+                        cell.look_up(tables[half]),
+                        &mut columns[index][half],
+                        &mut boxes[index / 3][half],
+                    );
+                    has_repeated = has_repeated.or(bit.and(row[half].or(*column).or(*square)));
+                    (row[half], *column, *square) =
+                        (row[half].or(bit), column.or(bit), square.or(bit));
+                }
+                position = position.add(has_repeated.min(one).look_up(minus));
+            }
+        }
+    }
+    position.store(&mut found[first..]);
 }
 
 /// Lanes that are zero unless the solution has a foreign byte, and unless it is wrong.

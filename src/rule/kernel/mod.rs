@@ -1,6 +1,6 @@
 //! The validator kernels, and the choice between them at run time.
 //!
-//! A kernel takes a batch of boards, says which fail and counts their clues. It never says why:
+//! A kernel takes 32 boards at a time, says which fail and counts their clues. It never says why:
 //! plain code explains the failures afterwards.
 
 #[cfg(target_arch = "x86_64")]
@@ -19,23 +19,23 @@ use super::board::Board;
 use super::cell::Cells;
 
 /// Boards per call: the byte lanes of the widest vector.
-pub const BATCH: usize = 32;
+pub const LANES: usize = 32;
 
-pub type Batch<'a> = [&'a Cells; BATCH];
+pub type Lanes<'a> = [&'a Cells; LANES];
 
-/// Fills the unused lanes of a batch.
+/// Fills the unused lanes.
 pub const EMPTY_BOARD: &Cells = &[b'.'; 81];
 
-/// What a kernel found in a batch. In each mask, bit `i` speaks of board `i`.
+/// What a kernel found in its boards. In each mask, bit `i` speaks of board `i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scan {
-    pub clues: [u8; BATCH],
+    pub clues: [u8; LANES],
     /// Boards with a byte that is not a cell. Their other findings mean nothing.
     pub foreign: u32,
     pub repeats: u32,
 }
 
-/// What a kernel found in a batch of puzzles and their solutions.
+/// What a kernel found in its puzzles and their solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PairScan {
     pub puzzles: Scan,
@@ -98,19 +98,19 @@ impl Kernel {
 
     /// [`Board::is_valid`] for each board, on the calling thread.
     pub fn validate(self, boards: &[Board]) -> Vec<bool> {
-        let mut valid = Vec::with_capacity(boards.len() + BATCH);
-        let mut batch = [EMPTY_BOARD; BATCH];
-        for boards in boards.chunks(BATCH) {
+        let mut valid = Vec::with_capacity(boards.len() + LANES);
+        let mut batch = [EMPTY_BOARD; LANES];
+        for boards in boards.chunks(LANES) {
             batch.iter_mut().zip(boards).for_each(|(cells, board)| *cells = board.cells());
             let (repeats, first) = (self.scan(&batch).repeats, valid.len());
-            valid.extend_from_slice(&[true; BATCH]);
+            valid.extend_from_slice(&[true; LANES]);
             ones(repeats).for_each(|lane| valid[first + lane] = false);
         }
         valid.truncate(boards.len());
         valid
     }
 
-    pub(crate) fn scan(self, boards: &Batch) -> Scan {
+    pub(crate) fn scan(self, boards: &Lanes) -> Scan {
         match self.0 {
             Backend::Scalar => scalar::scan(boards),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -118,11 +118,20 @@ impl Kernel {
         }
     }
 
-    pub(crate) fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+    pub(crate) fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
         match self.0 {
             Backend::Scalar => scalar::scan_pairs(puzzles, solutions),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Backend::Vector(backend) => backend.scan_pairs(puzzles, solutions),
+        }
+    }
+
+    /// For boards of cell characters: the first cell that repeats a digit, or 81 if none does.
+    pub(crate) fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
+        match self.0 {
+            Backend::Scalar => boards.map(scalar::first_repeat),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.first_repeats(boards),
         }
     }
 
@@ -138,6 +147,17 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Backend::Vector(avx2) => avx2.positions(window, wanted),
             _ => window::positions(window, wanted),
+        }
+    }
+
+    /// The bytes at these positions, which must be below 16. It is fast only inside
+    /// [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
+        match self.0 {
+            Backend::Scalar => positions.map(|at| bytes[usize::from(at) % 16]),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.pick(bytes, positions),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 
 use super::lanes::{self, Vector};
-use super::{BATCH, Batch, PairScan, Scan};
+use super::{LANES, Lanes, PairScan, Scan};
 use crate::rule::cell::Cells;
 
 /// Exists only if the CPU has NEON.
@@ -19,17 +19,32 @@ impl Neon {
         "neon"
     }
 
-    pub fn scan(self, boards: &Batch) -> Scan {
+    #[inline(always)]
+    pub fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
+        let mut picked = [0; 16];
+        Bytes::repeat(self, positions).look_up(Bytes::repeat(self, bytes)).store(&mut picked);
+        picked
+    }
+
+    pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
-        for first in (0..BATCH).step_by(Bytes::LANES) {
+        for first in (0..LANES).step_by(Bytes::LANES) {
             lanes::scan::<Bytes>(self, boards, first, &mut scan);
         }
         scan
     }
 
-    pub fn scan_pairs(self, puzzles: &Batch, solutions: &Batch) -> PairScan {
+    pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
+        let mut found = [0; LANES];
+        for first in (0..LANES).step_by(Bytes::LANES) {
+            lanes::first_repeats::<Bytes>(self, boards, first, &mut found);
+        }
+        found
+    }
+
+    pub fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
         let mut scan = PairScan::default();
-        for first in (0..BATCH).step_by(Bytes::LANES) {
+        for first in (0..LANES).step_by(Bytes::LANES) {
             lanes::scan_pairs::<Bytes>(self, puzzles, solutions, first, &mut scan);
         }
         scan

@@ -4,8 +4,8 @@
 //! each digit in a nibble of its own (nine copies still fit), and a repeat shows in that nibble's
 //! upper three bits. Two more counters ride above the digits: clues and foreign bytes.
 
-use super::{Batch, PairScan, Scan};
-use crate::rule::cell::{Cells, is_blank, is_digit};
+use super::{Lanes, PairScan, Scan};
+use crate::rule::cell::{Cells, UNITS_OF, is_blank, is_digit};
 
 const CLUES_AT: u32 = 40;
 const FOREIGN_AT: u32 = 48;
@@ -63,7 +63,7 @@ pub fn examine(cells: &Cells) -> Examined {
     }
 }
 
-pub fn scan(boards: &Batch) -> Scan {
+pub fn scan(boards: &Lanes) -> Scan {
     let mut scan = Scan::default();
     for (lane, board) in boards.iter().enumerate() {
         let examined = examine(board);
@@ -74,7 +74,7 @@ pub fn scan(boards: &Batch) -> Scan {
     scan
 }
 
-pub fn scan_pairs(puzzles: &Batch, solutions: &Batch) -> PairScan {
+pub fn scan_pairs(puzzles: &Lanes, solutions: &Lanes) -> PairScan {
     let grids = scan(solutions);
     let mut wrong = grids.foreign | grids.repeats;
     for (lane, (puzzle, solution)) in puzzles.iter().zip(solutions).enumerate() {
@@ -84,4 +84,16 @@ pub fn scan_pairs(puzzles: &Batch, solutions: &Batch) -> PairScan {
         wrong |= u32::from(changed | (grids.clues[lane] != 81)) << lane;
     }
     PairScan { puzzles: scan(puzzles), foreign: grids.foreign, wrong }
+}
+
+/// The first cell that repeats a digit of one of its units, or 81 if none does.
+pub fn first_repeat(cells: &Cells) -> u8 {
+    let mut seen = [0; 27];
+    let repeats = |(&cell, units): (&u8, &[u8; 3])| {
+        let bit = BITS[usize::from(cell)] & ((1 << CLUES_AT) - 1);
+        let before = units.iter().fold(0, |before, &unit| before | seen[usize::from(unit)]);
+        units.iter().for_each(|&unit| seen[usize::from(unit)] |= bit);
+        before & bit != 0
+    };
+    cells.iter().zip(&UNITS_OF).position(repeats).unwrap_or(81) as u8
 }

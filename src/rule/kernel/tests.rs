@@ -13,7 +13,7 @@ fn clues(board: &Cells) -> usize {
     board.iter().filter(|byte| b"123456789".contains(byte)).count()
 }
 
-fn batch(boards: &[Cells]) -> Batch<'_> {
+fn batch(boards: &[Cells]) -> Lanes<'_> {
     std::array::from_fn(|lane| boards.get(lane).unwrap_or(EMPTY_BOARD))
 }
 
@@ -30,7 +30,7 @@ fn assert_scan(kernel: Kernel, scan: &Scan, boards: &[Cells]) {
 
 fn assert_kernels_agree(boards: &[Cells]) {
     for kernel in Kernel::available() {
-        for boards in boards.chunks(BATCH) {
+        for boards in boards.chunks(LANES) {
             assert_scan(kernel, &kernel.scan(&batch(boards)), boards);
         }
     }
@@ -107,9 +107,25 @@ fn random_boards() {
 }
 
 #[test]
+fn the_first_repeat_is_that_of_comparing_every_pair() {
+    let mut rng = fastrand::Rng::with_seed(16);
+    for _ in 0..300 {
+        let boards: Vec<_> = (0..LANES).map(|_| random_board(&mut rng)).collect();
+        let first = |board: &Cells| {
+            let repeats = |&a: &usize| (0..a).any(|b| board[a] == board[b] && share_a_unit(a, b));
+            (0..81).filter(|&at| (b'1'..=b'9').contains(&board[at])).find(repeats).unwrap_or(81)
+                as u8
+        };
+        for kernel in Kernel::available() {
+            assert!(kernel.first_repeats(&batch(&boards)).into_iter().eq(boards.iter().map(first)));
+        }
+    }
+}
+
+#[test]
 fn batches_of_every_size_around_the_lane_counts() {
     let mut rng = fastrand::Rng::with_seed(4);
-    for size in 0..=2 * BATCH + 2 {
+    for size in 0..=2 * LANES + 2 {
         let boards: Vec<_> =
             (0..size).map(|_| Board::from_cells(&random_board(&mut rng))).collect();
         let expected: Vec<_> = boards.iter().map(|board| obviously_valid(board.cells())).collect();
@@ -124,7 +140,7 @@ fn pairs() {
     let mut rng = fastrand::Rng::with_seed(5);
     let mut right = 0;
     for _ in 0..400 {
-        let (puzzles, solutions): (Vec<_>, Vec<_>) = (0..BATCH)
+        let (puzzles, solutions): (Vec<_>, Vec<_>) = (0..LANES)
             .map(|_| {
                 let mut solution = random_grid(&mut rng);
                 let mut puzzle = puzzle_of(&solution, rng.usize(0..=81), &mut rng);

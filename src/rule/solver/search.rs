@@ -1,7 +1,7 @@
-//! Depth-first search, one board to a lane. Lanes sweep together and guess one by one.
+//! Depth-first search, one board to a lane. Candidates sweep together and guess one by one.
 
 use super::Solutions;
-use super::sweep::{ALL_COLUMNS, LANES, Lanes};
+use super::sweep::{ALL_COLUMNS, Candidates, LANES};
 use crate::rule::bits::ones;
 use crate::rule::cell::{Cell, Cells, PEERS};
 use crate::rule::kernel::EMPTY_BOARD;
@@ -20,7 +20,7 @@ struct Alternative {
 }
 
 #[derive(Default)]
-struct Progress {
+struct LaneSearch {
     untried: Vec<Alternative>,
     guesses: u32,
     first_solution: Option<Places>,
@@ -28,8 +28,8 @@ struct Progress {
 
 #[derive(Default)]
 pub struct Search {
-    lanes: Lanes,
-    progress: [Progress; LANES],
+    lanes: Candidates,
+    progress: [LaneSearch; LANES],
 }
 
 enum Step {
@@ -164,7 +164,7 @@ impl Search {
 }
 
 #[inline(always)]
-fn restore(lanes: &mut Lanes, lane: usize, from: &Alternative) {
+fn restore(lanes: &mut Candidates, lane: usize, from: &Alternative) {
     for row in 0..9 {
         lanes.taken[row][lane] = from.taken[row];
         lanes.naked[row][lane] = 0;

@@ -12,7 +12,7 @@ type Rows = [[u16; LANES]; 9];
 
 #[derive(Default)]
 #[repr(align(32))]
-pub struct Lanes {
+pub struct Candidates {
     /// By digit: where it may go. A row with one place left is decided.
     pub places: [Rows; 9],
     /// The cells that a digit has been decided for.
@@ -27,7 +27,7 @@ pub struct Lanes {
     pub dead: [u16; LANES],
 }
 
-impl Lanes {
+impl Candidates {
     /// Narrows every digit once, then counts each cell's candidates.
     ///
     /// A lane that ends neither `moving` nor `dead` has at least two candidates in each open cell.

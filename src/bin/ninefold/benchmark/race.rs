@@ -174,7 +174,8 @@ fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), Tr
                 (validators[0].name(), validator.name(), course.boards[index]);
             return Err(format!(
                 "{one} and {other} disagree on {board}; please report this as a bug"
-            ));
+            )
+            .into());
         }
     }
     Ok(())
@@ -191,6 +192,6 @@ fn a_wrong_validator_stops_the_race() {
     let course = Course { boards: &boards, digits: vec![[5; 81]] };
     let validators = [Validator::Kernel(Kernel::best()), Validator::Baseline("yes-man", |_| true)];
     assert!(
-        require_agreement(&validators, &course).unwrap_err().contains("yes-man disagree on 555")
+        matches!(require_agreement(&validators, &course), Err(Trouble::Message(it)) if it.contains("yes-man disagree on 555"))
     );
 }

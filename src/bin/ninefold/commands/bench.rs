@@ -45,7 +45,8 @@ fn read_boards(path: &Path) -> Result<Vec<Board>, Trouble> {
         return Err(format!(
             "{}: no boards to race on, as every row is malformed; `ninefold check` says why",
             shown(path)
-        ));
+        )
+        .into());
     }
     if malformed > 0 {
         warning(&format!("{}: {} left out", shown(path), counted(malformed, "malformed row")));

@@ -1,15 +1,15 @@
 //! `ninefold check`.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use ninefold::{Check, Incomplete, Kernel, Status};
+use ninefold::{Check, ErrorKind, Incomplete, Input, Kernel, Options, Status, Summary};
 
 use super::input;
 use crate::args::{CheckArgs, RowChoice};
 use crate::exit::{Exit, Trouble};
-use crate::output::{CheckOutputs, is_dash, print};
+use crate::output::{self, Destination, Output, is_dash, print};
 use crate::terminal::problems::FirstProblems;
 use crate::terminal::{messages, progress, summary};
 
@@ -23,27 +23,25 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         args.files.push("-".into());
     }
     refuse_senseless(&args)?;
-    let kernel = kernel(&args.kernel)?;
     let is_for_reading = args.output.is_none() && args.rows.is_none() && io::stdout().is_terminal();
-    let mut outputs = CheckOutputs::create(&args, is_for_reading)?;
-
-    let mut options = args.layout.into_options();
-    options.unique_solution = args.unique_solution;
-    options.duplicates = args.duplicates;
-    options.problems_only = is_for_reading || args.rows == Some(RowChoice::Problems);
-    options.with_file = args.with_file;
-    options.with_board = args.with_board;
-    options.with_columns = args.with_column;
-    options.threads = args.threads;
-    options.kernel = Some(kernel);
+    let options = options(&args, is_for_reading)?;
+    // Folders are listed before any output is made, which might be in one of them.
+    let mut read = Vec::new();
+    let [against, inputs] = [&args.against, &args.files].map(|paths| listed(paths, &mut read));
+    let destinations = destinations(&args, is_for_reading)?;
+    output::refuse_clashes(&destinations.iter().flatten().collect::<Vec<_>>(), read.iter())?;
+    // Rows that scroll past would get mixed up with a progress bar.
+    let shows_progress = !args.quiet
+        && progress::can_be_shown()
+        && !destinations[1..].iter().flatten().any(Destination::is_terminal);
+    let [mut stats, mut results, mut kept] = output::create_all(destinations)?;
 
     let mut problems = FirstProblems::default();
-    let mut check =
-        args.against.iter().fold(Check::new(options), |check, path| check.against(input(path)));
-    if let Some(results) = outputs.results.as_mut().filter(|_| args.rows != Some(RowChoice::None)) {
+    let mut check = against.into_iter().fold(Check::new(options.clone()), Check::against);
+    if let Some(results) = results.as_mut().filter(|_| args.rows != Some(RowChoice::None)) {
         check = check.results(results);
     }
-    if let Some(kept) = &mut outputs.kept {
+    if let Some(kept) = &mut kept {
         check = check.keep(kept);
     }
     if is_for_reading {
@@ -52,44 +50,88 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
             ControlFlow::Continue(())
         });
     }
-    let inputs = args.files.iter().map(|path| input(path));
-    let outcome = if args.quiet || outputs.fill_the_terminal || !progress::can_be_shown() {
-        check.run(inputs)
-    } else {
-        let total_bytes = args.against.iter().chain(&args.files).map(|path| size_of(path)).sum();
+    let outcome = if shows_progress {
+        let total_bytes = read.iter().map(|path| size_of(path)).sum();
         progress::while_showing(total_bytes, |report| check.on_progress(report).run(inputs))
+    } else {
+        check.run(inputs)
     };
     let has_begun = !outcome.as_ref().is_err_and(is_a_false_start);
-    let (summary, mut errors) = match outcome {
+    let (summary, mut troubles) = match outcome {
         Ok(summary) => (summary, Vec::new()),
         Err(Incomplete { summary, errors, .. }) => {
-            (*summary, errors.iter().map(ToString::to_string).collect())
+            (*summary, errors.iter().map(Trouble::from).collect())
         }
     };
 
     if is_for_reading {
-        errors.extend(print(&problems.render(args.with_file || summary.inputs().len() > 1)).err());
+        troubles
+            .extend(print(&problems.render(args.with_file || summary.inputs().len() > 1)).err());
     }
-    errors.extend(outputs.write_stats(&summary).err());
-    if !args.quiet && summary.boards() > 0 {
-        messages::tell(&summary::render(&summary, args.unique_solution, errors.is_empty()));
+    troubles.extend(stats.as_mut().and_then(|stats| write_stats(stats, &summary).err()));
+    if !troubles.contains(&Trouble::ClosedPipe) {
+        if !args.quiet && summary.boards() > 0 {
+            messages::tell(&summary::render(&summary, &options, troubles.is_empty()));
+        }
+        messages::warnings_of(&summary);
     }
-    summary.warnings().iter().for_each(|warning| messages::warning(warning));
-    Ok(
-        match (outputs.finish(errors, has_begun), summary.count(Status::Valid) == summary.boards())
-        {
-            (false, _) => Exit::Trouble,
-            (true, false) => Exit::Problems,
-            (true, true) => Exit::Success,
-        },
-    )
+    let is_clean = summary.count(Status::Valid) == summary.boards()
+        && (!args.strict || summary.warnings().is_empty());
+    let outputs = [results, kept, stats].into_iter().flatten().collect();
+    Ok(output::finish(outputs, troubles, has_begun).unwrap_or(if is_clean {
+        Exit::Success
+    } else {
+        Exit::Problems
+    }))
+}
+
+fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
+    let mut options = args.layout.clone().into_options();
+    options.unique_solution = args.unique_solution;
+    options.duplicates = args.duplicates;
+    options.problems_only = is_for_reading || args.rows == Some(RowChoice::Problems);
+    options.with_file = args.with_file;
+    options.with_board = args.with_board;
+    options.with_columns = args.with_column.clone();
+    options.threads = args.threads;
+    options.kernel = Some(kernel(&args.kernel)?);
+    Ok(options)
+}
+
+/// The inputs with these names. Adds the files that they will read to `read`.
+fn listed(paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Vec<Input<'static>> {
+    let with_files = |path: &PathBuf| {
+        let mut input = input(path);
+        read.extend(if is_dash(path) { vec![path.clone()] } else { input.files() });
+        input
+    };
+    paths.iter().map(with_files).collect()
+}
+
+/// Those of `--stats`, and then of the outputs that have rows.
+fn destinations(
+    args: &CheckArgs,
+    is_for_reading: bool,
+) -> Result<[Option<Destination>; 3], Trouble> {
+    let named = |flag, path: &Option<PathBuf>| {
+        path.as_ref().map(|path| Destination::of(flag, path)).transpose()
+    };
+    let has_rows = !is_for_reading && args.rows != Some(RowChoice::None);
+    let results = named("--output", &args.output)?
+        .or_else(|| has_rows.then(|| Destination::stdout("the results")));
+    Ok([named("--stats", &args.stats)?, results, named("--keep", &args.keep)?])
+}
+
+fn write_stats(stats: &mut Output, summary: &Summary) -> Result<(), Trouble> {
+    let json = serde_json::to_string_pretty(summary).map_err(|error| error.to_string())? + "\n";
+    Ok(stats.write_all(json.as_bytes())?)
 }
 
 /// Whether nothing was read, because of a mistyped name or options that cannot work.
 fn is_a_false_start(trouble: &Incomplete) -> bool {
     let is_a_slip = |error: &ninefold::Error| match error.io_error() {
         Some(cause) => cause.kind() == io::ErrorKind::NotFound,
-        None => error.input().is_none(),
+        None => error.input().is_none() || matches!(error.kind(), ErrorKind::KeepNeedsText { .. }),
     };
     trouble.summary.inputs().is_empty() && trouble.errors.iter().all(is_a_slip)
 }
@@ -107,7 +149,7 @@ fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
             let name = messages::shown(kept);
             return Err(format!(
                 "--keep writes plain text, which {name} would hide; drop the ending, and compress it afterwards"
-            ));
+            ).into());
         }
     }
     Ok(())
@@ -118,7 +160,7 @@ fn kernel(name: &str) -> Result<Kernel, Trouble> {
     let found = available.iter().rfind(|kernel| name == "auto" || kernel.name() == name);
     found.copied().ok_or_else(|| {
         let names: Vec<_> = available.iter().map(|kernel| kernel.name()).collect();
-        format!("this CPU cannot run the {name} kernel; use auto or {}", names.join(" or "))
+        format!("this CPU cannot run the {name} kernel; use auto or {}", names.join(" or ")).into()
     })
 }
 

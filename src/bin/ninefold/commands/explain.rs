@@ -1,10 +1,11 @@
 //! `ninefold explain`.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use ninefold::{Board, Options, Solutions, Status};
+use ninefold::{Board, Options, Place, Solutions, Status};
 
 use super::visit_rows;
 use crate::args::ExplainArgs;
@@ -30,11 +31,19 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
             let status = if board.is_valid() { Status::Valid } else { Status::Invalid };
             Subject { source: None, board: Some(board), status, detail: String::new() }
         }
-        (None, Err(_)) if path.is_file() || is_dash(path) => {
+        (None, Err(_)) if path.exists() || is_dash(path) => {
             return Err(format!(
                 "{} is a dump; say which of its boards to explain with --line N",
                 shown(path)
-            ));
+            )
+            .into());
+        }
+        (None, Err(_)) if !is_meant_as_a_board(&args.subject.to_string_lossy()) => {
+            return Err(format!(
+                "{} is not a board, a file or an option; see `ninefold explain --help`",
+                shown(path)
+            )
+            .into());
         }
         (None, Err(error)) => Subject {
             source: None,
@@ -47,19 +56,19 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
     Ok(if subject.status == Status::Valid { Exit::Success } else { Exit::Problems })
 }
 
-fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
-    // The results call a zip's member `archive.zip:member`, so that name works here too.
-    let (name, text) = (shown(path), path.to_string_lossy());
-    let mut archives = text.match_indices(':').map(|(colon, _)| Path::new(&text[..colon]));
-    let archive = archives.find(|archive| archive.is_file() && !path.exists());
+/// A damaged board has few kinds of letter, if any. File names and options are made of them.
+fn is_meant_as_a_board(text: &str) -> bool {
+    let letters: HashSet<char> = text.chars().filter(|letter| letter.is_alphabetic()).collect();
+    let is_long = text.chars().count() >= 60;
+    text.starts_with('[')
+        || if is_long { letters.len() <= 3 } else { letters.is_empty() && !text.contains('/') }
+}
 
-    let (mut found, mut nearest) = (None, None::<u64>);
-    visit_rows(archive.unwrap_or(path), options, |finding| {
-        if archive.is_some() && finding.input() != name {
-            return ControlFlow::Continue(());
-        }
+fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
+    let (name, mut found, mut nearest) = (shown(path), None, None::<Place>);
+    visit_rows(path, options, |finding| {
         if finding.line() <= line && line <= finding.last_line() {
-            let source = Some(format!("{}, line {}", finding.input(), finding.line()));
+            let source = Some(format!("{}, {}", finding.input(), finding.place()));
             found = Some(Subject {
                 source,
                 board: finding.board(),
@@ -67,19 +76,15 @@ fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
                 detail: finding.detail(),
             });
         }
-        nearest =
-            nearest.into_iter().chain([finding.line()]).min_by_key(|start| start.abs_diff(line));
+        nearest = nearest
+            .into_iter()
+            .chain([finding.place()])
+            .min_by_key(|start| start.number().abs_diff(line));
         let is_past = finding.line() > line && finding.input() == name;
         if found.is_some() || is_past { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    found.ok_or_else(|| match nearest {
-        Some(nearest) => {
-            format!("{name} has no board on line {line}; the nearest is on line {nearest}")
-        }
-        None => {
-            format!("{name} is not there; use a name from the `file` column of `ninefold check`")
-        }
-    })
+    let nearest = nearest.map(|place| format!("; the nearest is on {place}")).unwrap_or_default();
+    found.ok_or_else(|| format!("{name} has no board on line {line}{nearest}").into())
 }
 
 fn render(subject: &Subject) -> String {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::args::GenerateArgs;
 use crate::exit::{Exit, Trouble};
 use crate::generator::Generator;
-use crate::output::{Destination, Output};
+use crate::output::{self, Destination, Output};
 
 const BOARDS_AT_ONCE: usize = 1 << 14;
 
@@ -15,16 +15,14 @@ pub fn run(args: GenerateArgs) -> Result<Exit, Trouble> {
     let generator = Generator::new(args.count, args.seed, args.clues, args.invalid)?;
     let destination =
         args.output.as_ref().map(|path| Destination::of("--output", path)).transpose()?;
+    let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| {
+        format!("cannot start threads: {error}; set RAYON_NUM_THREADS to ask for fewer")
+    })?;
     let mut output =
         Output::create(destination.unwrap_or_else(|| Destination::stdout("the boards")))?;
-    let written = write_dump(&generator, &args, &mut output).map_err(|error| error.to_string());
-    match written.and_then(|()| output.settle()) {
-        Ok(()) => output.commit().map(|()| Exit::Success),
-        Err(trouble) => Err(output
-            .abandon()
-            .into_iter()
-            .fold(trouble, |trouble, note| format!("{trouble}; {note}"))),
-    }
+    let trouble =
+        pool.install(|| write_dump(&generator, &args, &mut output)).err().map(Trouble::from);
+    Ok(output::finish(vec![output], trouble.into_iter().collect(), true).unwrap_or(Exit::Success))
 }
 
 fn write_dump(generator: &Generator, args: &GenerateArgs, output: &mut Output) -> io::Result<()> {

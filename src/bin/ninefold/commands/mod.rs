@@ -25,10 +25,8 @@ fn visit_rows(
     options: Options,
     visit: impl FnMut(&Finding) -> ControlFlow<()> + Send,
 ) -> Result<(), Trouble> {
-    let summary = Check::new(options)
-        .on_finding(visit)
-        .run([input(path)])
-        .map_err(|trouble| trouble.to_string())?;
-    summary.warnings().iter().for_each(|warning| messages::warning(warning));
+    let outcome = Check::new(options).on_finding(visit).run([input(path)]);
+    let summary = outcome.map_err(|trouble| Trouble::from(&trouble.errors[0]))?;
+    messages::warnings_of(&summary);
     Ok(())
 }

@@ -25,7 +25,7 @@ pub struct Destination {
 pub enum Kind {
     Stdout,
     Stderr,
-    /// A device or a pipe.
+    /// A device, a pipe or an inherited descriptor.
     Direct(PathBuf),
     /// A regular file, whether or not it exists yet. The path has no links in it.
     Replaced(PathBuf),
@@ -48,12 +48,14 @@ impl Destination {
         };
         let is = |stream| identity.is_some() && identity == regular(stream);
         // Replacing the file that a stream is redirected to would lose what else is written there.
-        if is_dash(path) || path == Path::new("/dev/stdout") || is(Handle::stdout()) {
+        let descriptor = descriptor_named(path);
+        if is_dash(path) || descriptor == Some(1) || is(Handle::stdout()) {
             return Ok(Destination::stdout(role));
         }
         let kind = match fs::metadata(path) {
-            _ if is(Handle::stderr()) => Kind::Stderr,
-            Ok(metadata) if metadata.is_dir() => return Err(cannot(&"it is a folder")),
+            _ if descriptor == Some(2) || is(Handle::stderr()) => Kind::Stderr,
+            Ok(metadata) if metadata.is_dir() => return Err(cannot(&"it is a folder").into()),
+            _ if descriptor.is_some() => Kind::Direct(path.into()),
             Ok(metadata) if !metadata.is_file() => Kind::Direct(path.into()),
             existing => {
                 if existing.is_ok() {
@@ -91,6 +93,16 @@ fn identity_of(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
+/// The `N` of `/dev/fd/N`, under that or any other name, such as `/dev/stderr`.
+fn descriptor_named(path: &Path) -> Option<u32> {
+    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), follow).take(MAX_LINKS).find_map(|path| {
+        let number = path.file_name()?.to_str()?.parse().ok()?;
+        (path.parent()?.canonicalize().ok()? == Path::new("/dev/fd").canonicalize().ok()?)
+            .then_some(number)
+    })
+}
+
 /// Unlike `canonicalize`, this also works for a file that is not there yet.
 fn without_links(path: &Path) -> std::io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
@@ -119,10 +131,12 @@ pub fn refuse_clashes<'a>(
             return Err(format!(
                 "{} and {role} would both write to {name}; send one of them elsewhere",
                 other.role
-            ));
+            )
+            .into());
         }
     }
-    for input in inputs {
+    // Only an output that exists can be an input, and looking at thousands of inputs takes time.
+    for input in inputs.filter(|_| outputs.iter().any(|output| output.identity.is_some())) {
         let identity = if is_dash(input) { regular(Handle::stdin()) } else { identity_of(input) };
         if let Some(output) =
             outputs.iter().find(|output| identity.is_some() && output.identity == identity)
@@ -131,7 +145,8 @@ pub fn refuse_clashes<'a>(
             return Err(format!(
                 "{} is the same file as the input {input}; write to another file",
                 output.name
-            ));
+            )
+            .into());
         }
     }
     Ok(())

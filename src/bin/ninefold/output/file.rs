@@ -5,14 +5,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::destination::{Destination, Kind};
-use crate::exit::{Exit, Trouble, before_leaving_early, leave_early};
+use super::permissions;
+use crate::exit::Trouble;
+use crate::signals;
 use crate::terminal::messages::shown;
 
 /// Leaves room for the suffix within the usual limit of 255 bytes.
 const LONGEST_STEM: usize = 50;
 
 pub struct Output {
-    name: String,
+    pub name: String,
     writer: Box<dyn Write + Send>,
     pending: Option<Pending>,
 }
@@ -34,7 +36,8 @@ impl Output {
             Kind::Stdout => Ok(Output::over(name, io::stdout())),
             Kind::Stderr => Ok(Output::over(name, io::stderr())),
             Kind::Direct(path) => {
-                OpenOptions::new().write(true).open(path).map(|file| Output::over(name, file))
+                // Opening `/dev/fd/3` starts afresh at the top of its file, so append.
+                OpenOptions::new().append(true).open(path).map(|file| Output::over(name, file))
             }
             Kind::Replaced(target) => Output::beside(name, target),
         };
@@ -43,55 +46,48 @@ impl Output {
                 "cannot write {}: {error}; choose a place that you may write to",
                 destination.name
             )
+            .into()
         })
     }
 
     fn beside(name: String, target: PathBuf) -> io::Result<Output> {
-        let (file, partial) = create_partial(&target)?;
+        let (old, mut clean_ups) = (fs::metadata(&target), signals::held_back());
+        let (file, partial) = create_partial(&target, old.is_ok())?;
         let doomed = partial.clone();
-        before_leaving_early(move || _ = fs::remove_file(doomed));
-        if let Ok(old) = fs::metadata(&target) {
-            // Some file systems have no permissions to set.
-            let _ = file.set_permissions(old.permissions());
-        }
+        clean_ups.push(Box::new(move || _ = fs::remove_file(doomed)));
+        old.iter().for_each(|old| permissions::inherit(&file, &target, old));
         let writer = Box::new(file.try_clone()?);
         Ok(Output { name, writer, pending: Some(Pending { file, partial, target }) })
     }
 
     fn explained(&self, error: io::Error) -> io::Error {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => leave_early(Exit::ClosedPipe),
-            kind => io::Error::new(
-                kind,
-                format!("cannot write {}: {error}; make room, or write elsewhere", self.name),
-            ),
-        }
+        io::Error::new(
+            error.kind(),
+            format!("cannot write {}: {error}; make room, or write elsewhere", self.name),
+        )
+    }
+
+    /// Whether it still has to be renamed.
+    pub fn is_pending(&self) -> bool {
+        self.pending.is_some()
     }
 
     /// Does all that can still fail for want of space, so that several outputs land together.
     pub fn settle(&mut self) -> Result<(), Trouble> {
-        self.flush().map_err(|error| error.to_string())?;
+        self.flush()?;
         match &self.pending {
             // A crash must not swap an old file for a new one that never reached the disk.
             Some(pending) if pending.target.exists() => {
-                pending.file.sync_data().map_err(|error| self.explained(error).to_string())
+                Ok(pending.file.sync_data().map_err(|error| self.explained(error))?)
             }
             _ => Ok(()),
         }
     }
 
-    pub fn commit(self) -> Result<(), Trouble> {
-        let Some(Pending { partial, target, .. }) = &self.pending else {
-            return Ok(());
-        };
-        let cannot = |error| {
-            format!(
-                "cannot replace {}: {error}; the new contents are in {}",
-                self.name,
-                shown(partial)
-            )
-        };
-        fs::rename(partial, target).map_err(cannot)
+    pub fn commit(&self) -> Result<(), String> {
+        let renamed =
+            self.pending.as_ref().map_or(Ok(()), |it| fs::rename(&it.partial, &it.target));
+        renamed.map_err(|error| format!("cannot replace {}: {error}", self.name))
     }
 
     /// Leaves the partial file where it is, and says so.
@@ -109,7 +105,8 @@ impl Output {
     }
 }
 
-fn create_partial(target: &Path) -> io::Result<(File, PathBuf)> {
+/// A file that replaces another starts out private, until it has been given that one's permissions.
+fn create_partial(target: &Path, is_private: bool) -> io::Result<(File, PathBuf)> {
     let stem: String = target
         .file_name()
         .unwrap_or_default()
@@ -117,10 +114,16 @@ fn create_partial(target: &Path) -> io::Result<(File, PathBuf)> {
         .chars()
         .take(LONGEST_STEM)
         .collect();
+    let mut options = OpenOptions::new();
+    options.write(true).create_new(true);
+    if is_private {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
     let mut number = std::process::id();
     loop {
         let partial = target.with_file_name(format!("{stem}.{number}.partial"));
-        match File::create_new(&partial) {
+        match options.open(&partial) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
             created => return created.map(|file| (file, partial)),
         }

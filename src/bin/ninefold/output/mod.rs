@@ -3,14 +3,15 @@
 
 mod destination;
 mod file;
+mod permissions;
 mod set;
 
 use std::io::Write;
 use std::path::Path;
 
-pub use destination::Destination;
+pub use destination::{Destination, refuse_clashes};
 pub use file::Output;
-pub use set::CheckOutputs;
+pub use set::{create_all, finish};
 
 use crate::exit::Trouble;
 
@@ -22,8 +23,5 @@ pub fn is_dash(path: &Path) -> bool {
 /// Writes text to standard output, dropping its colours unless a terminal wants them.
 pub fn print(text: &str) -> Result<(), Trouble> {
     let mut stdout = Output::over("standard output".into(), anstream::stdout());
-    stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-        .map_err(|error| error.to_string())
+    Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
 }

@@ -4,8 +4,11 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anstyle::Style;
+use ninefold::Summary;
 
 use super::style::{BAD, CAUTION, STRONG, wrapped};
+use crate::advice;
+use crate::exit::Trouble;
 
 /// If standard error is gone, there is nowhere to say so.
 pub fn tell(text: &str) {
@@ -19,8 +22,18 @@ fn labelled(label: &str, style: Style, message: &str) {
     tell(&format!("{style}{label}:{style:#} {message}\n"));
 }
 
-pub fn error(message: &str) {
-    labelled("error", BAD, message);
+pub fn trouble(trouble: &Trouble) {
+    if let Trouble::Message(message) = trouble {
+        labelled("error", BAD, message);
+    }
+}
+
+/// Shows a check's warnings, each with any advice.
+pub fn warnings_of(summary: &Summary) {
+    for found in summary.warning_details() {
+        warning(&found.to_string());
+        advice::for_warning(found).into_iter().for_each(note);
+    }
 }
 
 pub fn warning(message: &str) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ninefold::{Finding, Status};
+use ninefold::{Finding, Place, Status};
 
 use super::style::{FAINT, STRONG, counted, of_status, wrapped};
 
@@ -10,7 +10,7 @@ const SHOWN: usize = 20;
 
 struct Problem {
     input: String,
-    line: u64,
+    place: Place,
     status: Status,
     detail: String,
 }
@@ -26,14 +26,18 @@ impl FirstProblems {
         if self.shown.len() == SHOWN {
             return self.more += 1;
         }
-        let (input, line, status, detail) =
-            (finding.input().into(), finding.line(), finding.status(), finding.detail());
-        self.shown.push(Problem { input, line, status, detail });
+        let (input, place, status, detail) =
+            (finding.input().into(), finding.place(), finding.status(), finding.detail());
+        self.shown.push(Problem { input, place, status, detail });
     }
 
     pub fn render(&self, with_inputs: bool) -> String {
-        let line_width =
-            self.shown.iter().map(|problem| problem.line.to_string().len()).max().unwrap_or(0);
+        let line_width = self
+            .shown
+            .iter()
+            .map(|problem| problem.place.number().to_string().len())
+            .max()
+            .unwrap_or(0);
         let status_width =
             self.shown.iter().map(|problem| problem.status.name().len()).max().unwrap_or(0);
         let mut text = String::new();
@@ -41,12 +45,18 @@ impl FirstProblems {
             if with_inputs {
                 let _ = writeln!(text, "{STRONG}{}{STRONG:#}", problems[0].input);
             }
-            for Problem { line, status, detail, .. } in problems {
-                let (style, detail) =
-                    (of_status(*status), wrapped(detail, line_width + status_width + 9));
+            for Problem { place, status, detail, .. } in problems {
+                let (noun, line) = (
+                    if matches!(place, Place::Line(_)) { "line" } else { "record" },
+                    place.number(),
+                );
+                let (style, detail) = (
+                    of_status(*status),
+                    wrapped(detail, noun.len() + line_width + status_width + 5),
+                );
                 let _ = writeln!(
                     text,
-                    "{FAINT}line{FAINT:#} {line:>line_width$}  {style}{status:status_width$}{style:#}  {detail}"
+                    "{FAINT}{noun}{FAINT:#} {line:>line_width$}  {style}{status:status_width$}{style:#}  {detail}"
                 );
             }
         }

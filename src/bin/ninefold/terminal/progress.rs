@@ -9,7 +9,7 @@ use console::Term;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle, TermLike};
 use ninefold::Progress;
 
-use crate::exit::before_leaving_early;
+use crate::signals;
 
 const DELAY: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(100);
@@ -36,14 +36,15 @@ pub fn while_showing<T>(
         ProgressStyle::with_template(template).expect("a valid template").progress_chars("━━─"),
     );
     let doomed = bar.clone();
-    before_leaving_early(move || doomed.finish_and_clear());
+    signals::held_back().push(Box::new(move || doomed.finish_and_clear()));
 
     // The workers only leave a note. Drawing is this thread's job, and goes on while a pipe stalls.
     let latest = Mutex::new(Progress::default());
     let latest = || latest.lock().unwrap_or_else(PoisonError::into_inner);
     let (done, until_done) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        scope.spawn(move || {
+        // If no thread can be had, the check goes on without a bar.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             let mut wait = DELAY;
             while until_done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let progress = *latest();

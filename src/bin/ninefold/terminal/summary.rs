@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use indicatif::HumanCount;
-use ninefold::{Status, Summary};
+use ninefold::{Options, Status, Summary};
 
 use super::style::{BAD, FAINT, compact, counted, of_status, percentage, wrapped};
 
 const LABEL_WIDTH: usize = 14;
 const INPUTS_SHOWN: usize = 5;
 
-pub fn render(summary: &Summary, uniqueness_checked: bool, is_complete: bool) -> String {
+pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String {
     let mut text = String::new();
     let mut line = |label: &str, style: Style, value: &str| {
         let _ = writeln!(text, "{style}{label:LABEL_WIDTH$}{style:#}{value}");
@@ -26,6 +26,26 @@ pub fn render(summary: &Summary, uniqueness_checked: bool, is_complete: bool) ->
             "read",
             FAINT,
             &format!("{}; --stats lists them all", counted(more as u64, "more input")),
+        );
+    }
+
+    for input in summary.against().iter().take(INPUTS_SHOWN) {
+        line(
+            "against",
+            FAINT,
+            &prose(format!("{}: {}", input.name(), counted(input.boards(), "board"))),
+        );
+    }
+    if let more @ 1.. = summary.against().len().saturating_sub(INPUTS_SHOWN) {
+        let boards = summary.against()[INPUTS_SHOWN..].iter().map(|input| input.boards()).sum();
+        line(
+            "against",
+            FAINT,
+            &format!(
+                "{} with {}; --stats lists them all",
+                counted(more as u64, "more input"),
+                counted(boards, "board")
+            ),
         );
     }
 
@@ -76,7 +96,7 @@ pub fn render(summary: &Summary, uniqueness_checked: bool, is_complete: bool) ->
     if !is_complete {
         line("incomplete", BAD, "these figures cover only what could be checked");
     }
-    if !uniqueness_checked {
+    if !options.unique_solution {
         line("not checked", FAINT, "that each board has exactly one solution (--unique-solution)");
     }
     text

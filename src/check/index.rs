@@ -1,0 +1,178 @@
+//! Remembers boards, exactly, and where each was first seen.
+
+use std::hash::BuildHasher;
+use std::hint::black_box;
+
+use crate::rule::cell::{Cells, digit_of};
+
+/// Boards are shared out by hash. Each shard takes the blocks in order, but different shards can be
+/// at different blocks at once.
+pub const SHARDS: usize = 16;
+/// A shard's tables grow one at a time, so that old and new copies never take much room together.
+const TABLES: usize = 4;
+const CHUNK: usize = 1 << 14;
+
+/// Two cells to a byte.
+type Packed = [u8; 41];
+
+#[derive(Clone, Copy)]
+pub struct Key {
+    packed: Packed,
+    hash: u64,
+}
+
+/// Makes keys, on any thread.
+#[derive(Default)]
+pub struct KeyMaker(foldhash::fast::RandomState);
+
+impl KeyMaker {
+    pub fn key(&self, cells: &Cells) -> Key {
+        let mut packed = [digit_of(cells[80]); 41];
+        // Without a branch, so that it vectorises.
+        let digit = |byte: u8| byte & 15 & u8::from(byte & 15 < 10).wrapping_neg();
+        for at in 0..40 {
+            packed[at] = digit(cells[at]) | digit(cells[at + 40]) << 4;
+        }
+        Key { packed, hash: self.0.hash_one(packed) }
+    }
+}
+
+struct Seen {
+    packed: Packed,
+    address: [u8; 7],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    /// Enough of the hash to grow a table without looking at the boards.
+    hash: u32,
+    /// Which board, counted from 1. Zero marks a free bucket.
+    number: u32,
+}
+
+/// Open addressing. It is our own for the sake of [`Shard::fetch`], which no library's table offers.
+#[derive(Clone)]
+struct HashTable {
+    buckets: Vec<Bucket>,
+    used: usize,
+}
+
+impl HashTable {
+    /// By the top bits, so that growing copies the buckets nearly in order.
+    fn home(&self, hash: u32) -> usize {
+        ((u64::from(hash) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    /// The first bucket from the hash's home on that is free or `is_wanted`.
+    fn probe(&self, hash: u32, is_wanted: impl Fn(Bucket) -> bool) -> usize {
+        let mut at = self.home(hash);
+        while self.buckets[at].number != 0 && !is_wanted(self.buckets[at]) {
+            at = (at + 1) & (self.buckets.len() - 1);
+        }
+        at
+    }
+
+    fn put(&mut self, at: usize, bucket: Bucket) {
+        self.buckets[at] = bucket;
+        self.used += 1;
+        if self.used * 4 > self.buckets.len() * 3 {
+            let larger = vec![Bucket::default(); self.buckets.len() * 2];
+            for bucket in std::mem::replace(&mut self.buckets, larger)
+                .into_iter()
+                .filter(|bucket| bucket.number != 0)
+            {
+                let at = self.probe(bucket.hash, |_| false);
+                self.buckets[at] = bucket;
+            }
+        }
+    }
+}
+
+pub struct Shard {
+    tables: Vec<HashTable>,
+    chunks: Vec<Vec<Seen>>,
+    count: usize,
+}
+
+pub struct Full;
+
+impl Default for Shard {
+    fn default() -> Shard {
+        let table = HashTable { buckets: vec![Bucket::default(); 4], used: 0 };
+        Shard { tables: vec![table; TABLES], chunks: Vec::new(), count: 0 }
+    }
+}
+
+impl Key {
+    pub fn shard(&self) -> usize {
+        (self.hash >> 48) as usize % SHARDS
+    }
+
+    fn table_and_hash(&self) -> (usize, u32) {
+        ((self.hash >> 32) as usize % TABLES, self.hash as u32)
+    }
+}
+
+impl Shard {
+    /// Pulls these keys' buckets into the cache. Here the misses overlap; in `look_up` they would not.
+    pub fn fetch<'a>(&self, keys: impl Iterator<Item = &'a Key>) {
+        let homes = keys
+            .map(Key::table_and_hash)
+            .map(|(table, hash)| self.tables[table].buckets[self.tables[table].home(hash)]);
+        black_box(homes.fold(0, |all, bucket| all | bucket.number));
+    }
+
+    /// The address of an earlier board with this key. If there is none, `remember_at` becomes it.
+    pub fn look_up(&mut self, key: &Key, remember_at: Option<u64>) -> Result<Option<u64>, Full> {
+        let (table, hash) = key.table_and_hash();
+        let table = &mut self.tables[table];
+        let seen = |bucket: Bucket| {
+            &self.chunks[(bucket.number - 1) as usize / CHUNK][(bucket.number - 1) as usize % CHUNK]
+        };
+        let at =
+            table.probe(hash, |bucket| bucket.hash == hash && seen(bucket).packed == key.packed);
+        if table.buckets[at].number != 0 {
+            let mut address = [0; 8];
+            address[..7].copy_from_slice(&seen(table.buckets[at]).address);
+            return Ok(Some(u64::from_le_bytes(address)));
+        }
+        if let Some(address) = remember_at {
+            table
+                .put(at, Bucket { hash, number: u32::try_from(self.count + 1).map_err(|_| Full)? });
+            if self.count.is_multiple_of(CHUNK) {
+                self.chunks.push(Vec::with_capacity(CHUNK));
+            }
+            let [address @ .., _] = address.to_le_bytes();
+            self.chunks[self.count / CHUNK].push(Seen { packed: key.packed, address });
+            self.count += 1;
+        }
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::rule::board::Board;
+
+    #[test]
+    fn it_remembers_what_a_plain_map_does() {
+        let mut rng = fastrand::Rng::with_seed(10);
+        let (mut index, maker, mut plain) = (Shard::default(), KeyMaker::default(), HashMap::new());
+        for address in (1 << 50)..(1 << 50) + 200_000 {
+            let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
+            (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));
+            // A weak hash makes different boards collide.
+            let key = maker.key(&cells);
+            let key = Key { hash: key.hash & 0x3_FFFF_0000, ..key };
+            let first = *plain.entry(Board::from_cells(&cells)).or_insert(address);
+            assert_eq!(
+                index.look_up(&key, Some(address)).ok(),
+                Some((first != address).then_some(first))
+            );
+        }
+        assert!(plain.len() > 2 * CHUNK);
+    }
+}

@@ -1,0 +1,251 @@
+//! Hands each batch to the caller's sinks, sums it up, and decides what trouble means for the run.
+
+use std::sync::{Arc, Mutex};
+
+use super::format::Formatting;
+use super::tally::{GroupTally, SourceTally, unmatched_solutions};
+use super::{Flow, Order, Stage};
+use crate::check::job::{Group, Job, Opened};
+use crate::check::sinks::{Progress, Sinks};
+use crate::error::{Error, ErrorKind};
+use crate::lock;
+use crate::read::dump::Dump;
+use crate::read::source::file::Meter;
+use crate::report::checked::{Checked, Selection};
+use crate::report::finding::Finding;
+use crate::report::input_summary::InputSummary;
+use crate::report::keep::Keeper;
+use crate::report::origin::Origins;
+use crate::report::summary::Summary;
+use crate::report::totals::Totals;
+use crate::warning::{Warning, WarningKind};
+
+/// More files than this that are passed over share one warning.
+const PASSED_OVER_SINGLY: usize = 3;
+
+pub struct Delivering<'s, 'a> {
+    formatting: &'s Formatting<'s>,
+    origins: &'s Origins,
+    meter: Meter,
+    selection: Selection,
+    state: Mutex<State<'s, 'a>>,
+}
+
+struct State<'s, 'a> {
+    sinks: &'s mut Sinks<'a>,
+    keeper: Keeper,
+    summary: &'s mut Summary,
+    errors: Vec<Error>,
+    source: SourceTally,
+    group: Option<(Arc<Group>, GroupTally)>,
+    /// The boards that came without solutions, and have not been warned about for that.
+    without_solutions: Totals,
+    /// The run ended before its last batch.
+    is_cut_short: bool,
+}
+
+impl<'s, 'a> Delivering<'s, 'a> {
+    pub fn new(
+        formatting: &'s Formatting<'s>,
+        origins: &'s Origins,
+        meter: Meter,
+        selection: Selection,
+        sinks: &'s mut Sinks<'a>,
+        summary: &'s mut Summary,
+    ) -> Self {
+        let state = State {
+            sinks,
+            keeper: Keeper::default(),
+            summary,
+            errors: Vec::new(),
+            source: SourceTally::default(),
+            group: None,
+            without_solutions: Totals::default(),
+            is_cut_short: false,
+        };
+        Delivering { formatting, origins, meter, selection, state: Mutex::new(state) }
+    }
+
+    /// Ends the run, and returns its trouble.
+    pub fn finish(self) -> Vec<Error> {
+        let mut state = self.state.into_inner().expect("no stage panicked");
+        if !state.is_cut_short {
+            state.end_group();
+            unmatched_solutions(&state.without_solutions)
+                .into_iter()
+                .for_each(|kind| state.warn(None, kind));
+        }
+        if !state.errors.iter().any(|error| matches!(error.kind(), ErrorKind::Write(_))) {
+            state
+                .errors
+                .extend(state.sinks.flush().err().map(|error| ErrorKind::Write(error).into()));
+        }
+        state.summary.complete = !state.is_cut_short && state.errors.is_empty();
+        state.errors
+    }
+
+    fn deliver(&self, state: &mut State, job: &mut Job) -> Result<Flow, Error> {
+        let opened = job.opened().clone();
+        if state.group.as_ref().is_none_or(|(group, _)| !Arc::ptr_eq(group, &opened.group)) {
+            if state.end_group() == Flow::Stop {
+                return Ok(Flow::Stop);
+            }
+            state.group = Some((opened.group.clone(), GroupTally::default()));
+        }
+        let trouble = job.trouble.take();
+        let (Some(dump), Some(checked)) = (&opened.dump, job.checked(self.origins)) else {
+            return Ok(trouble.map_or(Flow::Continue, |error| state.note_trouble(&opened, error)));
+        };
+        if job.is_first {
+            state.source = SourceTally::of_preamble(dump);
+            if !job.is_against() {
+                self.begin_outputs(state, job, dump)?;
+            }
+        }
+        state.source.add(job);
+        let flow = if job.is_against() {
+            Ok(Flow::Continue)
+        } else {
+            self.hand_over(state, job, dump, &checked)
+        };
+        if let Some(on_progress) = &mut state.sinks.on_progress {
+            let boards = state.summary.boards()
+                + if job.is_against() { 0 } else { state.source.totals.boards() };
+            on_progress(Progress { bytes: self.meter.bytes(), boards });
+        }
+        let goes_on = matches!(flow, Ok(Flow::Continue));
+        if job.is_last || trouble.is_some() || !goes_on {
+            let found_nothing = state.end_source(&opened, dump);
+            if let Some(error) = trouble.or(found_nothing).filter(|_| goes_on) {
+                return Ok(state.note_trouble(&opened, error));
+            }
+        }
+        flow
+    }
+
+    fn begin_outputs(&self, state: &mut State, job: &Job, dump: &Dump) -> Result<(), Error> {
+        if !state.summary.inputs.is_empty() {
+            let is_keeping = state.sinks.kept.is_some();
+            return if is_keeping {
+                Err(Error::from(ErrorKind::KeepNeedsOneInput).in_input(&job.opened().name))
+            } else {
+                Ok(())
+            };
+        }
+        let header = self
+            .formatting
+            .table_for(job)
+            .map(|table| table.header(dump.description.columns.as_ref()));
+        Ok(state
+            .sinks
+            .write(&header.unwrap_or_default(), &dump.preamble)
+            .map_err(ErrorKind::Write)?)
+    }
+
+    fn hand_over(
+        &self,
+        state: &mut State,
+        job: &Job,
+        dump: &Dump,
+        checked: &Checked,
+    ) -> Result<Flow, Error> {
+        let kept = if state.sinks.kept.is_some() {
+            state.keeper.keep(checked, dump.description.removal)
+        } else {
+            &[]
+        };
+        state.sinks.write(&job.results, kept).map_err(ErrorKind::Write)?;
+        let Some(on_finding) = &mut state.sinks.on_finding else {
+            return Ok(Flow::Continue);
+        };
+        let visit = checked
+            .rows(self.selection)
+            .try_for_each(|index| on_finding(&Finding { checked, index }));
+        Ok(if visit.is_break() { Flow::Stop } else { Flow::Continue })
+    }
+}
+
+impl Stage for Delivering<'_, '_> {
+    fn order(&self) -> Order {
+        Order::InTurn
+    }
+
+    fn run(&self, job: &mut Job) -> Flow {
+        let state = &mut *lock(&self.state);
+        let flow = self.deliver(state, job).unwrap_or_else(|error| {
+            state.errors.push(error);
+            Flow::Stop
+        });
+        state.is_cut_short = flow == Flow::Stop;
+        flow
+    }
+}
+
+impl State<'_, '_> {
+    fn warn(&mut self, input: Option<&str>, kind: WarningKind) {
+        self.summary.warn(Warning::new(input, kind));
+    }
+
+    fn group_tally(&mut self) -> &mut GroupTally {
+        &mut self.group.as_mut().expect("a batch has begun its group").1
+    }
+
+    /// Sums up a source. Returns the error that it is, if it had no rows.
+    fn end_source(&mut self, opened: &Opened, dump: &Dump) -> Option<Error> {
+        let (tally, description, is_against) =
+            (std::mem::take(&mut self.source), &dump.description, opened.group.is_against);
+        let mut warnings = description.warnings.clone();
+        warnings.extend(tally.warnings(description.numbering, is_against));
+        let summary = InputSummary::new(&opened.name, description, None, tally.totals.boards());
+        if is_against {
+            self.summary.against.push(summary);
+        } else {
+            match unmatched_solutions(&tally.totals) {
+                _ if summary.has_solutions() => {}
+                Some(warning) => warnings.push(warning),
+                None => self.without_solutions.add(&tally.totals),
+            }
+            self.summary.totals.add(&tally.totals);
+            self.summary.inputs.push(summary);
+        }
+        warnings.into_iter().for_each(|kind| self.warn(Some(&opened.name), kind));
+        let (group, boards) = (self.group_tally(), tally.totals.boards());
+        group.other_side = group.other_side.or(tally.only_other_size());
+        group.has_nine_by_nine |= boards > 0 && tally.only_other_size().is_none();
+        (boards == 0).then(|| ErrorKind::no_boards("").into())
+    }
+
+    fn note_trouble(&mut self, opened: &Opened, error: Error) -> Flow {
+        if opened.is_member && matches!(error.kind(), ErrorKind::NoBoards { .. }) {
+            self.group_tally().passed_over.push(opened.name.clone());
+            return Flow::Continue;
+        }
+        // With part of the index missing, every later verdict might be wrong.
+        let is_fatal = opened.group.is_against || matches!(error.kind(), ErrorKind::IndexFull);
+        self.group_tally().has_errors = true;
+        self.errors.push(error.in_input(&opened.name));
+        if is_fatal { Flow::Stop } else { Flow::Continue }
+    }
+
+    fn end_group(&mut self) -> Flow {
+        let Some((group, tally)) = self.group.take() else {
+            return Flow::Continue;
+        };
+        if tally.passed_over.len() > PASSED_OVER_SINGLY {
+            self.warn(Some(&group.name), WarningKind::ManyPassedOver { files: tally.passed_over });
+        } else {
+            tally
+                .passed_over
+                .iter()
+                .for_each(|name| self.warn(Some(name), WarningKind::PassedOver));
+        }
+        if tally.has_nine_by_nine || tally.has_errors {
+            return Flow::Continue;
+        }
+        let kind = tally
+            .other_side
+            .map_or_else(|| ErrorKind::no_boards(""), |side| ErrorKind::OtherSize { side });
+        self.errors.push(Error::from(kind).in_input(&group.name));
+        if group.is_against { Flow::Stop } else { Flow::Continue }
+    }
+}

@@ -1,0 +1,48 @@
+//! Counts a batch's rows and writes their results, ready to be delivered.
+
+use super::{Flow, Order, Stage};
+use crate::check::job::Job;
+use crate::report::origin::Origins;
+use crate::report::results::{ResultColumn, ResultTable};
+use crate::report::totals::Totals;
+
+pub struct Formatting<'s> {
+    origins: &'s Origins,
+    /// For a file that was named, and for one in a folder or a zip. `None` if no results are written.
+    tables: Option<[ResultTable; 2]>,
+}
+
+impl<'s> Formatting<'s> {
+    pub fn new(origins: &'s Origins, table: Option<ResultTable>) -> Formatting<'s> {
+        let with_file = |mut table: ResultTable| {
+            if !table.columns.contains(&ResultColumn::File) {
+                table.columns.insert(1, ResultColumn::File);
+            }
+            table
+        };
+        Formatting { origins, tables: table.map(|table| [table.clone(), with_file(table)]) }
+    }
+
+    pub fn table_for(&self, job: &Job) -> Option<&ResultTable> {
+        Some(
+            &self.tables.as_ref().filter(|_| !job.is_against())?
+                [usize::from(job.opened().is_member)],
+        )
+    }
+}
+
+impl Stage for Formatting<'_> {
+    fn order(&self) -> Order {
+        Order::Any
+    }
+
+    fn run(&self, job: &mut Job) -> Flow {
+        let mut results = std::mem::take(&mut job.results);
+        results.clear();
+        if let (Some(table), Some(checked)) = (self.table_for(job), job.checked(self.origins)) {
+            table.write(&checked, &mut results);
+        }
+        (job.totals, job.results) = (Totals::of_batch(&job.batch), results);
+        Flow::Continue
+    }
+}

@@ -1,0 +1,63 @@
+//! Fits each batch to the one before it, and numbers its lines.
+
+use std::sync::{Arc, Mutex};
+
+use super::{Flow, Order, Stage};
+use crate::check::job::Job;
+use crate::lock;
+use crate::report::origin::{Origin, Origins};
+
+pub struct Joining<'s> {
+    origins: &'s Origins,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The source that is being read, unless the last batch ended one.
+    origin: Option<Arc<Origin>>,
+    next_line: u64,
+    /// The addresses that earlier sources have taken.
+    addresses: u64,
+}
+
+impl<'s> Joining<'s> {
+    pub fn new(origins: &'s Origins) -> Joining<'s> {
+        Joining { origins, state: Mutex::default() }
+    }
+}
+
+impl Stage for Joining<'_> {
+    fn order(&self) -> Order {
+        Order::InTurn
+    }
+
+    fn run(&self, job: &mut Job) -> Flow {
+        let (state, opened) = (&mut *lock(&self.state), job.opened().clone());
+        let Some(dump) = &opened.dump else {
+            (job.origin, job.is_first, job.is_last) = (None, true, true);
+            return Flow::Continue;
+        };
+        job.is_first = state.origin.is_none();
+        if job.is_first {
+            let (name, numbering, is_against) =
+                (opened.name.clone(), dump.description.numbering, opened.group.is_against);
+            let origin = state.origin.insert(Arc::new(Origin {
+                name,
+                numbering,
+                base: state.addresses,
+                is_against,
+            }));
+            self.origins.add(origin.clone());
+            state.next_line = dump.preamble_lines() + 1;
+        }
+        (job.origin, job.first_line) = (state.origin.clone(), state.next_line);
+        job.trouble = dump.join(&mut job.batch, state.next_line).err();
+        job.is_last = job.trouble.is_some() || job.batch.is_last();
+        state.next_line += u64::from(job.batch.rows.lines);
+        if job.is_last {
+            (state.origin, state.addresses) = (None, state.addresses + state.next_line);
+        }
+        Flow::Continue
+    }
+}

@@ -1,0 +1,80 @@
+//! The border between reading and checking.
+
+use super::row_list::RowList;
+use super::source::block::Block;
+use super::verdicts::Verdicts;
+use crate::rule::cell::Cells;
+use crate::rule::damage::ParseError;
+use crate::rule::kernel::Kernel;
+
+/// Some thousand rows of one input, with their boards, solutions, positions and carried fields.
+///
+/// A plain row's boards stay where they were read, in the block. The kernel's verdicts come with the
+/// rows, because its look at those bytes is also what confirms that they are boards. Batches are
+/// reused, so their buffers stop growing after the first few blocks.
+#[derive(Default)]
+pub struct Batch {
+    pub block: Block,
+    pub rows: RowList,
+    pub verdicts: Verdicts,
+    /// The containers that are open, in a format that nests: where the text starts until it is
+    /// parsed, and where the rows stop afterwards. What the bytes mean is the format's business.
+    pub(super) nesting: Vec<u8>,
+    /// What `nesting` was taken to be at the start.
+    pub(super) assumed_nesting: Vec<u8>,
+    /// The rows stopped as full, and the rest of the block is still to be parsed.
+    pub(super) is_continued: bool,
+}
+
+impl Batch {
+    /// One that holds a whole input, not yet parsed.
+    #[cfg(any(test, feature = "bench-stages"))]
+    pub fn of_text(mut text: &[u8]) -> Batch {
+        let mut batch = Batch::default();
+        batch.block.fill(0, text.len() + 1, |buffer, _| std::io::Read::read(&mut text, buffer));
+        batch
+    }
+
+    pub fn text(&self) -> &[u8] {
+        self.block.text()
+    }
+
+    #[inline(always)]
+    pub fn board(&self, index: usize) -> Result<&Cells, ParseError> {
+        self.rows.board(self.text(), self.rows.row(index).board)
+    }
+
+    pub fn solution(&self, index: usize) -> Result<&Cells, ParseError> {
+        self.rows.board(self.text(), self.rows.row(index).solution)
+    }
+
+    /// Gives every row its verdict. The rows must not be guesses.
+    pub fn judge(&mut self, kernel: Kernel, with_solutions: bool) {
+        let misplaced = self.verdicts.judge(kernel, self.block.text(), &self.rows, with_solutions);
+        debug_assert!(misplaced.is_empty());
+    }
+
+    /// Whether, once joined, its block holds more rows than it could take.
+    pub fn has_more_rows(&self) -> bool {
+        self.is_continued
+    }
+
+    /// Whether, once joined, it ends its input.
+    pub fn is_last(&self) -> bool {
+        self.block.is_last && !self.is_continued
+    }
+
+    /// Leaves it without text and rows.
+    pub fn clear(&mut self) {
+        self.block.clear();
+        self.is_continued = false;
+        self.clear_rows();
+    }
+
+    /// Leaves it without rows.
+    pub fn clear_rows(&mut self) {
+        self.rows.clear();
+        self.verdicts.statuses.clear();
+        self.verdicts.clues.clear();
+    }
+}

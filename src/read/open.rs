@@ -1,0 +1,98 @@
+//! Opens a source, tells its format from its first bytes, and finds its layout.
+
+use super::batch::Batch;
+use super::dump::{Dump, ReadSettings};
+use super::limits::{MAX_ROW, SAMPLE_SIZE};
+use super::lines::{after_last_end, lines};
+use super::source::block::Block;
+use super::source::content::Content;
+use super::source::file::Meter;
+use super::source::input::Source;
+use super::source::{compression, refusal, zip};
+use super::text::{self, Layout};
+use super::{grids, table};
+use crate::error::{Error, ErrorKind};
+use crate::hints::Hints;
+use crate::place::Place;
+
+pub enum Found<'a> {
+    Dump(Box<Dump<'a>>),
+    /// A zip's members. A file that only describes another has none.
+    Members(Vec<Source<'a>>),
+}
+
+/// Leaves the sample in `batch`, where it may serve as the first block.
+pub fn open<'a>(
+    source: Source<'a>,
+    settings: &ReadSettings,
+    meter: &Meter,
+    batch: &mut Batch,
+) -> Result<Found<'a>, Error> {
+    let (name, is_member, block) = (source.name.clone(), source.is_member, &mut batch.block);
+    let content = source.open(meter)?;
+    content.peek(SAMPLE_SIZE, block);
+    match &content {
+        Content::File(file) if refusal::is_zip(block.text()) => {
+            let members = zip::members(file.clone())?.into_iter();
+            return Ok(Found::Members(
+                members.map(|member| Source::in_zip(&name, member)).collect(),
+            ));
+        }
+        _ if is_member && refusal::is_mac_sidecar(block.text()) => {
+            return Ok(Found::Members(Vec::new()));
+        }
+        _ => {}
+    }
+    let content = compression::unpack(content, block).map_err(ErrorKind::Read)?;
+    if let Some(refused) = refusal::by_content(block.text()) {
+        return Err(refused.into());
+    }
+    let layout = layout_of_lines(&content, block, &settings.hints).map_err(|error| match block
+        .failure
+        .take()
+    {
+        // What is left of a broken file says little.
+        Some(failure) => ErrorKind::Read(failure).into(),
+        None => error,
+    })?;
+    Ok(Found::Dump(Box::new(text::dump(content, block, layout, settings))))
+}
+
+fn whole_lines(block: &Block) -> &[u8] {
+    let text = block.text();
+    if block.reaches_the_end() { text } else { &text[..after_last_end(text).unwrap_or(0)] }
+}
+
+/// A table, or nine-line grids.
+fn layout_of_lines(content: &Content, block: &mut Block, hints: &Hints) -> Result<Layout, Error> {
+    if !block.is_last
+        && (whole_lines(block).len() < SAMPLE_SIZE / 2 || lines(block.text()).nth(8).is_none())
+    {
+        // A long row was cut off, and it may be the first.
+        content.peek(SAMPLE_SIZE + MAX_ROW, block);
+    }
+    let (sample, is_whole) = (whole_lines(block), block.reaches_the_end());
+    let find = || {
+        if is_whole && sample.trim_ascii().is_empty() {
+            return Err(ErrorKind::no_boards(": it is empty"));
+        }
+        if let Some(layout) = table::layout_from_first_rows(sample, hints) {
+            return Ok(layout);
+        }
+        let rows = table::Sample::best(sample, hints);
+        match grids::layout(sample, is_whole, rows.lines_with_boards()) {
+            Some(_) if hints.name_columns() => {
+                Err(ErrorKind::NoColumns { contents: "nine-line grids" })
+            }
+            Some(layout) => Ok(layout),
+            None => table::layout(&rows, is_whole, hints),
+        }
+    };
+    let layout = find();
+    // The rows are held to the limit as they are read, and all above them here.
+    let above = layout.as_ref().map_or(block.text(), |layout| &sample[..layout.start]);
+    match lines(above).position(|line| line.content_end - line.start > MAX_ROW) {
+        Some(index) => Err(ErrorKind::RowTooLong.at(Place::Line(index as u64 + 1))),
+        None => Ok(layout?),
+    }
+}

@@ -1,0 +1,102 @@
+//! Reads one record of a table, field by field. This defines the right answer for the fast paths.
+
+use super::shape::Table;
+use super::splitter::Splitter;
+use crate::error::ErrorKind;
+use crate::read::fields::{Fields, Record};
+use crate::read::layout::likeness::{Likeness, look};
+use crate::read::limits::MAX_ROW;
+use crate::read::lines::{line_at, without_ends};
+use crate::read::row_list::{Oddity, RowList};
+
+pub struct Careful<'a> {
+    table: &'a Table,
+    splitter: Splitter,
+    fields: Fields,
+}
+
+/// A whole record.
+pub struct Reading {
+    pub end: usize,
+    pub lines: u32,
+    pub kind: RecordKind,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum RecordKind {
+    Row,
+    Comment,
+    Filler,
+}
+
+impl<'a> Careful<'a> {
+    pub fn new(table: &'a Table) -> Careful<'a> {
+        Careful { table, splitter: Splitter::new(table.separator), fields: Fields::default() }
+    }
+
+    /// The fields of the record that was read last.
+    pub fn record(&self) -> Record<'_> {
+        self.fields.all()
+    }
+
+    /// `None` if the record goes on after the text. `is_last` says that nothing does.
+    pub fn read(
+        &mut self,
+        text: &[u8],
+        start: usize,
+        is_last: bool,
+    ) -> Result<Option<Reading>, ErrorKind> {
+        self.fields.clear();
+        let extent = self.splitter.read(text, line_at(text, start), &mut self.fields);
+        let (last_line, lines) = (extent.last_line, extent.lines);
+        if last_line.content_end - start > MAX_ROW {
+            return Err(ErrorKind::RowTooLong);
+        }
+        if !is_last && (extent.open_quote || last_line.end == last_line.content_end) {
+            return Ok(None);
+        }
+        let kind = match self.record() {
+            _ if extent.open_quote => return Err(ErrorKind::OpenQuote),
+            record if self.table.is_filler(record, without_ends(&text[start..last_line.end])) => {
+                RecordKind::Filler
+            }
+            record if self.table.is_comment(record) => RecordKind::Comment,
+            _ => RecordKind::Row,
+        };
+        Ok(Some(Reading { end: last_line.end, lines, kind }))
+    }
+
+    /// Adds the record at `rows.settled` to the list. Returns its kind, or `None` if the list stops.
+    pub fn add(&mut self, text: &[u8], is_last: bool, rows: &mut RowList) -> Option<RecordKind> {
+        let start = rows.settled;
+        if start == text.len() || rows.stops_as_full() {
+            return None;
+        }
+        let Reading { end, lines, kind } =
+            self.read(text, start, is_last).map_err(|trouble| rows.fail(trouble)).ok()??;
+        if kind == RecordKind::Row {
+            let (board, solution) = self.table.columns.store_boards(self.record(), rows);
+            rows.push(start..end, board, solution);
+            rows.careful_rows += 1;
+            // A line end inside a board is how it is printed, and hides nothing.
+            let may_hide_rows = |field: &[u8]| {
+                memchr::memchr2(b'\n', b'\r', field).is_some()
+                    && look(field, self.table.columns.spelling).likeness < Likeness::Damaged
+            };
+            let has_lines_inside = || {
+                self.record().fields().any(|field| field.contains(&b'\n') || field.contains(&b'\r'))
+            };
+            if lines > 1 && (self.record().fields().any(may_hide_rows) || !has_lines_inside()) {
+                rows.oddities.note(Oddity::SpanningRow, rows.lines);
+            }
+            rows.lines += lines;
+        } else {
+            if kind == RecordKind::Comment {
+                rows.note_skipped(&text[start..end]);
+            }
+            rows.skip(lines);
+        }
+        rows.settled = end;
+        Some(kind)
+    }
+}

@@ -1,0 +1,111 @@
+//! Tables and plain lists: rows of fields, one of which is a board.
+//!
+//! [`sample`] finds the separator and [`header`] the first row. [`careful`] defines what a row is.
+//! [`guess`] is the fast path for boards of 81 plain characters, and [`spelled`] for all others.
+
+mod careful;
+mod dialect;
+mod guess;
+mod header;
+mod reader;
+mod sample;
+mod shape;
+mod spelled;
+mod splitter;
+mod window;
+
+pub use sample::Sample;
+pub use shape::Table;
+
+use super::dump::Description;
+use super::layout::Columns;
+use super::line_kind::after_comment_marker;
+use super::lines::{line_at, lines};
+use super::text::Layout;
+use crate::error::ErrorKind;
+use crate::escape::printable;
+use crate::hints::{Column, Hints};
+use crate::warning::WarningKind;
+use header::Top;
+use splitter::Separator;
+
+/// More than this, and they may be rows of some other kind.
+const MOST_TITLES: usize = 20;
+/// How many lines are tried as a sample of their own.
+const FIRST_LINES: usize = 32;
+
+/// `is_whole` says that the sample is the entire input.
+pub fn layout(sample: &Sample, is_whole: bool, hints: &Hints) -> Result<Layout, ErrorKind> {
+    let (table, start, warnings) = find(sample, is_whole, hints)?;
+    let form = match table.separator {
+        Separator::Byte(b',') => Some("comma-separated".into()),
+        Separator::Byte(b'\t') => Some("tab-separated".into()),
+        Separator::Byte(byte) => Some(format!("separated by '{}'", printable(&[byte]))),
+        Separator::Spaces | Separator::None => {
+            let Columns { board, solution, .. } = table.columns;
+            (board.index > 0 || board.width() > 1 || solution.is_some())
+                .then(|| "space-separated".into())
+        }
+    };
+    let mut description =
+        Description::with_columns(form.as_deref().unwrap_or("one board a line"), &table.columns);
+    description.names_columns = form.is_some();
+    description.warnings.extend(warnings);
+    let record_length = sample.text.len() / sample.records.count();
+    Ok(Layout { format: Box::new(table), description, start, record_length, nesting: Vec::new() })
+}
+
+/// The table, where its rows start, and a warning about what stands above them.
+pub fn find(
+    sample: &Sample,
+    is_whole: bool,
+    hints: &Hints,
+) -> Result<(Table, usize, Option<WarningKind>), ErrorKind> {
+    // With no sign of a board, only a name, or a number and more input to come, is worth a try.
+    let is_pointed_at = match &hints.board {
+        Some(column @ Column::Name(_)) => sample.has_field_named(column),
+        Some(Column::Number(_)) => !is_whole && !sample.text.is_empty(),
+        None => false,
+    };
+    if sample.lines_with_boards() == 0 && !is_pointed_at {
+        return Err(ErrorKind::no_boards_in_sample(is_whole));
+    }
+    let header = Top::of(sample, hints)?.header();
+    if is_whole && header.first_row == sample.records.count() {
+        return Err(ErrorKind::no_boards_in_sample(is_whole));
+    }
+    let start = sample.start_of(header.first_row);
+    let rows = sample.rows_from(header.first_row);
+    let columns = Columns::choose(&rows, header.names, hints, sample.spelling)?;
+    let is_title = |line: &[u8]| !line.is_empty() && after_comment_marker(line).is_none();
+    let titles =
+        lines(&sample.text[..start]).filter(|line| is_title(line.content.trim_ascii())).count();
+    let table = Table::new(sample, header.first_row, columns, header.repeatable_lines);
+    Ok((table, start, (titles > MOST_TITLES).then_some(WarningKind::ManyTitles { lines: titles })))
+}
+
+/// The shortcut for the common dump, whose layout would otherwise take longer to find than its first
+/// thousands of rows take to check. It applies if the first lines are flawless rows that give no cause
+/// for a warning, and the other lines of the sample are too like them in length to hold anything else.
+pub fn layout_from_first_rows(text: &[u8], hints: &Hints) -> Option<Layout> {
+    let (first, rest) = text.split_at(lines(text).nth(FIRST_LINES)?.start);
+    let lengths = || lines(first).skip(FIRST_LINES / 4).map(|line| line.end - line.start);
+    let (shortest, longest) = (lengths().min()?, lengths().max()?);
+    let is_alike = if shortest == longest {
+        rest.chunks_exact(longest).all(|line| line.last() == first.last())
+    } else {
+        let ends = || memchr::memchr_iter(b'\n', rest).map(|at| at + 1);
+        let mut lengths = ends().zip([0].into_iter().chain(ends())).map(|(end, start)| end - start);
+        line_at(first, 0).end < first.len()
+            && first.ends_with(b"\n")
+            && lengths.all(|length| length + 16 >= shortest && length <= longest + 16)
+    };
+    if !is_alike || shortest < 81 {
+        return None;
+    }
+    let sample = Sample::best(first, hints);
+    let layout = layout(&sample, false, hints).ok()?;
+    (layout.description.warnings.is_empty()
+        && sample.is_flawless_from(layout.start, FIRST_LINES * 3 / 4))
+    .then_some(layout)
+}

@@ -1,0 +1,153 @@
+//! Splits a block of a table into rows: by a fast path while that works, and carefully where it does not.
+
+use super::careful::{Careful, RecordKind};
+use super::guess::Guesser;
+use super::shape::Table;
+use super::spelled::SpelledRows;
+use super::splitter::Separator;
+use crate::read::batch::Batch;
+use crate::read::lines::{BOM, after_next_end};
+use crate::read::row_list::{Oddity, RowList};
+use crate::read::stencil::Misses;
+use crate::read::text::Format;
+use crate::rule::kernel::Kernel;
+use crate::rule::status::Status;
+
+impl Format for Table {
+    fn find_cut(&self, window: &[u8]) -> Option<usize> {
+        // A row of several lines has quotes, and mostly ends with one.
+        let is_closing = |&at: &usize| matches!(window.get(at + 1), Some(b'\n' | b'\r'));
+        let closing =
+            self.is_multiline.then(|| memchr::memchr_iter(b'"', window).find(is_closing)).flatten();
+        closing.and_then(|at| after_next_end(window, at)).or_else(|| after_next_end(window, 0))
+    }
+
+    fn parse(&self, kernel: Kernel, batch: &mut Batch) {
+        if !self.is_plain {
+            self.split_spelled(kernel, batch);
+        } else if !self.guess(kernel, batch).confirm() {
+            self.split_carefully(kernel, batch);
+        }
+        self.note_extra_boards(batch);
+        if !self.columns.carried.is_empty() {
+            self.carry_columns(batch.block.text(), &mut batch.rows);
+        }
+    }
+}
+
+/// A batch some of whose rows are guesses. Only [`confirm`](Self::confirm) gives it back.
+#[must_use]
+pub struct Guessed<'a> {
+    table: &'a Table,
+    kernel: Kernel,
+    batch: &'a mut Batch,
+}
+
+impl Guessed<'_> {
+    /// Judges the rows, and reads again those in which the kernel found something other than cells.
+    /// If one of them does not end where it was guessed to, the rows after it are wrong too: the
+    /// answer is then `false`, and the block must be split anew.
+    pub fn confirm(self) -> bool {
+        let (Batch { block, rows, verdicts, .. }, columns) = (self.batch, &self.table.columns);
+        let misplaced = verdicts.judge(self.kernel, block.text(), rows, columns.solution.is_some());
+        let mut careful = Careful::new(self.table);
+        misplaced.into_iter().all(|index| {
+            rows.list_strided();
+            let guess = rows.listed[index];
+            let reading = careful.read(block.text(), guess.start as usize, false);
+            if !matches!(reading, Ok(Some(it)) if it.end == guess.end as usize && it.lines == 1 && it.kind == RecordKind::Row) {
+                return false;
+            }
+            (rows.listed[index].board, rows.listed[index].solution) = columns.store_boards(careful.record(), rows);
+            verdicts.revise(block.text(), rows, index);
+            true
+        })
+    }
+}
+
+impl Table {
+    pub fn guess<'a>(&'a self, kernel: Kernel, batch: &'a mut Batch) -> Guessed<'a> {
+        let (text, is_last, rows) =
+            (batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows);
+        let (guesser, mut careful) = (Guesser::new(self, kernel), Careful::new(self));
+        guesser.add_rows(text, rows);
+        while careful.add(text, is_last, rows).is_some() {
+            guesser.add_rows(text, rows);
+        }
+        Guessed { table: self, kernel, batch }
+    }
+
+    pub fn split_carefully(&self, kernel: Kernel, batch: &mut Batch) {
+        batch.rows.clear();
+        let mut careful = Careful::new(self);
+        while careful
+            .add(batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows)
+            .is_some()
+        {}
+        batch.judge(kernel, self.columns.solution.is_some());
+    }
+
+    fn split_spelled(&self, kernel: Kernel, batch: &mut Batch) {
+        let (text, is_last, rows) =
+            (batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows);
+        let (mut careful, mut misses, mut spelled) = (Careful::new(self), Misses::default(), None);
+        while let Some(kind) = careful.add(text, is_last, rows) {
+            if kind == RecordKind::Row && misses.is_time_to_learn() {
+                spelled = SpelledRows::like_the_last(self, kernel, text, rows, careful.record())
+                    .or(spelled);
+            }
+            spelled.iter().for_each(|spelled| spelled.add_rows(text, rows));
+        }
+        batch.judge(kernel, self.columns.solution.is_some());
+    }
+
+    fn note_extra_boards(&self, batch: &mut Batch) {
+        let Batch { block, rows, verdicts, .. } = batch;
+        // Strided rows have nothing but their boards.
+        for (listed, row) in rows.listed.iter().enumerate() {
+            if (row.end - row.start) as usize >= self.long_row
+                && verdicts.statuses[if listed == 0 { 0 } else { listed + rows.strided as usize }]
+                    != Status::Malformed
+                && self.has_an_extra_board(&block.text()[row.start as usize..row.end as usize])
+            {
+                rows.oddities.note(Oddity::ExtraBoard, row.line);
+            }
+        }
+    }
+
+    fn carry_columns(&self, text: &[u8], rows: &mut RowList) {
+        let mut careful = Careful::new(self);
+        for index in 0..rows.count() {
+            let row = rows.row(index);
+            let (line, mut is_split) = (&text[row.start as usize..row.end as usize], false);
+            for &column in &self.columns.carried {
+                let field = match unquoted_field(line, self.separator, column) {
+                    Some(field) => field,
+                    None => {
+                        is_split = is_split || careful.read(line, 0, true).is_ok();
+                        careful.record().field(column)
+                    }
+                };
+                rows.carried.push(field);
+            }
+        }
+    }
+}
+
+/// A row's field, if no quote comes before its end. Then the separators alone say where it is.
+#[inline]
+fn unquoted_field(row: &[u8], separator: Separator, index: usize) -> Option<&[u8]> {
+    let Separator::Byte(separator) = separator else {
+        return None;
+    };
+    let mut rest = row.strip_prefix(BOM).unwrap_or(row);
+    for left in (0..=index).rev() {
+        match memchr::memchr2(separator, b'"', rest) {
+            Some(at) if rest[at] == b'"' => return None,
+            Some(at) if left == 0 => return Some(&rest[..at]),
+            Some(at) => rest = &rest[at + 1..],
+            None => return Some(if left == 0 { rest } else { &[] }),
+        }
+    }
+    None
+}

@@ -1,0 +1,134 @@
+//! All that is known about a table once its sample has been studied.
+
+use super::sample::{Sample, announced_separator};
+use super::splitter::Separator;
+use crate::read::fields::Record;
+use crate::read::layout::likeness::{Likeness, look};
+use crate::read::layout::spelling::commonest;
+use crate::read::layout::{BoardColumn, Columns};
+use crate::read::line_kind::{after_comment_marker, count_plain_boards, without_digits};
+use crate::read::lines::lines;
+use crate::rule::bits::count;
+use crate::rule::cell::is_cell;
+use crate::rule::spelling::Spelling;
+
+#[derive(Debug)]
+pub struct Table {
+    pub separator: Separator,
+    pub columns: Columns,
+    /// Most boards and solutions are 81 characters that a kernel can read as they stand.
+    pub is_plain: bool,
+    /// Most rows span several lines.
+    pub is_multiline: bool,
+    /// Lines that are skipped wherever they stand, such as the header of a second, joined file.
+    skipped: Vec<Vec<u8>>,
+    /// If the rows start with a comment marker: their first field without its digits, such as `#`.
+    marked_id: Option<Vec<u8>>,
+    /// How many boards a row may have without a warning, and the length from which it could have more.
+    boards_in_a_row: usize,
+    pub long_row: usize,
+}
+
+impl Table {
+    pub fn new(
+        sample: &Sample,
+        first_row: usize,
+        columns: Columns,
+        mut skipped: Vec<Vec<u8>>,
+    ) -> Table {
+        let above = lines(&sample.text[..sample.start_of(first_row)]);
+        skipped.extend(above.filter_map(|line| match line.content.trim_ascii() {
+            // What closes a list or a Markdown code block is as little a row as what opens it.
+            b"[" => Some(b"]".to_vec()),
+            [b'`', b'`', b'`', ..] => Some(b"```".to_vec()),
+            content => announced_separator(content).map(|_| line.content.to_vec()),
+        }));
+        let rows = || sample.board_like().filter(|&index| index >= first_row);
+        let in_most_rows = |passes: &dyn Fn(usize) -> bool| {
+            rows().filter(|&index| passes(index)).count() * 2 > rows().count()
+        };
+        let used = || columns.solution.into_iter().chain([columns.board]);
+        let is_spelled = |column: BoardColumn| {
+            in_most_rows(&|index| sample.records.get(index).field(column.index).len() > 88)
+        };
+        let is_plain = columns.spelling == Spelling::Usual
+            && sample.separator != Separator::None
+            && used().all(|column| column.spread.is_none() && !is_spelled(column));
+        let id = |index: usize| sample.records.get(index).field(0);
+        let has_marked_ids = columns.board.index > 0
+            && in_most_rows(&|index| after_comment_marker(id(index)).is_some());
+
+        let mut counts: Vec<usize> =
+            rows().map(|index| count_boards(sample.text_of(index), is_plain)).collect();
+        counts.sort_unstable();
+        let usual = if is_plain { counts.get(counts.len() / 2) } else { counts.last() };
+        let boards_in_a_row =
+            columns.with_boards.len().max(used().count()).max(usual.copied().unwrap_or(0));
+        let longest = if is_plain {
+            81 * boards_in_a_row
+        } else {
+            rows().map(|index| sample.text_of(index).len()).max().unwrap_or(0)
+        };
+        Table {
+            separator: sample.separator,
+            is_plain,
+            is_multiline: in_most_rows(&|index| sample.text_of(index).contains(&b'\n')),
+            marked_id: has_marked_ids
+                .then(|| commonest(rows().map(|index| without_digits(id(index)))))
+                .flatten(),
+            long_row: longest + 81,
+            boards_in_a_row,
+            skipped,
+            columns,
+        }
+    }
+
+    /// Whether the record is an empty row or a repeat of something above the first row.
+    pub fn is_filler(&self, record: Record, text: &[u8]) -> bool {
+        record.is_blank() || self.skipped.iter().any(|line| line == text)
+    }
+
+    pub fn is_comment(&self, record: Record) -> bool {
+        let is_marked_row = |form: &Vec<u8>| {
+            let id = record.field(0);
+            let is_like_an_id = (without_digits(id) == *form && id.len() > form.len())
+                || after_comment_marker(id).is_some_and(|rest| {
+                    !rest.is_empty()
+                        && !rest.contains(&b' ')
+                        && record.width() > 1
+                        && self.separator != Separator::Spaces
+                });
+            // Between spaces, an empty board takes its field with it.
+            is_like_an_id && (record.width() > 1 || self.separator == Separator::Spaces)
+        };
+        is_comment(record, self.columns.board, self.columns.spelling)
+            && !self.marked_id.as_ref().is_some_and(is_marked_row)
+    }
+
+    /// Whether the row has more boards than the table has columns for, as when a line end was lost.
+    pub fn has_an_extra_board(&self, row: &[u8]) -> bool {
+        count_boards(row, self.is_plain) > self.boards_in_a_row
+    }
+}
+
+fn count_boards(row: &[u8], is_plain: bool) -> usize {
+    if is_plain { count_plain_boards(row) } else { count(row, is_cell) / 81 }
+}
+
+/// Whether the record starts with a comment marker and has no board in this column.
+pub fn is_comment(record: Record, column: BoardColumn, spelling: Spelling) -> bool {
+    let Some(rest) = after_comment_marker(record.field(0)) else {
+        return false;
+    };
+    let holds_a_board = match column.index {
+        // Before a whole board, a marker comments it out. Before 80 cells, it has replaced one.
+        0 if column.spread.is_none() => {
+            record.field(0).len() == 81
+                && !rest.contains(&b' ')
+                && look(record.field(0), spelling).likeness >= Likeness::Damaged
+        }
+        0 => rest.is_empty() && column.look(record, spelling).likeness >= Likeness::Damaged,
+        _ => column.look(record, spelling).likeness > Likeness::None,
+    };
+    !holds_a_board
+}

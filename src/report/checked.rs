@@ -1,0 +1,67 @@
+//! A batch together with all that has been found out about its rows.
+
+use super::origin::{Origin, Origins};
+use crate::read::batch::Batch;
+use crate::rule::cell::Cell;
+use crate::rule::status::Status;
+
+/// What the analyses found, by row. A column is only filled if its analysis ran, and only means
+/// something for the rows named.
+#[derive(Default)]
+pub struct Analyses {
+    /// For an invalid board: the first cell that repeats a digit. For an ambiguous one: a cell in
+    /// which two solutions differ.
+    pub cells: Vec<Cell>,
+    /// For a duplicate: the [address](super::origin) of its original.
+    pub originals: Vec<u64>,
+}
+
+/// A batch whose rows all have their final status.
+#[derive(Clone, Copy)]
+pub struct Checked<'a> {
+    pub batch: &'a Batch,
+    pub analyses: &'a Analyses,
+    /// The number of the batch's line 0 in its input.
+    pub first_line: u64,
+    pub origin: &'a Origin,
+    pub origins: &'a Origins,
+}
+
+/// Which rows are reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    All,
+    Problems,
+    Valid,
+}
+
+impl<'a> Checked<'a> {
+    /// The indices of the selected rows.
+    #[inline]
+    pub fn rows(&self, selection: Selection) -> impl Iterator<Item = usize> + use<'a> {
+        selected(&self.batch.verdicts.statuses, selection)
+    }
+}
+
+#[inline]
+pub fn selected(statuses: &[Status], selection: Selection) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let rest = statuses.get(next..)?;
+        next += 1 + match selection {
+            Selection::Problems if rest.first() == Some(&Status::Valid) => leading_valid(rest),
+            Selection::Valid => rest.iter().take_while(|&&status| status != Status::Valid).count(),
+            _ => 0,
+        };
+        (next <= statuses.len()).then_some(next - 1)
+    })
+}
+
+/// Counts sixteen at a time, without a branch, for as long as all sixteen are valid.
+#[inline(always)]
+fn leading_valid(statuses: &[Status]) -> usize {
+    let all_valid =
+        |few: &&[Status; 16]| few.iter().fold(true, |all, &status| all & (status == Status::Valid));
+    let skipped = statuses.as_chunks::<16>().0.iter().take_while(all_valid).count() * 16;
+    skipped + statuses[skipped..].iter().take_while(|&&status| status == Status::Valid).count()
+}

@@ -1,0 +1,176 @@
+//! The fast paths for the results of valid and invalid rows.
+//!
+//! A copy of a fixed size takes one or two instructions, and one of any other size takes a call. So
+//! each part of a row is copied with padding, and the next part overwrites the excess. For a run of
+//! valid rows, the parts are the line's thousands, its last three digits, and the rest:
+//!
+//! ```text
+//! 12______________________
+//!   345_
+//!      ,valid,,30,␊____      gives 12345,valid,,30,␊
+//! ```
+
+use crate::rule::cell::Unit;
+use crate::rule::conflict::Conflict;
+
+/// More than a row's copies can reach.
+const ROOM: usize = 48;
+
+/// By clues: what follows the line number, with its length in the last byte.
+static ENDINGS: [[u8; 16]; 128] = {
+    let mut endings = [*b",valid,,00,\n   \x0C"; 128];
+    let mut clues = 0;
+    while clues < 100 {
+        if clues < 10 {
+            endings[clues] = *b",valid,,0,\n    \x0B";
+            endings[clues][8] += clues as u8;
+        } else {
+            endings[clues][8] += clues as u8 / 10;
+            endings[clues][9] += clues as u8 % 10;
+        }
+        clues += 1;
+    }
+    endings
+};
+
+static THREE_DIGITS: [[u8; 4]; 1000] = {
+    let mut digits = [*b"0000"; 1000];
+    let mut number = 0;
+    while number < 1000 {
+        digits[number][0] += (number / 100) as u8;
+        digits[number][1] += (number / 10 % 10) as u8;
+        digits[number][2] += (number % 10) as u8;
+        number += 1;
+    }
+    digits
+};
+
+/// Appends a row for each of `clues`, numbered from `line`.
+pub fn push(csv: &mut Vec<u8>, mut line: u64, mut clues: &[u8]) {
+    while !clues.is_empty() {
+        let mut buffer = itoa::Buffer::new();
+        let number = buffer.format(line).as_bytes();
+        if line < 1000 {
+            let ending = &ENDINGS[usize::from(clues[0])];
+            csv.extend_from_slice(number);
+            csv.extend_from_slice(&ending[..usize::from(ending[15])]);
+            (line, clues) = (line + 1, &clues[1..]);
+            continue;
+        }
+        let (mut thousands, width) = ([0; 24], number.len() - 3);
+        thousands[..width].copy_from_slice(&number[..width]);
+        let last_digits = &THREE_DIGITS[(line % 1000) as usize..];
+        let count = clues.len().min(last_digits.len());
+
+        let mut end = csv.len();
+        csv.resize(end + count * (number.len() + 12) + ROOM, 0);
+        let bytes = &mut csv[..];
+        for (digits, &clues) in last_digits.iter().zip(clues) {
+            let (row, ending) = (&mut bytes[end..end + ROOM], &ENDINGS[usize::from(clues) % 128]);
+            row[..24].copy_from_slice(&thousands);
+            row[width..width + 4].copy_from_slice(digits);
+            row[width + 3..width + 19].copy_from_slice(ending);
+            end += width + 3 + usize::from(ending[15]);
+        }
+        csv.truncate(end);
+        (line, clues) = (line + count as u64, &clues[count..]);
+    }
+}
+
+/// Appends the first `length` bytes of `padded`.
+#[inline(always)]
+fn push_part<const N: usize>(csv: &mut Vec<u8>, padded: &[u8; N], length: usize) {
+    let end = csv.len() + length;
+    csv.extend_from_slice(padded);
+    csv.truncate(end);
+}
+
+#[inline(always)]
+fn push_number(csv: &mut Vec<u8>, number: u64) {
+    if number >= 1_000_000_000 {
+        return csv.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+    // Nine digits, lowest byte first, with the leading zeros then shifted out.
+    let group = |scale: u64| {
+        u128::from(u32::from_le_bytes(THREE_DIGITS[(number / scale % 1000) as usize]) & 0xFF_FFFF)
+    };
+    let (digits, length) =
+        (group(1_000_000) | group(1000) << 24 | group(1) << 48, number.max(1).ilog10() + 1);
+    push_part(csv, &(digits >> (8 * (9 - length))).to_le_bytes(), length as usize);
+}
+
+/// Appends the first five fields of one valid row.
+#[inline(always)]
+pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u8) {
+    let ending = &ENDINGS[usize::from(clues) % 128];
+    push_number(csv, line);
+    push_part(csv, ending, usize::from(ending[15]) - 1);
+}
+
+/// Appends the first five fields of one invalid row. None of them ever needs quotes.
+#[inline(always)]
+pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict) {
+    const REASONS: [(&[u8; 16], usize); 3] =
+        [(b",invalid,row,   ", 13), (b",invalid,column,", 16), (b",invalid,box,   ", 13)];
+    const DETAILS: [(&[u8; 26], usize); 3] = [
+        (b"digit _ repeats in row    ", 23),
+        (b"digit _ repeats in column ", 26),
+        (b"digit _ repeats in box    ", 23),
+    ];
+    let (kind, number) = match conflict.unit {
+        Unit::Row(number) => (0, number),
+        Unit::Column(number) => (1, number),
+        Unit::Box(number) => (2, number),
+    };
+    push_number(csv, line);
+    push_part(csv, REASONS[kind].0, REASONS[kind].1);
+    let ending = &ENDINGS[usize::from(clues) % 128];
+    push_part(csv, &[ending[8], ending[9], ending[10]], usize::from(ending[15]) - 9);
+    let digit_at = csv.len() + 6;
+    push_part(csv, DETAILS[kind].0, DETAILS[kind].1);
+    csv[digit_at] = b'0' + conflict.digit;
+    csv.extend_from_slice(b"_: r_c_ and r_c_");
+    if let Some(tail) = csv.last_chunk_mut::<16>() {
+        let ([_, row, _, column], [_, later_row, _, later_column]) =
+            (conflict.earlier.name(), conflict.later.name());
+        (tail[0], tail[4], tail[6], tail[13], tail[15]) =
+            (b'0' + number, row, column, later_row, later_column);
+    }
+}
+
+#[test]
+fn single_rows_are_what_format_gives() {
+    let mut rng = fastrand::Rng::with_seed(15);
+    for _ in 0..5000 {
+        let (line, clues, mut csv) =
+            ((rng.u64(..) >> rng.u32(..64)).max(1), rng.u8(..=81), Vec::new());
+        let expected = match crate::rule::conflict::first(&crate::testing::random_board(&mut rng)) {
+            Some(conflict) => {
+                push_invalid(&mut csv, line, clues, &conflict);
+                format!("{line},invalid,{},{clues},{conflict}", conflict.unit.kind_and_number().0)
+            }
+            None => {
+                push_one(&mut csv, line, clues);
+                format!("{line},valid,,{clues},")
+            }
+        };
+        assert_eq!(String::from_utf8(csv).unwrap(), expected);
+    }
+}
+
+#[test]
+fn rows_are_what_format_gives() {
+    let mut rng = fastrand::Rng::with_seed(12);
+    for digits in 0..=19 {
+        let first = 10u64.pow(digits).saturating_sub(rng.u64(..1500)).max(1);
+        let clues: Vec<u8> = (0..2500).map(|_| rng.u8(..=81)).collect();
+        let expected: String = clues
+            .iter()
+            .zip(first..)
+            .map(|(clues, line)| format!("{line},valid,,{clues},\n"))
+            .collect();
+        let mut csv = b"kept".to_vec();
+        push(&mut csv, first, &clues);
+        assert_eq!(String::from_utf8(csv).unwrap(), format!("kept{expected}"));
+    }
+}

@@ -1,0 +1,171 @@
+//! A row's verdict together with its reason, worked out only when someone asks.
+
+use std::fmt;
+use std::io::Write;
+use std::sync::Arc;
+
+use super::checked::Checked;
+use super::origin::Origin;
+use crate::place::{Numbering, Place};
+use crate::read::lines::lines;
+use crate::read::row_list::Row;
+use crate::rule::board::Board;
+use crate::rule::cell::Cell;
+use crate::rule::conflict::{self, Conflict};
+use crate::rule::damage::ParseError;
+use crate::rule::reason::Reason;
+use crate::rule::solution::SolutionFault;
+use crate::rule::status::Status;
+
+/// What a [`Check`](crate::Check) found in one row: a line of the results.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    pub(crate) checked: &'a Checked<'a>,
+    pub(crate) index: usize,
+}
+
+impl Finding<'_> {
+    /// The name of the input, safe to print.
+    pub fn input(&self) -> &str {
+        &self.checked.origin.name
+    }
+
+    /// The line on which the row starts or, where lines cannot tell records apart, the record.
+    pub fn place(&self) -> Place {
+        self.checked.origin.numbering.place(self.line())
+    }
+
+    /// The number of that [place](Self::place), from 1.
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.checked.first_line + u64::from(self.row().line)
+    }
+
+    /// The line on which it ends: later than [`line`](Self::line) for a grid or a quoted line end.
+    pub fn last_line(&self) -> u64 {
+        let Row { start, end, .. } = self.row();
+        match self.checked.origin.numbering {
+            Numbering::Records => self.line(),
+            Numbering::Lines => {
+                self.line()
+                    + lines(&self.checked.batch.text()[start as usize..end as usize])
+                        .skip(1)
+                        .count() as u64
+            }
+        }
+    }
+
+    /// The verdict.
+    #[inline]
+    pub fn status(&self) -> Status {
+        self.checked.batch.verdicts.statuses[self.index]
+    }
+
+    /// The word in the `reason` column, for scripts. It may be empty.
+    pub fn reason(&self) -> &'static str {
+        self.reason_kind().map_or("", Reason::name)
+    }
+
+    /// The [reason](Self::reason) as data, if the status has one.
+    pub fn reason_kind(&self) -> Option<Reason> {
+        self.problem()?.reason()
+    }
+
+    /// What is wrong and where, for people. It is empty for a valid row.
+    pub fn detail(&self) -> String {
+        let mut detail = Vec::new();
+        self.problem().inspect(|problem| problem.describe(&mut detail));
+        String::from_utf8_lossy(&detail).into_owned()
+    }
+
+    /// The board, unless the row is malformed.
+    pub fn board(&self) -> Option<Board> {
+        self.checked.batch.board(self.index).ok().map(Board::from_cells)
+    }
+
+    /// The solution or prediction that the input gives for the board, if that is 81 cells.
+    pub fn given_solution(&self) -> Option<Board> {
+        self.checked.batch.solution(self.index).ok().map(Board::from_cells)
+    }
+
+    #[inline(always)]
+    fn row(&self) -> Row {
+        self.checked.batch.rows.row(self.index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn problem(&self) -> Option<Problem> {
+        let (Checked { batch, analyses, origin, origins, .. }, index) = (self.checked, self.index);
+        if self.status() == Status::Valid {
+            return None;
+        }
+        let cells = match batch.board(index) {
+            Ok(cells) => cells,
+            Err(error) => return Some(Problem::Malformed(error)),
+        };
+        Some(match self.status() {
+            Status::Valid | Status::Malformed => return None,
+            Status::Invalid => Problem::Invalid(conflict::at(cells, analyses.cells[index])?),
+            Status::BadSolution => {
+                Problem::BadSolution(SolutionFault::find(cells, batch.solution(index))?)
+            }
+            Status::Unsolvable => Problem::Unsolvable,
+            Status::Ambiguous => Problem::Ambiguous(analyses.cells[index]),
+            Status::Duplicate => {
+                let (original, place) = origins.locate(analyses.originals[index]);
+                Problem::Duplicate {
+                    is_here: std::ptr::eq(*origin, &*original),
+                    origin: original,
+                    place,
+                }
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Finding<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Finding({}:{}, {})", self.input(), self.line(), self.status())
+    }
+}
+
+/// Why a row is not valid.
+pub enum Problem {
+    Malformed(ParseError),
+    Invalid(Conflict),
+    BadSolution(SolutionFault),
+    Unsolvable,
+    Ambiguous(Cell),
+    Duplicate { origin: Arc<Origin>, place: Place, is_here: bool },
+}
+
+impl Problem {
+    #[inline(always)]
+    pub fn reason(&self) -> Option<Reason> {
+        match self {
+            Problem::Unsolvable | Problem::Ambiguous(_) => None,
+            Problem::Malformed(error) => Some(error.reason()),
+            Problem::Invalid(conflict) => Some(conflict.unit.kind_and_number().0),
+            Problem::BadSolution(fault) => Some(fault.reason()),
+            Problem::Duplicate { origin, .. } if origin.is_against => Some(Reason::Against),
+            Problem::Duplicate { .. } => Some(Reason::Repeat),
+        }
+    }
+
+    pub fn describe(&self, text: &mut Vec<u8>) {
+        // Writing to a `Vec` cannot fail.
+        let _ = match self {
+            Problem::Invalid(conflict) => write!(text, "{conflict}"),
+            Problem::Malformed(error) => write!(text, "{error}"),
+            Problem::BadSolution(fault) => write!(text, "{fault}"),
+            Problem::Unsolvable => write!(text, "the board has no solution"),
+            Problem::Ambiguous(cell) => {
+                write!(text, "more than one solution: two differ at {cell}")
+            }
+            Problem::Duplicate { origin, place, is_here } => {
+                let _ = write!(text, "same board as {place}");
+                if *is_here { Ok(()) } else { write!(text, " of {}", origin.name) }
+            }
+        };
+    }
+}

@@ -1,0 +1,210 @@
+//! What a check found, in total.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::input_summary::InputSummary;
+use super::totals::Totals;
+use crate::error::Error;
+use crate::rule::kernel::Kernel;
+use crate::rule::status::Status;
+use crate::warning::Warning;
+
+/// The totals of a check. It serialises to what `ninefold check --stats` writes.
+#[derive(Clone, Debug, Serialize)]
+#[serde(into = "Stats")]
+pub struct Summary {
+    pub(crate) complete: bool,
+    pub(crate) checks: Vec<&'static str>,
+    pub(crate) totals: Totals,
+    pub(crate) inputs: Vec<InputSummary>,
+    pub(crate) against: Vec<InputSummary>,
+    warnings: Vec<Warning>,
+    warning_texts: Vec<String>,
+    pub(crate) elapsed: Duration,
+    pub(crate) threads: usize,
+    pub(crate) kernel: Kernel,
+}
+
+impl Summary {
+    pub(crate) fn new(kernel: Kernel) -> Summary {
+        Summary {
+            complete: false,
+            checks: Vec::new(),
+            totals: Totals::default(),
+            inputs: Vec::new(),
+            against: Vec::new(),
+            warnings: Vec::new(),
+            warning_texts: Vec::new(),
+            elapsed: Duration::ZERO,
+            threads: 0,
+            kernel,
+        }
+    }
+
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.warning_texts.push(warning.to_string());
+        self.warnings.push(warning);
+    }
+
+    /// How many rows were checked, malformed ones included.
+    pub fn boards(&self) -> u64 {
+        self.totals.boards()
+    }
+
+    /// How many of them have this status.
+    pub fn count(&self, status: Status) -> u64 {
+        self.totals.count(status)
+    }
+
+    /// The fewest and the most clues of any board that is not malformed.
+    pub fn clues(&self) -> Option<RangeInclusive<usize>> {
+        let occurs = |count: &u64| *count > 0;
+        Some(
+            self.totals.by_clues.iter().position(occurs)?
+                ..=self.totals.by_clues.iter().rposition(occurs)?,
+        )
+    }
+
+    /// How many solutions were judged: those beside a board that keeps the rule. All but the
+    /// [`Status::BadSolution`] ones were right.
+    pub fn solutions_checked(&self) -> u64 {
+        self.totals.solutions_checked
+    }
+
+    /// Lines that hold no board: titles, headers, comments and empty ones.
+    pub fn skipped_lines(&self) -> u64 {
+        self.totals.skipped_lines
+    }
+
+    /// The text checked, after unpacking and decoding.
+    pub fn bytes(&self) -> u64 {
+        self.totals.bytes
+    }
+
+    /// The wall time of the whole check.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// How many threads it had.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The kernel that it ran on.
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    /// What was read, and how.
+    pub fn inputs(&self) -> &[InputSummary] {
+        &self.inputs
+    }
+
+    /// The dumps that the inputs were checked [against](crate::Check::against).
+    pub fn against(&self) -> &[InputSummary] {
+        &self.against
+    }
+
+    /// Sentences about whatever could hide boards, such as a column left unchecked. Show them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warning_texts
+    }
+
+    /// The same [warnings](Self::warnings), as data.
+    pub fn warning_details(&self) -> &[Warning] {
+        &self.warnings
+    }
+}
+
+/// What `--stats` writes. Keys that belong to an option are there only if it was used.
+#[derive(Serialize)]
+struct Stats {
+    complete: bool,
+    checks: Vec<&'static str>,
+    boards: u64,
+    #[serde(serialize_with = "as_map")]
+    counts: Vec<(&'static str, u64)>,
+    solutions: SolutionCounts,
+    #[serde(serialize_with = "as_map")]
+    clues: Vec<(String, u64)>,
+    skipped_lines: u64,
+    bytes: u64,
+    seconds: f64,
+    boards_per_second: f64,
+    bytes_per_second: f64,
+    threads: usize,
+    kernel: &'static str,
+    inputs: Vec<InputSummary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    against: Vec<InputSummary>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SolutionCounts {
+    checked: u64,
+    right: u64,
+}
+
+/// Keeps the keys in the order given.
+fn as_map<K: Serialize, S: Serializer>(
+    pairs: &[(K, u64)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, count)| (key, count)))
+}
+
+impl From<Summary> for Stats {
+    fn from(summary: Summary) -> Stats {
+        let (seconds, checked) =
+            (summary.elapsed.as_secs_f64().max(1e-9), summary.solutions_checked());
+        let clues = summary.totals.by_clues.iter().enumerate().filter(|(_, count)| **count > 0);
+        Stats {
+            complete: summary.complete,
+            boards: summary.boards(),
+            counts: Status::ALL
+                .iter()
+                .map(|&status| (status.name(), summary.count(status)))
+                .collect(),
+            solutions: SolutionCounts {
+                checked,
+                right: checked - summary.count(Status::BadSolution),
+            },
+            clues: clues.map(|(clues, &count)| (clues.to_string(), count)).collect(),
+            skipped_lines: summary.skipped_lines(),
+            bytes: summary.bytes(),
+            seconds,
+            boards_per_second: summary.boards() as f64 / seconds,
+            bytes_per_second: summary.bytes() as f64 / seconds,
+            threads: summary.threads,
+            kernel: summary.kernel.name(),
+            checks: summary.checks,
+            inputs: summary.inputs,
+            against: summary.against,
+            warnings: summary.warning_texts,
+        }
+    }
+}
+
+/// A check that met trouble. Inputs without trouble were still checked.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Incomplete {
+    /// At least one, in the order met.
+    pub errors: Vec<Error>,
+    /// What was checked all the same.
+    pub summary: Box<Summary>,
+}
+
+impl fmt::Display for Incomplete {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.errors.iter().map(Error::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Incomplete {}

@@ -1,0 +1,54 @@
+//! Folders as inputs, and `--strict`.
+
+use super::*;
+
+fn bank(scratch: &Scratch) {
+    fs::create_dir_all(scratch.path("bank/a/.git")).unwrap();
+    scratch.write("bank/a/1.txt", scratch.board(0));
+    scratch.write("bank/a.txt", scratch.board(1));
+    scratch.write("bank/B.txt", scratch.board(0));
+    scratch.write("bank/.hidden.txt", scratch.board(1));
+    scratch.write("bank/a/.git/x.txt", scratch.board(1));
+}
+
+#[test]
+fn every_file_is_read_in_byte_order() {
+    let scratch = Scratch::new();
+    bank(&scratch);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../data", scratch.path("bank/linked")).unwrap();
+    let run = scratch.run("check -q bank").exits(1);
+    assert_eq!(
+        (run.column("file").join(" ").replace('\\', "/"), &run.err[..]),
+        ("bank/B.txt bank/a.txt bank/a/1.txt".into(), "")
+    );
+
+    let run = scratch
+        .run("check data/three-boards.txt --against bank --stats s.json")
+        .exits(1)
+        .says("B.txt: 1 board");
+    assert_eq!(run.column("reason")[0], "against");
+    assert_eq!(scratch.json("s.json")["against"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn files_without_boards_share_a_warning_that_strict_fails_on() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("notes")).unwrap();
+    scratch.run("check notes").exits(2).says("no boards");
+    (0..20).for_each(|note| scratch.write(&format!("notes/{note}.md"), "Hello."));
+    scratch.run("check notes").exits(2).says("no boards");
+    scratch.write("notes/z.txt", scratch.board(0));
+    assert_eq!(scratch.run("check -q notes").exits(0).says("20 files").err.lines().count(), 1);
+    scratch.run("check notes --strict").exits(1);
+    scratch.run("check notes/z.txt --strict").exits(0);
+}
+
+#[test]
+fn a_new_output_in_the_folder_is_not_read_and_an_old_one_is_refused() {
+    let scratch = Scratch::new();
+    bank(&scratch);
+    assert_eq!(scratch.run("check -q bank --with-board -o bank/out.csv").exits(1).err, "");
+    assert_eq!(scratch.read("bank/out.csv").lines().count(), 4);
+    scratch.run("check bank -o bank/out.csv").exits(2).says("same file as the input");
+}
