@@ -39,18 +39,42 @@ use crate::rule::kernel::Kernel;
 pub struct Check<'a> {
     options: Options,
     against: Vec<Input<'a>>,
+    solutions: Option<Input<'a>>,
     sinks: Sinks<'a>,
 }
 
 impl<'a> Check<'a> {
     /// A check that only counts, until it is given somewhere to report to.
     pub fn new(options: Options) -> Check<'a> {
-        Check { options, against: Vec::new(), sinks: Sinks::default() }
+        Check { options, against: Vec::new(), solutions: None, sinks: Sinks::default() }
     }
 
     /// Adds a dump whose boards the inputs must not repeat, such as a training set.
     pub fn against(mut self, input: Input<'a>) -> Self {
         self.against.push(input);
+        self
+    }
+
+    /// Takes the nth board of this dump as the solution or prediction for the nth row. There must be
+    /// just one input, with as many rows.
+    pub fn solutions(mut self, input: Input<'a>) -> Self {
+        self.solutions = Some(input);
+        self
+    }
+
+    /// Writes the valid boards of all inputs here, 81 characters a line.
+    ///
+    /// ```
+    /// let dump = format!(r#"[{{"puzzle": "5{}"}}, {{"puzzle": null}}]"#, "0".repeat(80));
+    /// let mut boards = Vec::new();
+    /// ninefold::Check::new(Default::default())
+    ///     .export(&mut boards)
+    ///     .run([ninefold::Input::reader("dump.json", dump.as_bytes())])?;
+    /// assert_eq!(boards, format!("5{}\n", ".".repeat(80)).as_bytes());
+    /// # Ok::<(), ninefold::Incomplete>(())
+    /// ```
+    pub fn export(mut self, writer: impl Write + Send + 'a) -> Self {
+        self.sinks.exported = Some(Box::new(writer));
         self
     }
 
@@ -60,7 +84,8 @@ impl<'a> Check<'a> {
         self
     }
 
-    /// Writes the dump here without its problem rows. There must be just one input.
+    /// Writes the dump here without its problem rows. There must be just one input, and it must be
+    /// text: a table, grids, JSON or XML.
     pub fn keep(mut self, writer: impl Write + Send + 'a) -> Self {
         self.sinks.kept = Some(Box::new(writer));
         self
@@ -112,11 +137,16 @@ impl<'a> Check<'a> {
         let mut summary = Summary::new(self.options.kernel.unwrap_or_else(Kernel::best));
         let has_against = !self.against.is_empty();
         let (against, inputs) = (self.against, inputs.into_iter().collect());
-        let errors = run(&self.options, against, inputs, &mut self.sinks, &mut summary)
-            .unwrap_or_else(|error| vec![error]);
+        let errors =
+            run(&self.options, against, inputs, self.solutions, &mut self.sinks, &mut summary)
+                .unwrap_or_else(|error| vec![error]);
         let checks = [
             ("rule", true),
-            ("solution", summary.inputs.iter().any(InputSummary::has_solutions)),
+            (
+                "solution",
+                summary.inputs.iter().any(InputSummary::has_solutions)
+                    || summary.solution_file.is_some(),
+            ),
             ("unique-solution", self.options.unique_solution),
             ("duplicates", self.options.duplicates),
             ("against", has_against),

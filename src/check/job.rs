@@ -54,6 +54,7 @@ pub struct Job<'a> {
 
     pub totals: Totals,
     pub results: Vec<u8>,
+    pub exported: Vec<u8>,
 }
 
 impl<'a> Job<'a> {

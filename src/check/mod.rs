@@ -9,6 +9,7 @@ mod queue;
 mod run;
 mod schedule;
 pub mod sinks;
+mod solution_file;
 pub(crate) mod stages;
 #[cfg(test)]
 mod tests;

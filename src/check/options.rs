@@ -33,6 +33,10 @@ pub struct Options {
     pub duplicates: bool,
     /// Report only the rows that are not valid.
     pub problems_only: bool,
+    /// Report only the valid rows, unless `problems_only` is set.
+    pub valid_only: bool,
+    /// Write blanks as `0`, not `.`, in the results and the exported boards.
+    pub zeros: bool,
     /// Add the `file` column to the results. Several inputs, a folder or a zip add it anyway.
     pub with_file: bool,
     /// Add the `board` column to the results.
@@ -62,7 +66,15 @@ impl Options {
     }
 
     pub(crate) fn selection(&self) -> Selection {
-        if self.problems_only { Selection::Problems } else { Selection::All }
+        match (self.problems_only, self.valid_only) {
+            (true, _) => Selection::Problems,
+            (_, true) => Selection::Valid,
+            _ => Selection::All,
+        }
+    }
+
+    pub(crate) fn blank(&self) -> u8 {
+        if self.zeros { b'0' } else { b'.' }
     }
 
     pub(crate) fn result_table(&self, has_several_inputs: bool) -> ResultTable {
@@ -73,7 +85,7 @@ impl Options {
         ];
         let own = own.into_iter().filter_map(|(column, is_wanted)| is_wanted.then_some(column));
         let columns = own.chain((0..self.with_columns.len()).map(ResultColumn::Carried)).collect();
-        ResultTable { columns, selection: self.selection(), blank: b'.' }
+        ResultTable { columns, selection: self.selection(), blank: self.blank() }
     }
 
     pub(crate) fn thread_count(&self) -> Result<usize, ErrorKind> {

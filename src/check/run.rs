@@ -7,6 +7,7 @@ use super::job::{Group, Unopened};
 use super::options::Options;
 use super::schedule::Schedule;
 use super::sinks::Sinks;
+use super::solution_file::SolutionFile;
 use super::stages::Stage;
 use super::stages::analyse::Analysing;
 use super::stages::deliver::Delivering;
@@ -21,12 +22,14 @@ use crate::read::source::file::Meter;
 use crate::read::source::input::Input;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
+use crate::warning::Warning;
 
 /// Returns the trouble that was met on the way, or fails if the run cannot start.
 pub fn run<'a>(
     options: &Options,
     against: Vec<Input<'a>>,
     inputs: Vec<Input<'a>>,
+    solutions: Option<Input<'a>>,
     sinks: &mut Sinks,
     summary: &mut Summary,
 ) -> Result<Vec<Error>, Error> {
@@ -38,12 +41,15 @@ pub fn run<'a>(
     if checked.len() > 1 && sinks.kept.is_some() {
         return Err(ErrorKind::KeepNeedsOneInput.into());
     }
+    if checked.len() > 1 && solutions.is_some() {
+        return Err(ErrorKind::SolutionsNeedOneInput.into());
+    }
     sources.extend(checked);
     let (threads, kernel, meter, origins) =
         (options.thread_count()?, summary.kernel, Meter::default(), Origins::default());
     summary.threads = threads;
 
-    let for_inputs = ReadSettings {
+    let mut for_inputs = ReadSettings {
         hints: options.hints()?,
         kernel,
         threads,
@@ -57,8 +63,39 @@ pub fn run<'a>(
     };
     let for_against =
         ReadSettings { hints: against_hints, small_blocks: false, ..for_inputs.clone() };
+    let solutions = solutions.map(|input| {
+        // A solution column that was named is then one of that file.
+        let hints = Hints {
+            board: for_inputs.hints.solution_column().cloned(),
+            has_solution_file: true,
+            ..Hints::default()
+        };
+        let hints = Hints {
+            solution: if hints.board.is_some() {
+                SolutionColumn::None
+            } else {
+                SolutionColumn::Auto
+            },
+            ..hints
+        };
+        (for_inputs.hints.solution, for_inputs.hints.has_solution_file) =
+            (SolutionColumn::None, true);
+        SolutionFile::open(
+            input,
+            &ReadSettings { hints, threads: 1, ..for_against.clone() },
+            &meter,
+        )
+    });
+    let solutions = solutions.transpose()?;
+    if let Some(SolutionFile { name, dump, .. }) = &solutions {
+        summary.solution_file = Some(name.clone());
+        dump.description
+            .warnings
+            .iter()
+            .for_each(|kind| summary.warn(Warning::new(Some(name), kind.clone())));
+    }
     let reading = Reading { for_inputs, for_against, meter: meter.clone() };
-    let joining = Joining::new(&origins);
+    let joining = Joining::new(&origins, kernel, solutions);
     let analysing = Analysing {
         kernel,
         locates_repeats: sinks.results.is_some() || sinks.on_finding.is_some(),
@@ -70,6 +107,7 @@ pub fn run<'a>(
     let formatting = Formatting::new(
         &origins,
         sinks.results.is_some().then(|| options.result_table(several_inputs)),
+        sinks.exported.is_some().then(|| options.blank()),
     );
     let delivering =
         Delivering::new(&formatting, &origins, meter, options.selection(), sinks, summary);

@@ -12,18 +12,26 @@ type OnFinding<'a> = Box<dyn FnMut(&Finding) -> ControlFlow<()> + Send + 'a>;
 pub struct Sinks<'a> {
     pub results: Option<Writer<'a>>,
     pub kept: Option<Writer<'a>>,
+    pub exported: Option<Writer<'a>>,
     pub on_finding: Option<OnFinding<'a>>,
     pub on_progress: Option<Box<dyn FnMut(Progress) + Send + 'a>>,
 }
 
 impl Sinks<'_> {
-    pub fn write(&mut self, results: &[u8], kept: &[u8]) -> io::Result<()> {
-        self.results.as_mut().map_or(Ok(()), |writer| writer.write_all(results))?;
-        self.kept.as_mut().map_or(Ok(()), |writer| writer.write_all(kept))
+    pub fn write(&mut self, results: &[u8], kept: &[u8], exported: &[u8]) -> io::Result<()> {
+        let mut writers = [&mut self.results, &mut self.kept, &mut self.exported]
+            .into_iter()
+            .zip([results, kept, exported]);
+        writers.try_for_each(|(writer, bytes)| {
+            writer.as_mut().map_or(Ok(()), |writer| writer.write_all(bytes))
+        })
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        self.results.iter_mut().chain(&mut self.kept).try_for_each(Write::flush)
+        [&mut self.results, &mut self.kept, &mut self.exported]
+            .into_iter()
+            .flatten()
+            .try_for_each(Write::flush)
     }
 }
 

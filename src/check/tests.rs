@@ -519,3 +519,39 @@ fn a_panic_in_a_closure_reaches_the_caller_instead_of_hanging() {
     let run = std::panic::AssertUnwindSafe(|| check.run([Input::reader("dump", text.as_bytes())]));
     assert!(std::panic::catch_unwind(run).is_err());
 }
+
+#[test]
+fn damaged_documents_give_one_answer_however_they_are_cut() {
+    let mut rng = Rng::with_seed(29);
+    let shapes = [
+        ["[", "\"$\"", ",", "]"],
+        ["", "{\"n\": 12, \"puzzle\": [@]}", "\n", "\n"],
+        [
+            "{\"v\": 1, \"a\": [\r\n",
+            "{\"puzzle\": \"$\", \"t\": \"\\u00e9\"}",
+            ",\r\n",
+            "], \"b\": [null]}",
+        ],
+        ["[{\"all\": [", "[@]", "]},\n{\"all\": [", "]}]\n"],
+        ["<a>\n<b>", "<g d=\"$\"/>", "\n", "</b></a>"],
+        ["<a><b>", "<g><p>$</p>\r\n<n>é &amp;</n></g>", "</b><!-- c --><b>", "</b></a>\n"],
+    ];
+    for _ in 0..300 {
+        let [open, record, between, close] = shapes[rng.usize(..shapes.len())];
+        let count = rng.usize(1..25);
+        let record = |_| {
+            let board = crate::Board::from_cells(&random_board(&mut rng));
+            record.replace('$', &board.to_string()).replace("[@]", &format!("{:?}", board.digits()))
+        };
+        let mut text =
+            format!("{open}{}{close}", (0..count).map(record).collect::<Vec<_>>().join(between))
+                .into_bytes();
+        let damage = rng.usize(..3);
+        mutate(&mut text, damage, &mut rng);
+        let found = report_every_way(&text, &Options::default(), &mut rng);
+        assert!(
+            damage > 0 || (found.boards == count as u64 && found.trouble.is_empty()),
+            "{found:?}"
+        );
+    }
+}

@@ -109,6 +109,12 @@ pub struct Description {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Removal {
     Nothing,
+    /// The comma between it and its neighbour.
+    Comma,
+    /// The white space before it.
+    Indentation,
+    /// Rows cannot be left out of this format without writing it anew.
+    Impossible(&'static str),
 }
 
 impl Description {

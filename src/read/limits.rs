@@ -8,3 +8,6 @@ pub const SAMPLE_SIZE: usize = 256 << 10;
 
 /// A block of very short rows is handed on in pieces of this many, which bounds its results.
 pub const MAX_BATCH_ROWS: usize = 4096;
+
+/// How many containers of JSON or XML may be open at once.
+pub const MAX_DEPTH: usize = 128;

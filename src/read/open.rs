@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::dump::{Dump, ReadSettings};
+use super::json::{self, Framing, Sniff};
 use super::limits::{MAX_ROW, SAMPLE_SIZE};
 use super::lines::{after_last_end, lines};
 use super::source::block::Block;
@@ -10,7 +11,7 @@ use super::source::file::Meter;
 use super::source::input::Source;
 use super::source::{compression, refusal, zip};
 use super::text::{self, Layout};
-use super::{grids, table};
+use super::{grids, npy, table, xml};
 use crate::error::{Error, ErrorKind};
 use crate::hints::Hints;
 use crate::place::Place;
@@ -38,24 +39,71 @@ pub fn open<'a>(
                 members.map(|member| Source::in_zip(&name, member)).collect(),
             ));
         }
+        #[cfg(feature = "parquet")]
+        Content::File(file) if refusal::is_parquet(block.text()) => {
+            return Ok(Found::Dump(Box::new(super::parquet::open(file.clone(), settings)?)));
+        }
         _ if is_member && refusal::is_mac_sidecar(block.text()) => {
             return Ok(Found::Members(Vec::new()));
         }
         _ => {}
     }
     let content = compression::unpack(content, block).map_err(ErrorKind::Read)?;
+    let (content, layout) = if npy::is_npy(block.text()) {
+        npy::layout(content, block, &settings.hints)
+            .map_err(|kind| or_failure(kind.into(), block))?
+    } else {
+        let layout = layout_of_text(&content, block, &settings.hints)
+            .map_err(|error| or_failure(error, block))?;
+        (content, layout)
+    };
+    Ok(Found::Dump(Box::new(text::dump(content, block, layout, settings))))
+}
+
+/// If the sample could not be read to its end, what is left of it says little.
+fn or_failure(error: Error, block: &mut Block) -> Error {
+    block.failure.take().map_or(error, |failure| ErrorKind::Read(failure).into())
+}
+
+fn layout_of_text(content: &Content, block: &mut Block, hints: &Hints) -> Result<Layout, Error> {
     if let Some(refused) = refusal::by_content(block.text()) {
         return Err(refused.into());
     }
-    let layout = layout_of_lines(&content, block, &settings.hints).map_err(|error| match block
-        .failure
-        .take()
-    {
-        // What is left of a broken file says little.
-        Some(failure) => ErrorKind::Read(failure).into(),
-        None => error,
-    })?;
-    Ok(Found::Dump(Box::new(text::dump(content, block, layout, settings))))
+    let as_json = |framing| {
+        move |block: &Block| json::layout(block.text(), block.reaches_the_end(), framing, hints)
+    };
+    if xml::is_xml(block.text()) {
+        return layout_of_records(content, block, |block| {
+            xml::layout(block.text(), block.reaches_the_end(), hints)
+        });
+    }
+    match json::sniff(block.text(), block.reaches_the_end()) {
+        Sniff::Certainly(framing) => layout_of_records(content, block, as_json(framing)),
+        Sniff::No => layout_of_lines(content, block, hints),
+        Sniff::Possibly => {
+            layout_of_lines(content, block, hints).or_else(|error| match error.kind() {
+                ErrorKind::NoBoards { .. } => {
+                    layout_of_records(content, block, as_json(Framing::Document))
+                }
+                _ => Err(error),
+            })
+        }
+    }
+}
+
+/// If the sample has no whole record, it is made long enough for one of the greatest length.
+fn layout_of_records(
+    content: &Content,
+    block: &mut Block,
+    find: impl Fn(&Block) -> Result<Layout, Error>,
+) -> Result<Layout, Error> {
+    match find(block) {
+        Err(error) if matches!(error.kind(), ErrorKind::NoBoards { .. }) && !block.is_last => {
+            content.peek(SAMPLE_SIZE + MAX_ROW, block);
+            find(block)
+        }
+        found => found,
+    }
 }
 
 fn whole_lines(block: &Block) -> &[u8] {

@@ -100,6 +100,14 @@ impl Oddities {
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Checkpoint {
+    pub rows: usize,
+    carried: usize,
+    lines: u32,
+    oddities: Oddities,
+}
+
 /// Where an input numbers its records, every "line" here is a record.
 #[derive(Default)]
 pub struct RowList {
@@ -145,6 +153,24 @@ impl RowList {
             self.stop = Some(Stop::Full);
         }
         self.stop.is_some()
+    }
+
+    /// How far the list has come, to [go back](Self::go_back) to.
+    #[inline]
+    pub fn mark(&self) -> Checkpoint {
+        Checkpoint {
+            rows: self.listed.len(),
+            carried: self.carried.count(),
+            lines: self.lines,
+            oddities: self.oddities,
+        }
+    }
+
+    /// Forgets the rows that were added since.
+    pub fn go_back(&mut self, to: Checkpoint) {
+        self.listed.truncate(to.rows);
+        self.carried.truncate(to.carried);
+        (self.lines, self.oddities) = (to.lines, to.oddities);
     }
 
     pub fn fail(&mut self, trouble: ErrorKind) {

@@ -68,6 +68,11 @@ impl Stencil {
         Some(Stencil { chunks, length: model.len(), lowest_cell: b'.' })
     }
 
+    /// Makes it decline a dot.
+    pub fn for_digits_only(self) -> Stencil {
+        Stencil { lowest_cell: b'0', ..self }
+    }
+
     /// The length of the text that it matches.
     pub fn length(&self) -> usize {
         self.length

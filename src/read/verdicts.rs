@@ -1,6 +1,6 @@
 //! Gives each row of a batch its status by the rule and by its solution.
 
-use super::row_list::RowList;
+use super::row_list::{Row, RowList, Slot};
 use crate::rule::bits::ones;
 use crate::rule::board::Board;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES, PairScan};
@@ -55,8 +55,10 @@ impl Verdicts {
                 } else {
                     Status::BadSolution
                 };
-                if has(scan.puzzles.foreign | scan.foreign)
-                    && rows.row(first + lane).board.offset().is_some()
+                let is_in_text =
+                    |slot: fn(Row) -> Slot| slot(rows.row(first + lane)).offset().is_some();
+                if (has(scan.puzzles.foreign) && is_in_text(|row| row.board))
+                    || (has(scan.foreign) && is_in_text(|row| row.solution))
                 {
                     misplaced.push(first + lane);
                 }

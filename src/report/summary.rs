@@ -22,6 +22,8 @@ pub struct Summary {
     pub(crate) totals: Totals,
     pub(crate) inputs: Vec<InputSummary>,
     pub(crate) against: Vec<InputSummary>,
+    /// The name of the file that the solutions came from, if they had their own.
+    pub(crate) solution_file: Option<String>,
     warnings: Vec<Warning>,
     warning_texts: Vec<String>,
     pub(crate) elapsed: Duration,
@@ -37,6 +39,7 @@ impl Summary {
             totals: Totals::default(),
             inputs: Vec::new(),
             against: Vec::new(),
+            solution_file: None,
             warnings: Vec::new(),
             warning_texts: Vec::new(),
             elapsed: Duration::ZERO,

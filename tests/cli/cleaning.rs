@@ -94,3 +94,67 @@ fn keep_refuses_what_it_cannot_do() {
     scratch.run("check data/bank.txt --keep clean.txt.GZ").exits(2).says("plain text");
     assert!(!scratch.path("clean.txt").exists() && scratch.partial_files().is_empty());
 }
+
+#[test]
+fn export_writes_the_valid_boards_of_any_inputs() {
+    let scratch = Scratch::new();
+    let (valid, invalid) = (scratch.board(0), scratch.board(1));
+    scratch.write("a.json", format!("[\"{invalid}\", \"{valid}\"]"));
+    let run = scratch
+        .run(
+            "check a.json data/three-boards.txt --export out.txt --zeros --rows valid --with-board",
+        )
+        .exits(1);
+    let zeros = valid.replace('.', "0");
+    assert_eq!(scratch.read("out.txt"), format!("{zeros}\n{zeros}\n"));
+    assert_eq!(
+        (run.column("line"), run.column("board")),
+        (vec!["2".into(), "1".into()], vec![zeros; 2])
+    );
+    scratch.run("check a.json --export a.json").exits(2).says("same file as the input");
+}
+
+#[test]
+fn keep_is_refused_for_an_array() {
+    let scratch = Scratch::new();
+    let header = format!("{:117}\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (9, 9), }");
+    scratch.write("a.npy", [b"\x93NUMPY\x01\0\x76\0", header.as_bytes(), &[0; 81]].concat());
+    scratch.run("check a.npy").exits(0).says("`line` is the record's");
+    scratch.run("check a.npy --keep out").exits(2).says("--export");
+    assert!(scratch.partial_files().is_empty());
+}
+
+#[test]
+fn a_file_of_solutions_must_have_one_for_each_row() {
+    let scratch = Scratch::new();
+    let dump = scratch.run("generate --count 9000 --solutions").out;
+    let column = |at: usize| {
+        dump.lines().skip(1).map(|line| format!("{}\n", &line[at..][..81])).collect::<String>()
+    };
+    scratch.write("x.txt", column(0));
+    scratch.write("y.txt", column(82).replacen('5', "6", 1));
+    let run = scratch
+        .run("check x.txt --solution-file y.txt --rows problems")
+        .exits(1)
+        .says("8,999 of 9,000");
+    assert_eq!(run.column("line"), ["1"]);
+    scratch.pipe(&dump, "check x.txt --solution-file - --strict").exits(0);
+    scratch
+        .pipe(&column(82)[82..], "check x.txt --solution-file -")
+        .exits(2)
+        .says("9000 rows")
+        .says("has 8999");
+    scratch.run("check x.txt x.txt --solution-file y.txt").exits(2).says("one input");
+}
+
+#[test]
+fn a_column_name_settles_a_tie_in_an_against_file() {
+    let scratch = Scratch::new();
+    scratch.write("seen.csv", format!("a,b\n{},{}\n", scratch.board(1), scratch.board(0)));
+    scratch.write("test.csv", format!("id,b\n1,{}\n", scratch.board(0)));
+    scratch.run("check test.csv --against seen.csv").exits(2).says("--column");
+    assert_eq!(
+        scratch.run("check test.csv --against seen.csv --column b").column("reason"),
+        ["against"]
+    );
+}

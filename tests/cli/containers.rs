@@ -141,7 +141,10 @@ fn zips_that_cannot_be_checked() {
         (zip(&[]), "no boards"),
         (zip(&[("README", b"Nothing here.")]), "no boards"),
         (zip(&[("[Content_Types].xml", b"<Types/>"), ("xl/workbook.xml", b"<workbook/>")]), "xlsx"),
-        (with_board("b.json", b"{\"puzzle\": 1}"), "x.zip:b.json: JSON"),
+        (
+            with_board("b.json", format!("[\"{board}\",").as_bytes()),
+            "x.zip:b.json, line 1: broken JSON",
+        ),
         (
             with_board("long.txt", &vec![b'x'; 3 << 20]),
             "x.zip:long.txt, line 1: this row is longer",

@@ -2,6 +2,8 @@
 
 mod columns;
 mod dialects;
+mod fixtures;
+mod formats;
 mod grids;
 mod limits;
 mod rows;

@@ -95,6 +95,9 @@ pub struct CheckArgs {
     /// Flag boards that are also in FILE (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
     pub against: Vec<PathBuf>,
+    /// Take the solutions or predictions from FILE, in order
+    #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
+    pub solution_file: Option<PathBuf>,
     /// Exit with 1 after a warning too
     #[arg(long, help_heading = "Deeper checks")]
     pub strict: bool,
@@ -102,7 +105,7 @@ pub struct CheckArgs {
     /// Write the results to FILE
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
-    /// The rows to write: all (default), problems or none
+    /// The rows to write: all (default), problems, valid or none
     #[arg(long, value_name = "WHICH", hide_possible_values = true, help_heading = "Output")]
     pub rows: Option<RowChoice>,
     /// Add the file's name to each row
@@ -117,6 +120,12 @@ pub struct CheckArgs {
     /// Also write the dump without its problem rows
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub keep: Option<PathBuf>,
+    /// Also write the valid boards, 81 characters a line
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub export: Option<PathBuf>,
+    /// Write blanks as 0
+    #[arg(long, help_heading = "Output")]
+    pub zeros: bool,
     /// Write the summary to FILE as JSON
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub stats: Option<PathBuf>,
@@ -139,6 +148,7 @@ pub struct CheckArgs {
 pub enum RowChoice {
     All,
     Problems,
+    Valid,
     None,
 }
 

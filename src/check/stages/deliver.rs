@@ -9,7 +9,7 @@ use crate::check::job::{Group, Job, Opened};
 use crate::check::sinks::{Progress, Sinks};
 use crate::error::{Error, ErrorKind};
 use crate::lock;
-use crate::read::dump::Dump;
+use crate::read::dump::{Dump, Removal};
 use crate::read::source::file::Meter;
 use crate::report::checked::{Checked, Selection};
 use crate::report::finding::Finding;
@@ -124,6 +124,13 @@ impl<'s, 'a> Delivering<'s, 'a> {
     }
 
     fn begin_outputs(&self, state: &mut State, job: &Job, dump: &Dump) -> Result<(), Error> {
+        if let (Removal::Impossible(format), true) =
+            (dump.description.removal, state.sinks.kept.is_some())
+        {
+            return Err(
+                Error::from(ErrorKind::KeepNeedsText { format }).in_input(&job.opened().name)
+            );
+        }
         if !state.summary.inputs.is_empty() {
             let is_keeping = state.sinks.kept.is_some();
             return if is_keeping {
@@ -138,7 +145,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
             .map(|table| table.header(dump.description.columns.as_ref()));
         Ok(state
             .sinks
-            .write(&header.unwrap_or_default(), &dump.preamble)
+            .write(&header.unwrap_or_default(), &dump.preamble, &[])
             .map_err(ErrorKind::Write)?)
     }
 
@@ -154,7 +161,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         } else {
             &[]
         };
-        state.sinks.write(&job.results, kept).map_err(ErrorKind::Write)?;
+        state.sinks.write(&job.results, kept, &job.exported).map_err(ErrorKind::Write)?;
         let Some(on_finding) = &mut state.sinks.on_finding else {
             return Ok(Flow::Continue);
         };
@@ -196,12 +203,17 @@ impl State<'_, '_> {
             (std::mem::take(&mut self.source), &dump.description, opened.group.is_against);
         let mut warnings = description.warnings.clone();
         warnings.extend(tally.warnings(description.numbering, is_against));
-        let summary = InputSummary::new(&opened.name, description, None, tally.totals.boards());
+        let summary = InputSummary::new(
+            &opened.name,
+            description,
+            self.summary.solution_file.as_deref().filter(|_| !is_against),
+            tally.totals.boards(),
+        );
         if is_against {
             self.summary.against.push(summary);
         } else {
             match unmatched_solutions(&tally.totals) {
-                _ if summary.has_solutions() => {}
+                _ if summary.has_solutions() || self.summary.solution_file.is_some() => {}
                 Some(warning) => warnings.push(warning),
                 None => self.without_solutions.add(&tally.totals),
             }
@@ -221,7 +233,8 @@ impl State<'_, '_> {
             return Flow::Continue;
         }
         // With part of the index missing, every later verdict might be wrong.
-        let is_fatal = opened.group.is_against || matches!(error.kind(), ErrorKind::IndexFull);
+        let is_fatal = opened.group.is_against
+            || matches!(error.kind(), ErrorKind::IndexFull | ErrorKind::SolutionsNeedOneInput);
         self.group_tally().has_errors = true;
         self.errors.push(error.in_input(&opened.name));
         if is_fatal { Flow::Stop } else { Flow::Continue }

@@ -2,25 +2,36 @@
 
 use super::{Flow, Order, Stage};
 use crate::check::job::Job;
+use crate::report::checked::{Selection, selected};
 use crate::report::origin::Origins;
-use crate::report::results::{ResultColumn, ResultTable};
+use crate::report::results::{ResultColumn, ResultTable, push_board};
 use crate::report::totals::Totals;
 
 pub struct Formatting<'s> {
     origins: &'s Origins,
     /// For a file that was named, and for one in a folder or a zip. `None` if no results are written.
     tables: Option<[ResultTable; 2]>,
+    /// The character for a blank, if the valid boards are exported.
+    export_blank: Option<u8>,
 }
 
 impl<'s> Formatting<'s> {
-    pub fn new(origins: &'s Origins, table: Option<ResultTable>) -> Formatting<'s> {
+    pub fn new(
+        origins: &'s Origins,
+        table: Option<ResultTable>,
+        export_blank: Option<u8>,
+    ) -> Formatting<'s> {
         let with_file = |mut table: ResultTable| {
             if !table.columns.contains(&ResultColumn::File) {
                 table.columns.insert(1, ResultColumn::File);
             }
             table
         };
-        Formatting { origins, tables: table.map(|table| [table.clone(), with_file(table)]) }
+        Formatting {
+            origins,
+            tables: table.map(|table| [table.clone(), with_file(table)]),
+            export_blank,
+        }
     }
 
     pub fn table_for(&self, job: &Job) -> Option<&ResultTable> {
@@ -41,6 +52,15 @@ impl Stage for Formatting<'_> {
         results.clear();
         if let (Some(table), Some(checked)) = (self.table_for(job), job.checked(self.origins)) {
             table.write(&checked, &mut results);
+        }
+        job.exported.clear();
+        if let Some(blank) = self.export_blank.filter(|_| !job.is_against()) {
+            for cells in selected(&job.batch.verdicts.statuses, Selection::Valid)
+                .filter_map(|index| job.batch.board(index).ok())
+            {
+                push_board(&mut job.exported, cells, blank);
+                job.exported.push(b'\n');
+            }
         }
         (job.totals, job.results) = (Totals::of_batch(&job.batch), results);
         Flow::Continue

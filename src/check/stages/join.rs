@@ -1,14 +1,19 @@
-//! Fits each batch to the one before it, and numbers its lines.
+//! Fits each batch to the one before it, numbers its lines, and adds solutions from their own file.
 
 use std::sync::{Arc, Mutex};
 
 use super::{Flow, Order, Stage};
 use crate::check::job::Job;
+use crate::check::solution_file::SolutionFile;
+use crate::error::ErrorKind;
 use crate::lock;
 use crate::report::origin::{Origin, Origins};
+use crate::rule::kernel::Kernel;
 
-pub struct Joining<'s> {
+pub struct Joining<'s, 'a> {
     origins: &'s Origins,
+    kernel: Kernel,
+    solutions: Option<Mutex<SolutionFile<'a>>>,
     state: Mutex<State>,
 }
 
@@ -19,15 +24,17 @@ struct State {
     next_line: u64,
     /// The addresses that earlier sources have taken.
     addresses: u64,
+    /// How many sources have been begun, not counting `against` dumps.
+    inputs: usize,
 }
 
-impl<'s> Joining<'s> {
-    pub fn new(origins: &'s Origins) -> Joining<'s> {
-        Joining { origins, state: Mutex::default() }
+impl<'s, 'a> Joining<'s, 'a> {
+    pub fn new(origins: &'s Origins, kernel: Kernel, solutions: Option<SolutionFile<'a>>) -> Self {
+        Joining { origins, kernel, solutions: solutions.map(Mutex::new), state: Mutex::default() }
     }
 }
 
-impl Stage for Joining<'_> {
+impl Stage for Joining<'_, '_> {
     fn order(&self) -> Order {
         Order::InTurn
     }
@@ -49,10 +56,21 @@ impl Stage for Joining<'_> {
                 is_against,
             }));
             self.origins.add(origin.clone());
+            state.inputs += usize::from(!is_against);
             state.next_line = dump.preamble_lines() + 1;
         }
         (job.origin, job.first_line) = (state.origin.clone(), state.next_line);
         job.trouble = dump.join(&mut job.batch, state.next_line).err();
+        if let Some(solutions) = self.solutions.as_ref().filter(|_| !opened.group.is_against) {
+            if state.inputs > 1 {
+                job.batch.clear_rows();
+                job.trouble = Some(ErrorKind::SolutionsNeedOneInput.into());
+            }
+            let is_complete = job.batch.is_last() && job.trouble.is_none();
+            job.trouble =
+                job.trouble.take().or(lock(solutions).fill_in(&mut job.batch, is_complete).err());
+            job.batch.judge(self.kernel, true);
+        }
         job.is_last = job.trouble.is_some() || job.batch.is_last();
         state.next_line += u64::from(job.batch.rows.lines);
         if job.is_last {

@@ -71,11 +71,19 @@ fn look_at_symbols(field: &[u8], spelling: Spelling) -> Option<Look> {
             let is_close =
                 cells().count() * 100 >= values * 85 || foreign.all(|value| Some(value) == first);
             // A stray quote may have swallowed another row, with that row's board.
+            // And words around a grid are a prompt, not damage.
+            let has_words = symbols
+                .values
+                .iter()
+                .filter(|value| value.len() > 4 && spelling.cell(value).is_none())
+                .count()
+                > 1;
             let is_a_jumble = field.contains(&b'\n') && rows.is_empty() && symbols.is_uneven;
             let is_damaged = (MOST_CELLS..=120).contains(&values)
                 && has_rows_of_nine
                 && is_close
-                && !is_a_jumble;
+                && !is_a_jumble
+                && !has_words;
             return match is_damaged && cells().count() >= 8 {
                 true => Some(Look {
                     likeness: Likeness::Damaged,

@@ -22,7 +22,7 @@ use crate::error::ErrorKind;
 use crate::hints::{Hints, Role, SolutionColumn};
 use crate::rule::spelling::Spelling;
 use crate::warning::WarningKind;
-use evidence::Evidence;
+use evidence::{Evidence, Tallies};
 
 /// Which columns of an input are read, and how.
 #[derive(Clone, Debug)]
@@ -72,6 +72,30 @@ impl Columns {
             .collect();
         let warnings = doubts::about_columns(&evidence, board, solution, hints);
         Ok(Columns { board, board_rule, solution, carried, names, with_boards, spelling, warnings })
+    }
+
+    /// For a format that names its columns: finds the spelling too, and requires some sign of a board.
+    pub fn of_records(
+        records: &[Record],
+        names: Vec<Vec<u8>>,
+        hints: &Hints,
+    ) -> Result<Columns, ErrorKind> {
+        let tallies = Tallies::of(records, Spelling::Usual);
+        let spelling = spelling::of_records(records, &tallies);
+        if hints.board.is_none()
+            && spelling == Spelling::Usual
+            && tallies.all().all(|tally| tally.board_like == 0)
+        {
+            return Err(ErrorKind::no_boards(""));
+        }
+        Columns::choose(records, names, hints, spelling)
+    }
+
+    /// Whether the field with this index is read.
+    pub fn needs(&self, index: usize) -> bool {
+        self.board.covers(index)
+            || self.solution.is_some_and(|it| it.covers(index))
+            || self.carried.contains(&index)
     }
 
     /// Reads a record's board and solution into the list.

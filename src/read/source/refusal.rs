@@ -1,8 +1,7 @@
 //! Recognises the formats that are not read, so that each is refused by name.
 
 use crate::error::ErrorKind;
-use crate::read::lines::{BOM, line_at};
-use crate::rule::cell::all_cells;
+use crate::read::lines::BOM;
 
 const EXPORT: &str = "export the boards as CSV, or one to a line";
 const UNPACK: &str = "unpack it first";
@@ -14,6 +13,10 @@ fn refused(what: &'static str, remedy: &'static str) -> Option<ErrorKind> {
 
 pub fn is_zip(head: &[u8]) -> bool {
     matches!(head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
+}
+
+pub fn is_parquet(head: &[u8]) -> bool {
+    head.starts_with(b"PAR1") && !head.get(4).is_some_and(|next| matches!(next, b' '..=b'~'))
 }
 
 /// Some formats are zips with a telling member.
@@ -35,8 +38,12 @@ pub fn by_content(sample: &[u8]) -> Option<ErrorKind> {
 
 fn by_magic(start: &[u8]) -> Option<ErrorKind> {
     let is = |magic: &[u8]| start.starts_with(magic);
-    if is(b"PAR1") && !start.get(4).is_some_and(|next| matches!(next, b' '..=b'~')) {
-        refused("Parquet is not read", "convert it to CSV with DuckDB or pandas, and pipe that in")
+    if is_parquet(start) && cfg!(feature = "parquet") {
+        refused("Parquet is not read from a pipe or an archive", "name the Parquet file itself")
+    } else if is_parquet(start) {
+        refused("Parquet is not read by this build", "turn on the `parquet` feature")
+    } else if is(b"ARROW1") || (is(b"\xFF\xFF\xFF\xFF") && start.get(7) == Some(&0)) {
+        refused("Arrow and Feather files are not read", "save the table as Parquet")
     } else if is_zip(start) && memchr::memmem::find(start, b"[Content_Types].xml").is_some() {
         refused("Office files (xlsx) are not read", SAVE_AS_CSV)
     } else if is_zip(start) {
@@ -53,11 +60,9 @@ fn by_magic(start: &[u8]) -> Option<ErrorKind> {
     } else if is(b"\x1F\x8B") || is(b"\x28\xB5\x2F\xFD") || is(b"\xFD7zXZ") {
         refused("it is compressed twice", UNPACK)
     } else if is(b"SQLite format 3\0") {
-        refused("SQLite databases are not read", EXPORT)
-    } else if is(b"\x93NUMPY") {
         refused(
-            "NumPy arrays (binary npy) are not read",
-            "write it with numpy.savetxt, 81 cells to a line",
+            "SQLite databases are not read",
+            "pipe in `sqlite3 -csv -header FILE 'select * from TABLE'`",
         )
     } else if is(b"version https://git-lfs.") {
         refused("it is a Git LFS pointer, not the data", "fetch the file with `git lfs pull`")
@@ -95,41 +100,14 @@ pub fn is_mac_sidecar(start: &[u8]) -> bool {
 }
 
 fn by_markup(start: &[u8]) -> Option<ErrorKind> {
-    let text = start.strip_prefix(BOM).unwrap_or(start).trim_ascii_start();
-    let has = |part: &[u8]| memchr::memmem::find(text, part).is_some();
-    if text.starts_with(b"<?xml") || (text.starts_with(b"<") && (has(b"</") || has(b"/>"))) {
-        return refused(
-            "XML is not read",
-            "pipe in just the boards, as from `grep -oE '[0-9.]{81}' FILE`",
-        );
-    }
-    if is_a_json_list_of_boards(text) {
-        return refused(
-            "a JSON list of boards is not read as it is",
-            "pipe in one to a line, as from `jq -cr '.[]' FILE`",
-        );
-    }
+    let text = start.strip_prefix(BOM).unwrap_or(start);
     let mut marks =
         text.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|&&byte| byte == b'[');
-    match (marks.next(), marks.next()) {
-        (Some(b'{'), Some(b'"' | b'\'' | b'}')) => refused(
-            "JSON objects are not read",
-            "pipe in just the boards, as from `jq -r '..|.puzzle? // empty' FILE`",
-        ),
-        _ => None,
-    }
-}
-
-/// Boards side by side on the first line, as strings or as 9x9 arrays.
-fn is_a_json_list_of_boards(text: &[u8]) -> bool {
-    let line: Vec<u8> =
-        line_at(text, 0).content.iter().copied().filter(|&byte| byte != b' ').collect();
-    match &line[..] {
-        [b'[', b'[', b'[', ..] => memchr::memmem::find(&line, b"]],[[").is_some(),
-        [b'[', b'"', rest @ ..] | [b'[', b'[', b'"', rest @ ..] => {
-            rest.get(..81).is_some_and(all_cells)
+    match (marks.next(), marks.next(), marks.next()) {
+        (Some(b'{'), Some(b'\''), Some(letter)) if letter.is_ascii_alphabetic() => {
+            refused("Python's dictionaries are not JSON", "write them with `json.dump`")
         }
-        _ => false,
+        _ => None,
     }
 }
 

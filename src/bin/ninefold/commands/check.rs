@@ -28,21 +28,26 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
     // Folders are listed before any output is made, which might be in one of them.
     let mut read = Vec::new();
     let [against, inputs] = [&args.against, &args.files].map(|paths| listed(paths, &mut read));
+    let solutions = listed(args.solution_file.as_slice(), &mut read);
     let destinations = destinations(&args, is_for_reading)?;
     output::refuse_clashes(&destinations.iter().flatten().collect::<Vec<_>>(), read.iter())?;
     // Rows that scroll past would get mixed up with a progress bar.
     let shows_progress = !args.quiet
         && progress::can_be_shown()
         && !destinations[1..].iter().flatten().any(Destination::is_terminal);
-    let [mut stats, mut results, mut kept] = output::create_all(destinations)?;
+    let [mut stats, mut results, mut kept, mut exported] = output::create_all(destinations)?;
 
     let mut problems = FirstProblems::default();
     let mut check = against.into_iter().fold(Check::new(options.clone()), Check::against);
+    check = solutions.into_iter().fold(check, Check::solutions);
     if let Some(results) = results.as_mut().filter(|_| args.rows != Some(RowChoice::None)) {
         check = check.results(results);
     }
     if let Some(kept) = &mut kept {
         check = check.keep(kept);
+    }
+    if let Some(exported) = &mut exported {
+        check = check.export(exported);
     }
     if is_for_reading {
         check = check.on_finding(|finding| {
@@ -77,7 +82,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
     }
     let is_clean = summary.count(Status::Valid) == summary.boards()
         && (!args.strict || summary.warnings().is_empty());
-    let outputs = [results, kept, stats].into_iter().flatten().collect();
+    let outputs = [results, kept, exported, stats].into_iter().flatten().collect();
     Ok(output::finish(outputs, troubles, has_begun).unwrap_or(if is_clean {
         Exit::Success
     } else {
@@ -90,6 +95,8 @@ fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
     options.unique_solution = args.unique_solution;
     options.duplicates = args.duplicates;
     options.problems_only = is_for_reading || args.rows == Some(RowChoice::Problems);
+    options.valid_only = args.rows == Some(RowChoice::Valid);
+    options.zeros = args.zeros;
     options.with_file = args.with_file;
     options.with_board = args.with_board;
     options.with_columns = args.with_column.clone();
@@ -112,14 +119,19 @@ fn listed(paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Vec<Input<'static>> {
 fn destinations(
     args: &CheckArgs,
     is_for_reading: bool,
-) -> Result<[Option<Destination>; 3], Trouble> {
+) -> Result<[Option<Destination>; 4], Trouble> {
     let named = |flag, path: &Option<PathBuf>| {
         path.as_ref().map(|path| Destination::of(flag, path)).transpose()
     };
     let has_rows = !is_for_reading && args.rows != Some(RowChoice::None);
     let results = named("--output", &args.output)?
         .or_else(|| has_rows.then(|| Destination::stdout("the results")));
-    Ok([named("--stats", &args.stats)?, results, named("--keep", &args.keep)?])
+    Ok([
+        named("--stats", &args.stats)?,
+        results,
+        named("--keep", &args.keep)?,
+        named("--export", &args.export)?,
+    ])
 }
 
 fn write_stats(stats: &mut Output, summary: &Summary) -> Result<(), Trouble> {
@@ -137,18 +149,27 @@ fn is_a_false_start(trouble: &Incomplete) -> bool {
 }
 
 fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
-    if args.files.iter().chain(&args.against).filter(|path| is_dash(path)).count() > 1 {
+    if args
+        .files
+        .iter()
+        .chain(&args.against)
+        .chain(&args.solution_file)
+        .filter(|path| is_dash(path))
+        .count()
+        > 1
+    {
         return Err("standard input can be read only once; name a file in its other places".into());
     }
-    if let Some(kept) = &args.keep {
+    for (flag, path) in [("--keep", &args.keep), ("--export", &args.export)] {
+        let Some(kept) = path else { continue };
         let extension = kept.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["gz", "zst", "zstd", "xz", "bz2", "zip"]
+        if ["gz", "zst", "zstd", "xz", "bz2", "zip", "parquet", "npy", "npz"]
             .iter()
             .any(|compressed| extension == *compressed)
         {
             let name = messages::shown(kept);
             return Err(format!(
-                "--keep writes plain text, which {name} would hide; drop the ending, and compress it afterwards"
+                "{flag} writes plain text, which {name} would hide; drop the ending, and compress or convert it afterwards"
             ).into());
         }
     }

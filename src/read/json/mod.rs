@@ -1,0 +1,155 @@
+//! JSON documents and JSON Lines.
+//!
+//! [`outline`] parses a bounded stretch into a tree. [`sample`] finds the records in the first such
+//! tree, and their columns. [`walk`] then streams through the containers around the records, asking
+//! [`role`] about whatever is not plainly one, and [`record`] reads each.
+
+mod outline;
+mod record;
+mod role;
+mod sample;
+mod walk;
+
+use super::dump::{Description, Removal};
+use super::layout::doubts;
+use super::lines::{BOM, lines};
+use super::text::Layout;
+use crate::error::{Error, ErrorKind};
+use crate::hints::Hints;
+use crate::place::Numbering;
+use crate::rule::bits::count;
+use crate::rule::cell::is_cell;
+use crate::rule::spelling::Spelling;
+use outline::{Fault, Node, NodeKind, Text, skip_space};
+use record::Schema;
+use sample::Sample;
+use walk::Json;
+
+/// How many lines show whether there is one value to a line.
+const LINES_TO_TELL: usize = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Framing {
+    Document,
+    Lines,
+}
+
+/// What the start of a text says about its being JSON.
+pub enum Sniff {
+    Certainly(Framing),
+    /// Arrays, which are also how tables and grids are printed. Those readers get the first try.
+    Possibly,
+    No,
+}
+
+pub fn sniff(bytes: &[u8], is_whole: bool) -> Sniff {
+    let bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
+    let starts_a_value = |line: &[u8]| matches!(line.trim_ascii_start(), [b'{' | b'[', ..]);
+    let head = || {
+        lines(bytes)
+            .map(|line| line.content)
+            .filter(|line| !line.trim_ascii().is_empty())
+            .take(LINES_TO_TELL)
+    };
+    if !head().take(3).any(starts_a_value) {
+        return Sniff::No;
+    }
+    let text = Text { bytes, is_last: is_whole, spelling: Spelling::Usual };
+    let (first, fault) = text.outline(0, 0);
+    let after = &bytes[skip_space(bytes, first.end)..];
+    if !(matches!(fault, Some(Fault::Cut)) || (fault.is_none() && after.is_empty())) {
+        let values: Vec<Node> = head().filter_map(whole_value).collect();
+        if values.len() * 2 >= head().count() {
+            let has_records = values.iter().filter(|it| {
+                it.kind == NodeKind::Object || (it.kind == NodeKind::List && it.has_boards())
+            });
+            return if has_records.count() * 2 > values.len() {
+                Sniff::Certainly(Framing::Lines)
+            } else {
+                Sniff::No
+            };
+        }
+    }
+    let mut marks =
+        bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|&&byte| byte == b'[');
+    let is_certain = match (marks.next(), marks.next(), fault) {
+        (Some(b'{'), Some(b'"' | b'}') | None, _) => true,
+        _ if !bytes.trim_ascii_start().starts_with(b"[") => return Sniff::No,
+        (.., Some(Fault::Cut | Fault::TooDeep(_))) => true,
+        // Source code has lists with trailing commas, comments and a semicolon.
+        (.., Some(Fault::Syntax(at, _))) => {
+            first.has_boards() && !matches!(bytes.get(at), Some(b']' | b'#' | b'/'))
+        }
+        (.., None) => {
+            first.kind == NodeKind::List
+                && first.has_boards()
+                && (after.is_empty() || starts_a_value(after))
+        }
+    };
+    if is_certain { Sniff::Certainly(Framing::Document) } else { Sniff::Possibly }
+}
+
+/// The value on a line, if that is one whole object or array.
+fn whole_value(line: &[u8]) -> Option<Node> {
+    let (node, fault) =
+        Text { bytes: line, is_last: true, spelling: Spelling::Usual }.outline(0, 0);
+    (fault.is_none()
+        && skip_space(line, node.end) == line.len()
+        && b"{[".contains(&line[node.start]))
+    .then_some(node)
+}
+
+/// `is_whole` says that the sample is the entire input.
+pub fn layout(
+    bytes: &[u8],
+    is_whole: bool,
+    framing: Framing,
+    hints: &Hints,
+) -> Result<Layout, Error> {
+    let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+    let bytes = &bytes[start..];
+    let sample = Sample::of(bytes, is_whole, framing);
+    if sample.is_empty() {
+        return Err(match sample.fault {
+            // Settings with comments are broken JSON too, but a folder may have them.
+            Some(fault) if matches!(fault, Fault::TooDeep(_)) || count(bytes, is_cell) >= 50 => {
+                fault.into_error(bytes)
+            }
+            _ => ErrorKind::no_boards_in_sample(is_whole).into(),
+        });
+    }
+    let form = if framing == Framing::Lines { "JSON Lines" } else { "JSON" };
+    let (description, schema) = match sample.columns(hints)? {
+        Some((columns, keys_with_boards)) => (
+            Description::with_columns(form, &columns),
+            Some(Schema::new(columns, &keys_with_boards)),
+        ),
+        None if hints.name_columns() => {
+            return Err(ErrorKind::NoColumns { contents: "bare boards" }.into());
+        }
+        None => {
+            let (spelling, boards) = sample.bare_boards();
+            let warnings = doubts::about_boards(boards.into_iter()).into_iter().collect();
+            (Description { warnings, ..Description::new(form, spelling) }, None)
+        }
+    };
+    let numbering =
+        if sample.has_records_side_by_side() { Numbering::Records } else { Numbering::Lines };
+    let json = Json {
+        framing,
+        numbering,
+        schema,
+        spelling: description.spelling,
+        is_sequence: sample.is_sequence(),
+        border: sample.border(),
+    };
+    let nesting = json.nesting_after(&bytes[..sample.end_of_a_record()]);
+    let description = Description { numbering, removal: Removal::Comma, ..description };
+    Ok(Layout {
+        format: Box::new(json),
+        description,
+        start,
+        record_length: sample.record_length(),
+        nesting,
+    })
+}

@@ -1,0 +1,232 @@
+//! Parses a stretch of JSON into a tree of just what matters here: where the boards are.
+
+use std::borrow::Cow;
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
+
+use crate::error::{Error, ErrorKind};
+use crate::place::Place;
+use crate::read::fields::trim;
+use crate::read::layout::likeness::{Likeness, look};
+use crate::read::limits::MAX_DEPTH;
+use crate::read::lines::count_ends;
+use crate::rule::spelling::Spelling;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeKind {
+    /// A string or an array that is a board, though perhaps a damaged one or of another size.
+    Board {
+        is_full: bool,
+    },
+    List,
+    Object,
+    Scalar,
+}
+
+pub struct Node {
+    /// Empty unless it is a member of an object.
+    pub key: Vec<u8>,
+    pub kind: NodeKind,
+    pub start: usize,
+    pub end: usize,
+    /// It ended before the text did, and without a fault.
+    pub is_whole: bool,
+    /// An object's members. Of a list's items, the objects and those that have boards.
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub fn is_board(&self) -> bool {
+        matches!(self.kind, NodeKind::Board { .. })
+    }
+
+    /// Whether it is a board or has one at any depth.
+    pub fn has_boards(&self) -> bool {
+        self.is_board() || self.children.iter().any(Node::has_boards)
+    }
+}
+
+/// Why parsing stopped, with the offset at which it did.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// The text ends inside the value.
+    Cut,
+    TooDeep(usize),
+    Syntax(usize, String),
+}
+
+impl Fault {
+    /// The trouble that it is if the input has nothing after `bytes`, and its offset.
+    pub fn into_trouble(self, bytes: &[u8]) -> (ErrorKind, usize) {
+        match self {
+            Fault::Cut => (
+                ErrorKind::broken("JSON", "it ends in the middle of a value"),
+                bytes.trim_ascii_end().len(),
+            ),
+            Fault::TooDeep(at) => (ErrorKind::TooDeep, at),
+            Fault::Syntax(at, detail) => (ErrorKind::broken("JSON", detail), at),
+        }
+    }
+
+    /// For `bytes` that start the input.
+    pub fn into_error(self, bytes: &[u8]) -> Error {
+        let (kind, at) = self.into_trouble(bytes);
+        kind.at(Place::Line(u64::from(count_ends(&bytes[..at])) + 1))
+    }
+}
+
+#[inline]
+pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
+    while matches!(bytes.get(at), Some(b' ' | b'\n' | b'\r' | b'\t')) {
+        at += 1;
+    }
+    at
+}
+
+/// A value as a field of a table: a string's content, nothing for `null`, and else the JSON itself.
+#[inline]
+pub fn field_of(value: &[u8]) -> Cow<'_, [u8]> {
+    match value {
+        [b'"', content @ .., b'"'] if memchr::memchr(b'\\', content).is_none() => content.into(),
+        // Bytes that are not UTF-8 stay escaped, and are shown that way.
+        [b'"', content @ .., b'"'] => Jiter::new(value)
+            .next_str()
+            .map_or(content.into(), |text| text.as_bytes().to_vec().into()),
+        b"null" => b"".into(),
+        _ => value.into(),
+    }
+}
+
+/// The JSON that is at hand.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub bytes: &'a [u8],
+    /// Nothing follows it in the input.
+    pub is_last: bool,
+    pub spelling: Spelling,
+}
+
+impl<'a> Text<'a> {
+    /// A parser for what stands at this offset. Its own offsets count from there.
+    #[inline]
+    pub fn parser_at(self, at: usize) -> Jiter<'a> {
+        // Python writes `NaN`.
+        Jiter::new(&self.bytes[at..]).with_allow_inf_nan()
+    }
+
+    /// What an error of a parser that started at `at` means.
+    #[cold]
+    pub fn fault(self, at: usize, error: JiterError) -> Fault {
+        use JsonErrorType::{
+            EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString,
+            EofWhileParsingValue, RecursionLimitExceeded,
+        };
+        // An escape such as `\ud83d\ude00` that is cut in two is reported as a wrong one.
+        const LONGEST_ESCAPE: usize = 12;
+        let at = (at + error.index).min(self.bytes.len());
+        match error.error_type {
+            JiterErrorType::JsonError(
+                EofWhileParsingList
+                | EofWhileParsingObject
+                | EofWhileParsingString
+                | EofWhileParsingValue,
+            ) => Fault::Cut,
+            JiterErrorType::JsonError(RecursionLimitExceeded) => Fault::TooDeep(at),
+            _ if !self.is_last && at + LONGEST_ESCAPE >= self.bytes.len() => Fault::Cut,
+            kind => Fault::Syntax(at, kind.to_string()),
+        }
+    }
+
+    /// The value at this offset, which lies `depth` containers deep, as far as it could be parsed.
+    pub fn outline(self, at: usize, depth: usize) -> (Node, Option<Fault>) {
+        let mut node = Node {
+            key: Vec::new(),
+            kind: NodeKind::Scalar,
+            start: at,
+            end: at,
+            is_whole: false,
+            children: Vec::new(),
+        };
+        let fault = self.fill(&mut node, &mut self.parser_at(at), at, depth).err();
+        (node, fault)
+    }
+
+    fn fill(
+        self,
+        node: &mut Node,
+        parser: &mut Jiter,
+        base: usize,
+        depth: usize,
+    ) -> Result<(), Fault> {
+        let fault = |error| self.fault(base, error);
+        let peek = parser.peek().map_err(fault)?;
+        node.start = base + parser.current_index();
+        let mut add_child = |key: Vec<u8>, parser: &mut Jiter, keeps_all: bool| {
+            let mut child = Node {
+                key,
+                kind: NodeKind::Scalar,
+                start: node.start,
+                end: node.start,
+                is_whole: false,
+                children: Vec::new(),
+            };
+            let filled = self.fill(&mut child, parser, base, depth + 1);
+            if keeps_all
+                || child.kind == NodeKind::Object
+                || child.is_board()
+                || !child.children.is_empty()
+            {
+                node.children.push(child);
+            }
+            filled
+        };
+        match peek {
+            Peek::Array | Peek::Object if depth >= MAX_DEPTH => {
+                return Err(Fault::TooDeep(node.start));
+            }
+            Peek::Array => {
+                node.kind = NodeKind::List;
+                let mut item = parser.known_array().map_err(fault)?;
+                while item.is_some() {
+                    add_child(Vec::new(), parser, false)?;
+                    item = parser.array_step().map_err(fault)?;
+                }
+            }
+            Peek::Object => {
+                node.kind = NodeKind::Object;
+                let mut key = parser.next_object_bytes().map_err(fault)?.map(key_of);
+                while let Some(name) = key {
+                    add_child(name, parser, true)?;
+                    key = parser.next_key_bytes().map_err(fault)?.map(key_of);
+                }
+            }
+            _ => parser.known_skip(peek).map_err(fault)?,
+        }
+        node.end = base + parser.current_index();
+        if peek.is_num() && node.end == self.bytes.len() && !self.is_last {
+            return Err(Fault::Cut);
+        }
+        node.is_whole = true;
+        // A long number is a board only if it has as many digits as one.
+        let shortest = if peek.is_num() { 50 } else { 18 };
+        if node.children.is_empty()
+            && node.kind != NodeKind::Object
+            && node.end - node.start >= shortest
+        {
+            let look = look(trim(&field_of(&self.bytes[node.start..node.end])), self.spelling);
+            if look.likeness >= Likeness::OtherSize {
+                node.kind = NodeKind::Board { is_full: look.is_full };
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A key without its escapes.
+pub fn key_of(raw: &[u8]) -> Vec<u8> {
+    if raw.contains(&b'\\') {
+        field_of(&[b"\"", raw, b"\""].concat()).into_owned()
+    } else {
+        raw.to_vec()
+    }
+}

@@ -1,0 +1,384 @@
+//! Streams through the containers around the records.
+//!
+//! The walk only ever stops straight after a value or a bracket. Its whole state there is one byte of
+//! flags for the top level and one for each open container, so a block can be walked from a guess of
+//! those bytes, and the guess be checked later.
+
+use super::Framing;
+use super::outline::{Fault, NodeKind, Text, skip_space};
+use super::record::{RecordReader, Schema};
+use super::role::{Role, role_of};
+use crate::error::ErrorKind;
+use crate::place::Numbering;
+use crate::read::batch::Batch;
+use crate::read::limits::MAX_ROW;
+use crate::read::lines::{after_next_end, line_at};
+use crate::read::row_list::{Oddity, RowList, Slot};
+use crate::read::spans::{LineCounter, Span};
+use crate::read::text::Format;
+use crate::rule::cell::Cells;
+use crate::rule::damage::{Damage, ParseError};
+use crate::rule::kernel::Kernel;
+use crate::rule::spelling::Spelling;
+
+const IS_OBJECT: u8 = 1;
+/// Every member is a record.
+const IS_COLLECTION: u8 = 2;
+const HAS_MEMBERS: u8 = 4;
+/// No record was found within the limit on looking ahead.
+const IS_UNDECIDED: u8 = 8;
+/// For the top level: a record stands on the current line.
+const LINE_HAS_A_RECORD: u8 = 16;
+
+/// How much of a list is looked at first, to tell whether it holds records.
+const FIRST_LOOK: usize = 16 << 10;
+
+pub struct Json {
+    pub framing: Framing,
+    pub numbering: Numbering,
+    /// `None` if the records are bare boards.
+    pub schema: Option<Schema>,
+    pub spelling: Spelling,
+    /// The top-level values are records.
+    pub is_sequence: bool,
+    /// The usual bytes around the end of a record, and how many of them come before it.
+    pub border: Option<(Vec<u8>, usize)>,
+}
+
+impl Format for Json {
+    fn find_cut(&self, window: &[u8]) -> Option<usize> {
+        if self.framing == Framing::Lines {
+            return after_next_end(window, 0);
+        }
+        let (border, before) = self.border.as_ref()?;
+        Some(memchr::memmem::find(window, border)? + before)
+    }
+
+    fn parse(&self, kernel: Kernel, batch: &mut Batch) {
+        let text = Text {
+            bytes: batch.block.text(),
+            is_last: batch.block.reaches_the_end(),
+            spelling: self.spelling,
+        };
+        let mut walk = Walk::new(self, kernel, &mut batch.nesting, &mut batch.rows);
+        if self.framing == Framing::Lines {
+            walk.lines(text)
+        } else {
+            walk.document(text)
+        }
+        batch.judge(
+            kernel,
+            self.schema.as_ref().is_some_and(|schema| schema.columns.solution.is_some()),
+        );
+    }
+}
+
+impl Json {
+    /// The state after these bytes, which start the input.
+    pub fn nesting_after(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut nesting = Vec::new();
+        if self.framing == Framing::Document {
+            let (text, mut rows) =
+                (Text { bytes, is_last: false, spelling: self.spelling }, RowList::default());
+            Walk::new(self, Kernel::best(), &mut nesting, &mut rows).document(text);
+        }
+        nesting
+    }
+}
+
+enum Halt {
+    Fault(Fault),
+    TooLong,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Halt {
+        Halt::Fault(fault)
+    }
+}
+
+struct Walk<'a> {
+    json: &'a Json,
+    reader: RecordReader<'a>,
+    nesting: &'a mut Vec<u8>,
+    rows: &'a mut RowList,
+    lines: LineCounter,
+}
+
+impl<'a> Walk<'a> {
+    fn new(
+        json: &'a Json,
+        kernel: Kernel,
+        nesting: &'a mut Vec<u8>,
+        rows: &'a mut RowList,
+    ) -> Walk<'a> {
+        let lines = LineCounter {
+            numbering: json.numbering,
+            has_a_record: nesting.first().is_some_and(|top| top & LINE_HAS_A_RECORD != 0),
+        };
+        Walk { json, reader: RecordReader::new(json.schema.as_ref(), kernel), nesting, rows, lines }
+    }
+
+    fn document(&mut self, text: Text) {
+        if self.nesting.is_empty() {
+            self.nesting.push(if self.json.is_sequence { IS_COLLECTION } else { 0 });
+        }
+        let halt = loop {
+            match self.step(text) {
+                Ok(true) if !self.rows.stops_as_full() => {}
+                done => break done.err(),
+            }
+        };
+        match halt {
+            None if self.rows.stop.is_none() => self.lines.finish(text.bytes, self.rows),
+            None => {}
+            // White space and a key may stand before a record of the greatest length.
+            Some(Halt::Fault(Fault::Cut))
+                if !text.is_last && text.bytes.len() - self.rows.settled <= 2 * MAX_ROW => {}
+            Some(Halt::Fault(fault)) if text.is_last || !matches!(fault, Fault::Cut) => {
+                let (kind, at) = fault.into_trouble(text.bytes);
+                self.lines.fail(text.bytes, at, kind, self.rows);
+            }
+            Some(_) => {
+                let next = skip_space(text.bytes, self.rows.settled);
+                let at = if text.bytes.get(next) == Some(&b',') {
+                    skip_space(text.bytes, next + 1)
+                } else {
+                    next
+                };
+                self.lines.fail(text.bytes, at, ErrorKind::RowTooLong, self.rows);
+            }
+        }
+        self.nesting[0] = self.nesting[0] & !LINE_HAS_A_RECORD
+            | if self.lines.has_a_record { LINE_HAS_A_RECORD } else { 0 };
+    }
+
+    /// Walks each line as a document of its own. One that is broken is one malformed row.
+    fn lines(&mut self, text: Text) {
+        while self.rows.settled < text.bytes.len() && !self.rows.stops_as_full() {
+            let line = line_at(text.bytes, self.rows.settled);
+            if line.content_end - line.start > MAX_ROW {
+                return self.rows.fail(ErrorKind::RowTooLong);
+            }
+            if line.end == line.content_end && !text.is_last {
+                return;
+            }
+            let (before, start) = (self.rows.mark(), line.content_end - line.content.len());
+            let line_text = Text { bytes: &text.bytes[..line.content_end], is_last: true, ..text };
+            self.rows.settled = start;
+            self.nesting.push(IS_COLLECTION);
+            let walked = std::iter::repeat_with(|| self.step(line_text))
+                .find(|step| !matches!(step, Ok(true)));
+            self.nesting.clear();
+            match walked {
+                Some(Err(Halt::Fault(Fault::TooDeep(_)))) => {
+                    self.rows.go_back(before);
+                    return self.rows.fail(ErrorKind::TooDeep);
+                }
+                Some(Err(_)) => {
+                    self.rows.go_back(before);
+                    self.rows.settled = start;
+                    self.reader.clear();
+                    self.add_row(
+                        line_text,
+                        start..line.content_end,
+                        Err(Damage::BrokenRecord.into()),
+                    );
+                }
+                _ => {}
+            }
+            // A line that is nothing but a record goes with it, if it is left out of a kept file.
+            if let [row] = &mut self.rows.listed[before.rows..]
+                && text.bytes[row.end as usize..line.end].trim_ascii().is_empty()
+            {
+                (row.start, row.end) = (line.start as u32, line.end as u32);
+            }
+            if self.json.numbering == Numbering::Lines {
+                self.rows.skipped_lines += u32::from(self.rows.listed.len() == before.rows);
+                self.rows.lines += 1;
+            }
+            self.rows.settled = line.end;
+        }
+    }
+
+    /// Moves past one bracket or one member. Returns `false` at the end of the input.
+    #[inline(always)]
+    fn step(&mut self, text: Text) -> Result<bool, Halt> {
+        let (bytes, depth) = (text.bytes, self.nesting.len() - 1);
+        let container = self.nesting[depth];
+        let mut start = skip_space(bytes, self.rows.settled);
+        let syntax = |at: usize, detail: &str| {
+            Halt::Fault(if at < bytes.len() {
+                Fault::Syntax(at, detail.into())
+            } else {
+                Fault::Cut
+            })
+        };
+        match (bytes.get(start), depth, container & IS_OBJECT != 0) {
+            (None, 0, _) if text.is_last => return Ok(false),
+            (None, ..) => return Err(Fault::Cut.into()),
+            (Some(b']'), 1.., false) | (Some(b'}'), 1.., true) => {
+                self.nesting.pop();
+                self.pass(bytes, start + 1, Span::Other);
+                return Ok(true);
+            }
+            (Some(b','), 1.., _) if container & HAS_MEMBERS != 0 => {
+                start = skip_space(bytes, start + 1)
+            }
+            (_, 1.., _) if container & HAS_MEMBERS != 0 => {
+                return Err(syntax(start, "expected a comma or a closing bracket"));
+            }
+            (Some(b'{' | b'['), 0, _) | (_, 1.., _) => {}
+            (_, 0, _) if container & IS_COLLECTION == 0 => {
+                return Err(syntax(start, "text follows the document"));
+            }
+            _ => {}
+        }
+        let mut value = start;
+        if container & IS_OBJECT != 0 {
+            if bytes.get(start) != Some(&b'"') {
+                return Err(syntax(start, "expected a key"));
+            }
+            let mut parser = text.parser_at(start);
+            parser.next_bytes().map_err(|error| text.fault(start, error))?;
+            let colon = skip_space(bytes, start + parser.current_index());
+            if bytes.get(colon) != Some(&b':') {
+                return Err(syntax(colon, "expected a colon"));
+            }
+            value = skip_space(bytes, colon + 1);
+        }
+        if container & IS_COLLECTION == 0 || !self.take_plain_record(text, start, value, depth) {
+            self.take_any_member(text, start, value, depth)?;
+        }
+        self.nesting[depth] |= HAS_MEMBERS;
+        Ok(true)
+    }
+
+    /// The fast path: takes the value if it is a record with a whole board in the usual place.
+    #[inline(always)]
+    fn take_plain_record(&mut self, text: Text, start: usize, value: usize, depth: usize) -> bool {
+        // A list of one board would pass for that board, and a number might be cut short.
+        let is_bare = matches!(text.bytes.get(value), Some(b'"' | b'['));
+        if is_bare == self.json.schema.is_some()
+            || (!is_bare && text.bytes.get(value) != Some(&b'{'))
+        {
+            return false;
+        }
+        let Some(end) =
+            self.reader.read(text, value, depth).ok().filter(|end| end - value <= MAX_ROW)
+        else {
+            return false;
+        };
+        let Some(Ok(cells)) = self.reader.board(text) else {
+            return false;
+        };
+        self.add_row(text, start..end, Ok(cells));
+        true
+    }
+
+    #[inline(never)]
+    fn take_any_member(
+        &mut self,
+        text: Text,
+        start: usize,
+        value: usize,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        let (role, kind, end) = self.look_at(text, value, depth)?;
+        let container = &mut self.nesting[depth];
+        match (role, end) {
+            (Role::Record, Some(_))
+                if *container & (IS_OBJECT | IS_COLLECTION) == 0
+                    || *container & IS_UNDECIDED != 0 =>
+            {
+                if *container & IS_UNDECIDED != 0 {
+                    self.rows.oddities.note(Oddity::SkippedSiblings, self.rows.lines);
+                }
+                // A list turns out to have records of its own. The top level stays as the sample showed it.
+                *container = *container & !IS_UNDECIDED | if depth > 0 { IS_COLLECTION } else { 0 };
+            }
+            (Role::Collection | Role::Wrapper, _) => *container &= !IS_UNDECIDED,
+            _ => {}
+        }
+        let in_collection = *container & IS_COLLECTION != 0;
+        let opened = match (role, end) {
+            (Role::Other, Some(end)) if !in_collection => {
+                self.lines.note_skipped(text.bytes, value..end, self.rows);
+                self.pass(text.bytes, end, Span::Other);
+                return Ok(());
+            }
+            (Role::Record | Role::Other, Some(end)) => {
+                self.reader.read(text, value, depth)?;
+                let board = self.reader.board(text).unwrap_or(Err(Damage::Missing.into()));
+                self.add_row(text, start..end, board);
+                return Ok(());
+            }
+            (Role::Collection, _) => IS_COLLECTION,
+            (Role::Wrapper, _) => 0,
+            (Role::Undecided, _) if !in_collection && kind != NodeKind::Scalar => IS_UNDECIDED,
+            _ => return Err(Halt::TooLong),
+        };
+        self.nesting.push(opened | if kind == NodeKind::Object { IS_OBJECT } else { 0 });
+        self.pass(text.bytes, value + 1, Span::Other);
+        Ok(())
+    }
+
+    /// The value's role, and its end if that was reached. The answer depends only on the value's first
+    /// bytes, up to a fixed limit, so it is the same however the input is cut into blocks.
+    fn look_at(
+        &self,
+        text: Text,
+        value: usize,
+        depth: usize,
+    ) -> Result<(Role, NodeKind, Option<usize>), Halt> {
+        let limits = [FIRST_LOOK, MAX_ROW];
+        // An object's last key may still show that it is a record.
+        for &limit in &limits[usize::from(text.bytes.get(value) != Some(&b'['))..] {
+            let is_limited = value + limit < text.bytes.len();
+            let window = if is_limited {
+                Text { bytes: &text.bytes[..value + limit], is_last: false, ..text }
+            } else {
+                text
+            };
+            let (node, fault) = window.outline(value, depth);
+            let role = role_of(&node, self.json.schema.as_ref());
+            let has_records = matches!(role, Role::Collection | Role::Wrapper);
+            match fault {
+                None => return Ok((role, node.kind, Some(node.end))),
+                Some(Fault::Cut) if !is_limited && !text.is_last => return Err(Fault::Cut.into()),
+                // The records before a fault are still checked. The walk then comes upon it again.
+                Some(_) if has_records => return Ok((role, node.kind, None)),
+                Some(Fault::Cut) if is_limited && limit < MAX_ROW => {}
+                Some(Fault::Cut) if is_limited => return Ok((role, node.kind, None)),
+                Some(fault) => return Err(fault.into()),
+            }
+        }
+        Err(Halt::TooLong)
+    }
+
+    #[inline(always)]
+    fn add_row(
+        &mut self,
+        text: Text,
+        bytes: std::ops::Range<usize>,
+        board: Result<Cells, ParseError>,
+    ) {
+        self.pass(text.bytes, bytes.start, Span::Other);
+        if self.reader.has_an_extra_board && board.is_ok() {
+            self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
+        }
+        let (board, solution): (Slot, Slot) =
+            (self.rows.store(board), self.reader.store_the_rest(text, self.rows));
+        self.rows.push(bytes.clone(), board, solution);
+        self.pass(text.bytes, bytes.end, Span::Record);
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, bytes: &[u8], to: usize, span: Span) {
+        if self.json.framing == Framing::Lines && self.json.numbering == Numbering::Lines {
+            self.rows.settled = to;
+        } else {
+            self.lines.pass(bytes, to, span, self.rows);
+        }
+    }
+}

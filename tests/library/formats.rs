@@ -1,0 +1,233 @@
+//! JSON, XML, Parquet and NumPy, and the spellings that all formats share.
+
+use fastrand::Rng;
+use ninefold::{Column, Incomplete, Summary};
+
+use super::fixtures::{self, Row, Spelling, random_rows};
+use super::*;
+
+/// The results as `status,board,id`, and the kept file.
+fn check(bytes: &[u8], keeps: bool) -> Result<(Vec<String>, String, Summary), Incomplete> {
+    let (file, mut options) = (tempfile::NamedTempFile::new().unwrap(), Options::default());
+    std::fs::write(&file, bytes).unwrap();
+    (options.with_board, options.zeros, options.threads) =
+        (true, true, Some(2.try_into().unwrap()));
+    options.with_columns.extend((!bytes.starts_with(b"\x93")).then(|| Column::Name("id".into())));
+    let (mut results, mut kept) = (Vec::new(), Vec::new());
+    let check = Check::new(options).results(&mut results);
+    let summary = if keeps { check.keep(&mut kept) } else { check }.run([Input::path(&file)])?;
+    let rows = csv::Reader::from_reader(&results[..]).into_records().map(Result::unwrap);
+    Ok((
+        rows.map(|row| format!("{},{},{}", &row[1], &row[5], row.get(6).unwrap_or(""))).collect(),
+        String::from_utf8(kept).unwrap(),
+        summary,
+    ))
+}
+
+fn expected(rows: &[Row]) -> Vec<String> {
+    let board = |row: &Row| row.puzzle.iter().flatten().map(u8::to_string).collect::<String>();
+    rows.iter().enumerate().map(|(id, row)| format!("{},{},{id}", row.status, board(row))).collect()
+}
+
+#[test]
+fn every_text_format_and_spelling_gives_the_same_rows_and_keeps_the_valid_ones() {
+    let mut rng = Rng::with_seed(40);
+    for _ in 0..400 {
+        let (rows, spelling) = (random_rows(&mut rng, true), Spelling::random(&mut rng));
+        for text in [
+            fixtures::csv(&rows, spelling),
+            fixtures::json(&rows, spelling, &mut rng),
+            fixtures::xml(&rows, spelling, &mut rng),
+        ] {
+            let (found, kept, summary) = check(text.as_bytes(), true).expect(&text);
+            assert_eq!((&found, summary.warnings()), (&expected(&rows), &[][..]), "{text}");
+            let valid: Vec<_> = found.into_iter().filter(|row| row.starts_with("valid")).collect();
+            assert_eq!(check(kept.as_bytes(), false).expect(&kept).0, valid, "{kept}");
+            if text.starts_with(['[', '{']) {
+                let values = |text: &str| {
+                    serde_json::Deserializer::from_str(text)
+                        .into_iter()
+                        .collect::<Result<_, _>>()
+                        .map(serde_json::Value::Array)
+                };
+                let mut rest = values(&text).unwrap();
+                remove_records(&mut rest, &|id| rows[id].status != "valid");
+                assert_eq!(values(&kept).expect(&kept), rest);
+            }
+        }
+    }
+}
+
+fn remove_records(value: &mut serde_json::Value, is_removed: &dyn Fn(usize) -> bool) {
+    let stays = |member: &mut serde_json::Value| {
+        remove_records(member, is_removed);
+        member.get("solution").is_none() || !is_removed(member["id"].as_u64().unwrap() as usize)
+    };
+    match value {
+        serde_json::Value::Array(items) => items.retain_mut(stays),
+        serde_json::Value::Object(members) => members.retain(|_, member| stays(member)),
+        _ => {}
+    }
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_gives_the_same_rows() {
+    let mut rng = Rng::with_seed(41);
+    for round in 0..100 {
+        // Sometimes more rows than the sample and a batch take.
+        let rows: Vec<_> = (0..if round % 25 == 0 { 150 } else { 1 })
+            .flat_map(|_| random_rows(&mut rng, true))
+            .collect();
+        assert_eq!(check(&fixtures::parquet(&rows, &mut rng), false).unwrap().0, expected(&rows));
+    }
+}
+
+#[test]
+fn numpy_gives_the_same_rows_with_solutions_from_a_second_file() {
+    let mut rng = Rng::with_seed(42);
+    for _ in 0..200 {
+        let (rows, shift) = (random_rows(&mut rng, false), rng.u8(..2));
+        let mut array = |board: fn(&Row) -> &Vec<u8>| {
+            let boards: Vec<Vec<u8>> = rows
+                .iter()
+                .map(|row| board(row).iter().map(|digit| digit + shift).collect())
+                .collect();
+            fixtures::npy(&boards.iter().collect::<Vec<_>>(), &mut rng)
+        };
+        let (puzzles, solutions, mut found) =
+            (array(|row| row.puzzle.as_ref().unwrap()), array(|row| &row.solution), Vec::new());
+        let check = Check::new(Options::default())
+            .solutions(Input::reader("y", &solutions[..]))
+            .on_finding(|row| {
+                found.push((row.status().name(), row.board().unwrap().digits().to_vec()));
+                ControlFlow::Continue(())
+            });
+        check.run([Input::reader("x", &puzzles[..])]).unwrap();
+        assert!(
+            found.into_iter().eq(rows.into_iter().map(|row| (row.status, row.puzzle.unwrap())))
+        );
+    }
+}
+
+#[test]
+fn a_cut_document_is_trouble_and_a_flipped_one_never_panics() {
+    let mut rng = Rng::with_seed(43);
+    for _ in 0..150 {
+        let (rows, spelling) = (random_rows(&mut rng, false), Spelling::random(&mut rng));
+        let mut documents = vec![
+            fixtures::json(&rows, spelling, &mut rng).into_bytes(),
+            fixtures::xml(&rows, spelling, &mut rng).into_bytes(),
+            fixtures::npy(&rows.iter().map(|row| &row.solution).collect::<Vec<_>>(), &mut rng),
+        ];
+        #[cfg(feature = "parquet")]
+        documents.push(fixtures::parquet(&rows, &mut rng));
+        for mut bytes in documents {
+            let is_one_value = !bytes.starts_with(b"{")
+                || serde_json::from_slice::<serde_json::Value>(&bytes).is_ok();
+            let cut = &bytes[..rng.usize(..bytes.len())];
+            assert!(!is_one_value || check(cut, false).is_err(), "{}", cut.escape_ascii());
+            for _ in 0..4 {
+                let at = if rng.bool() {
+                    rng.usize(..bytes.len())
+                } else {
+                    bytes.len() - rng.usize(1..300)
+                };
+                bytes[at] = rng.u8(..);
+                let _ = check(&bytes, false);
+            }
+        }
+    }
+}
+
+#[test]
+fn records_of_json() {
+    let deep = format!("[{{\"puzzle\": \"$P\", \"x\": {}{}}}]", "[".repeat(127), "]".repeat(127));
+    let many = "{\"puzzle\": \"$P\"},\n".repeat(4000);
+    assert_reads(&[
+        ("{\n\"a\": \"$P\",\n\"b\": null,\n\"c\": \"$I\"\n}", "2:valid 3:missing 4:box"),
+        (
+            "[\n7,\n{\"id\": 1},\n{\"puzzle\": \"$P\"},\n{\"puzzle\": true}\n]",
+            "2:length 3:missing 4:valid 5:length",
+        ),
+        ("{\"easy\": [\"$P\"], \"hard\": [\"$I\", \"\"]}", "1:valid 2:box 3:missing"),
+        ("{\"data\": {\"puzzle\": \"$Q\", \"solution\": \"$S\"}}", "1:changed-clue"),
+        (
+            "{\"puzzle\": \"$P\"}\n{\"puzzle\": \"$\n\n{\"puzzle\": \"$I\", \"n\": NaN}\n",
+            "1:valid 2:missing 4:box",
+        ),
+        ("[{\"a\": {\"puzzle\": \"$I\"}, \"puzzle\": \"$I\"}]", "1:box warning: *'a.puzzle'*"),
+        (
+            "[{\"puzzle\": \"$P\", \"steps\": [\"$I\", \"$I\"]}]",
+            "1:valid warning: *'steps' were not checked",
+        ),
+        (
+            &format!("[{many}{{\"puzzle\": \"$P\", \"b\": \"$I\"}}]"),
+            "*4001:valid warning: *one more board*line 4001",
+        ),
+        (
+            &format!("{{\"a\": [{many}1], \"b\": [{{\"cells\": \"$P\"}}]}}"),
+            "*4000:valid 4001:length 4001:missing",
+        ),
+        ("[\n\"$P\",\n\"$Q\"\n\"$P\"]", "2:valid 3:valid error: dump, line 4: broken JSON*"),
+        ("[\n\"$P\",\n\"$Q\",\n]", "2:valid 3:valid"),
+        (&deep, "error: *128 levels"),
+        (
+            &format!(
+                "[{{\"puzzle\": \"$P\"}},\n{{\"puzzle\": \"$P\", \"x\": \"{}\"}}]",
+                "x".repeat(1 << 20)
+            ),
+            "1:valid error: dump, line 2: *1 MiB",
+        ),
+    ]);
+}
+
+#[test]
+fn records_of_xml() {
+    let rows: String =
+        (0..9).map(|row| format!("<row>{}</row>", &INVALID[row * 9..][..9])).collect();
+    assert_reads(&[
+        ("<all>\n<name>x</name>\n<game data=\"$P\"/>\n<game/>\n</all>", "3:valid 4:missing"),
+        ("<all>\n<p>$P</p>\n<p>$I</p>\n</all>", "2:valid 3:box"),
+        (&format!("<all>\n<p>{rows}</p>\n<p>$P</p>\n</all>"), "2:box 3:valid"),
+        ("<all><game data=\"$P\"/>\n<!-- $I --></all>", "1:valid warning: *skipped text*line 2"),
+        (
+            "<!DOCTYPE a [<!ENTITY e \"$P\">]>\n<a><g d=\"$P\"/>\n<g d=\"&e;\"/></a>",
+            "2:valid 3:length warning: *",
+        ),
+        ("<all>\n<game data=\"$P\"/>\n</other>", "2:valid error: dump, line 3: broken XML*"),
+        (&format!("{}<g d=\"$P\"/>", "<a>".repeat(200)), "error: *128 levels"),
+    ]);
+}
+
+#[test]
+fn grids_whose_cells_have_fixed_places() {
+    let drawn = |board: &str, row: fn(&[String]) -> String| {
+        let cells: Vec<String> =
+            board.chars().map(|cell| cell.to_string().replace('.', " ")).collect();
+        cells.chunks(9).map(|cells| row(cells) + "\n").collect::<String>()
+    };
+    let styles: [fn(&[String]) -> String; 4] = [
+        |row| row.join(",").replace(' ', ""),
+        |row| format!("|{}|", row.join("|")),
+        |row| format!("|{}|", row.chunks(3).map(<[String]>::concat).collect::<Vec<_>>().join("|")),
+        |row| {
+            format!(
+                "| {} |",
+                row.chunks(3).map(|three| three.join(" ")).collect::<Vec<_>>().join(" | ")
+            )
+        },
+    ];
+    let sparse = ".".repeat(9) + &PUZZLE[9..];
+    for row in styles {
+        assert_reads(&[(
+            &format!("{}\n{}", drawn(&sparse, row), drawn(INVALID, row)),
+            "1:valid 11:box",
+        )]);
+    }
+    let [sheet, ..] = styles;
+    assert_reads(&[(
+        &[PUZZLE, &sparse, INVALID].map(|board| drawn(board, sheet)).join(",,,,,,,,\n"),
+        "1:valid 11:valid 21:box",
+    )]);
+}
