@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use crate::rule::cell::Cells;
+use crate::{Board, Solutions};
 
 /// Valid; invalid in box 1; invalid in box 1 and column 3.
 pub const THREE_BOARDS: [&str; 3] = [
@@ -66,6 +67,20 @@ pub fn puzzle_of(grid: &Cells, clues: usize, rng: &mut Rng) -> Cells {
     let mut puzzle = [b".0_-*"[rng.usize(..5)]; 81];
     for at in rng.choose_multiple(0..81, clues) {
         puzzle[at] = grid[at];
+    }
+    puzzle
+}
+
+/// A puzzle with one solution and no clue to spare.
+pub fn minimal_puzzle(rng: &mut Rng) -> Cells {
+    let mut puzzle = random_grid(rng);
+    let mut order: Vec<usize> = (0..81).collect();
+    rng.shuffle(&mut order);
+    for at in order {
+        let clue = std::mem::replace(&mut puzzle[at], b'.');
+        if Board::from_cells(&puzzle).solutions() != Solutions::One {
+            puzzle[at] = clue;
+        }
     }
     puzzle
 }

@@ -147,12 +147,15 @@ impl<'a> Check<'a> {
                 summary.inputs.iter().any(InputSummary::has_solutions)
                     || summary.solution_file.is_some(),
             ),
-            ("unique-solution", self.options.unique_solution),
+            ("unique-solution", self.options.requires_one_solution()),
+            ("minimal", self.options.minimal),
             ("duplicates", self.options.duplicates),
             ("against", has_against),
         ];
         summary.checks =
             checks.into_iter().filter_map(|(check, ran)| ran.then_some(check)).collect();
+        (summary.matching, summary.has_grades) =
+            (self.options.matching, self.options.with_difficulty);
         summary.elapsed = started.elapsed();
         if errors.is_empty() {
             Ok(summary)

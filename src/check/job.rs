@@ -10,6 +10,7 @@ use crate::read::source::input::Source;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::origin::{Origin, Origins};
 use crate::report::totals::Totals;
+use crate::rule::canonical::Canonicaliser;
 use crate::rule::solver::Solver;
 
 /// An input as the caller named it. A folder or a zip is one, with many sources.
@@ -49,6 +50,7 @@ pub struct Job<'a> {
 
     pub analyses: Analyses,
     pub solver: Solver,
+    pub canonicaliser: Canonicaliser,
     /// By shard of the index: rows and their keys.
     pub keys: [Vec<(usize, Key)>; SHARDS],
 

@@ -7,6 +7,7 @@ use crate::hints::{Column, Delimiter, Hints, SolutionColumn, can_separate};
 use crate::report::checked::Selection;
 use crate::report::results::{ResultColumn, ResultTable};
 use crate::rule::kernel::Kernel;
+use crate::rule::matching::Matching;
 
 const MAX_THREADS: usize = 1024;
 
@@ -29,8 +30,13 @@ pub struct Options {
     pub delimiter: Option<Delimiter>,
     /// Also require exactly one solution.
     pub unique_solution: bool,
+    /// Also require that no clue can be dropped. This implies `unique_solution`.
+    pub minimal: bool,
     /// Also flag a board that repeats an earlier valid one. Memory then grows with the input.
     pub duplicates: bool,
+    /// What counts as the same board, for `duplicates` and for `against` dumps.
+    /// [`Matching::Solution`] implies `unique_solution`.
+    pub matching: Matching,
     /// Report only the rows that are not valid.
     pub problems_only: bool,
     /// Report only the valid rows, unless `problems_only` is set.
@@ -41,6 +47,12 @@ pub struct Options {
     pub with_file: bool,
     /// Add the `board` column to the results.
     pub with_board: bool,
+    /// Add the `solution` column: the board's only solution, as found by the solver.
+    pub with_solution: bool,
+    /// Add the `canonical` column.
+    pub with_canonical: bool,
+    /// Add the `difficulty` column, and count the grades.
+    pub with_difficulty: bool,
     /// Input columns to carry into the results.
     pub with_columns: Vec<Column>,
     /// At most 1024.
@@ -65,6 +77,10 @@ impl Options {
         })
     }
 
+    pub(crate) fn requires_one_solution(&self) -> bool {
+        self.unique_solution || self.minimal || self.matching == Matching::Solution
+    }
+
     pub(crate) fn selection(&self) -> Selection {
         match (self.problems_only, self.valid_only) {
             (true, _) => Selection::Problems,
@@ -82,6 +98,9 @@ impl Options {
             (ResultColumn::Verdict, true),
             (ResultColumn::File, self.with_file || has_several_inputs),
             (ResultColumn::Board, self.with_board),
+            (ResultColumn::Solution, self.with_solution),
+            (ResultColumn::Canonical, self.with_canonical),
+            (ResultColumn::Difficulty, self.with_difficulty),
         ];
         let own = own.into_iter().filter_map(|(column, is_wanted)| is_wanted.then_some(column));
         let columns = own.chain((0..self.with_columns.len()).map(ResultColumn::Carried)).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::index::{KeyMaker, SHARDS};
+use super::index::SHARDS;
 use super::job::{Group, Unopened};
 use super::options::Options;
 use super::schedule::Schedule;
@@ -48,12 +48,13 @@ pub fn run<'a>(
     let (threads, kernel, meter, origins) =
         (options.thread_count()?, summary.kernel, Meter::default(), Origins::default());
     summary.threads = threads;
+    let analysing = Analysing::new(options, kernel, has_index, sinks);
 
     let mut for_inputs = ReadSettings {
         hints: options.hints()?,
         kernel,
         threads,
-        small_blocks: options.unique_solution,
+        small_blocks: analysing.is_slow(false),
         block_size: options.block_size,
     };
     let against_hints = Hints {
@@ -61,8 +62,11 @@ pub fn run<'a>(
         tie_breaker: options.column.clone(),
         ..Hints::default()
     };
-    let for_against =
-        ReadSettings { hints: against_hints, small_blocks: false, ..for_inputs.clone() };
+    let for_against = ReadSettings {
+        hints: against_hints,
+        small_blocks: analysing.is_slow(true),
+        ..for_inputs.clone()
+    };
     let solutions = solutions.map(|input| {
         // A solution column that was named is then one of that file.
         let hints = Hints {
@@ -82,7 +86,7 @@ pub fn run<'a>(
             (SolutionColumn::None, true);
         SolutionFile::open(
             input,
-            &ReadSettings { hints, threads: 1, ..for_against.clone() },
+            &ReadSettings { hints, threads: 1, small_blocks: false, ..for_against.clone() },
             &meter,
         )
     });
@@ -96,12 +100,6 @@ pub fn run<'a>(
     }
     let reading = Reading { for_inputs, for_against, meter: meter.clone() };
     let joining = Joining::new(&origins, kernel, solutions);
-    let analysing = Analysing {
-        kernel,
-        locates_repeats: sinks.results.is_some() || sinks.on_finding.is_some(),
-        unique_solution: options.unique_solution,
-        key_maker: has_index.then(KeyMaker::default),
-    };
     let shards = 0..if has_index { SHARDS } else { 0 };
     let look_ups: Vec<_> = shards.map(|shard| LookingUp::new(shard, options.duplicates)).collect();
     let formatting = Formatting::new(

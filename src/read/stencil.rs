@@ -13,6 +13,7 @@
 
 use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;
+use crate::rule::kernel::sixteen::Sixteen;
 
 /// More than a JSON array takes with a cell to a line, deeply indented.
 const LONGEST: usize = 4096;
@@ -27,8 +28,8 @@ pub struct Stencil {
 struct Chunk {
     offset: usize,
     /// The model's 16 bytes from there, and a mask that is zero over the holes.
-    model: u128,
-    fixed: u128,
+    model: [u8; 16],
+    fixed: [u8; 16],
     /// The positions of the holes, and the cell that the first of them is.
     holes: [u8; 16],
     first_cell: usize,
@@ -51,14 +52,8 @@ impl Stencil {
             // The last chunk moves back to fit, and leaves out the holes that it shares.
             let offset = start.min(model.len() - 16);
             let bytes: [u8; 16] = *model[offset..].first_chunk()?;
-            let fixed = u128::from_le_bytes(bytes.map(|byte| if is_hole(byte) { 0 } else { 0xFF }));
-            let mut chunk = Chunk {
-                offset,
-                model: u128::from_le_bytes(bytes),
-                fixed,
-                holes: [0; 16],
-                first_cell,
-            };
+            let fixed = bytes.map(|byte| if is_hole(byte) { 0 } else { 0xFF });
+            let mut chunk = Chunk { offset, model: bytes, fixed, holes: [0; 16], first_cell };
             for at in (start - offset..16).filter(|&at| is_hole(bytes[at])) {
                 chunk.holes[first_cell - chunk.first_cell] = at as u8;
                 first_cell += 1;
@@ -84,20 +79,19 @@ impl Stencil {
     pub fn read(&self, kernel: Kernel, text: &[u8]) -> Option<Cells> {
         let text = text.get(..self.length)?;
         // Each chunk writes 16 bytes, and the next one overwrites what was not a cell.
-        let (mut squeezed, mut differences) = ([0; 128 + 16], [0; 16]);
+        let (mut squeezed, mut differences) = ([0; 128 + 16], Sixteen::new(kernel, &[0; 16]));
         for chunk in &self.chunks {
-            let bytes: &[u8; 16] = text.get(chunk.offset..)?.first_chunk()?;
-            let (model, fixed) = (chunk.model.to_le_bytes(), chunk.fixed.to_le_bytes());
-            for at in 0..16 {
-                differences[at] |= (bytes[at] ^ model[at]) & fixed[at];
-            }
+            let bytes = Sixteen::new(kernel, text.get(chunk.offset..)?.first_chunk()?);
+            differences = differences
+                .or(bytes.xor(bytes.sibling(&chunk.model)).and(bytes.sibling(&chunk.fixed)));
             squeezed[chunk.first_cell % 128..][..16]
-                .copy_from_slice(&kernel.pick(bytes, &chunk.holes));
+                .copy_from_slice(&bytes.pick(&chunk.holes).bytes());
         }
         let cells: Cells = *squeezed.first_chunk()?;
         let is_cell = |byte: u8| (self.lowest_cell..=b'9').contains(&byte) & (byte != b'/');
-        (differences == [0; 16] && cells.iter().fold(true, |all, &byte| all & is_cell(byte)))
-            .then_some(cells)
+        (differences.positions_of(0) == 0xFFFF
+            && cells.iter().fold(true, |all, &byte| all & is_cell(byte)))
+        .then_some(cells)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::origin::{Origin, Origins};
 use crate::read::batch::Batch;
-use crate::rule::cell::Cell;
+use crate::rule::cell::{Cell, Cells};
+use crate::rule::difficulty::Difficulty;
+use crate::rule::matching::Matching;
 use crate::rule::status::Status;
 
 /// What the analyses found, by row. A column is only filled if its analysis ran, and only means
@@ -10,10 +12,17 @@ use crate::rule::status::Status;
 #[derive(Default)]
 pub struct Analyses {
     /// For an invalid board: the first cell that repeats a digit. For an ambiguous one: a cell in
-    /// which two solutions differ.
+    /// which two solutions differ. For one that is not minimal: its first unneeded clue.
     pub cells: Vec<Cell>,
     /// For a duplicate: the [address](super::origin) of its original.
     pub originals: Vec<u64>,
+    /// In what sense duplicates are.
+    pub matching: Matching,
+    /// For a board with exactly one solution.
+    pub solutions: Vec<Option<Cells>>,
+    pub grades: Vec<Option<Difficulty>>,
+    /// For a board that keeps the rule.
+    pub canonical_forms: Vec<Option<Cells>>,
 }
 
 /// A batch whose rows all have their final status.

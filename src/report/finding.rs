@@ -13,6 +13,7 @@ use crate::rule::board::Board;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::damage::ParseError;
+use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
 use crate::rule::solution::SolutionFault;
 use crate::rule::status::Status;
@@ -111,11 +112,13 @@ impl Finding<'_> {
             }
             Status::Unsolvable => Problem::Unsolvable,
             Status::Ambiguous => Problem::Ambiguous(analyses.cells[index]),
+            Status::NotMinimal => Problem::NotMinimal(analyses.cells[index]),
             Status::Duplicate => {
                 let (original, place) = origins.locate(analyses.originals[index]);
                 Problem::Duplicate {
                     is_here: std::ptr::eq(*origin, &*original),
                     origin: original,
+                    matching: analyses.matching,
                     place,
                 }
             }
@@ -136,14 +139,15 @@ pub enum Problem {
     BadSolution(SolutionFault),
     Unsolvable,
     Ambiguous(Cell),
-    Duplicate { origin: Arc<Origin>, place: Place, is_here: bool },
+    NotMinimal(Cell),
+    Duplicate { origin: Arc<Origin>, matching: Matching, place: Place, is_here: bool },
 }
 
 impl Problem {
     #[inline(always)]
     pub fn reason(&self) -> Option<Reason> {
         match self {
-            Problem::Unsolvable | Problem::Ambiguous(_) => None,
+            Problem::Unsolvable | Problem::Ambiguous(_) | Problem::NotMinimal(_) => None,
             Problem::Malformed(error) => Some(error.reason()),
             Problem::Invalid(conflict) => Some(conflict.unit.kind_and_number().0),
             Problem::BadSolution(fault) => Some(fault.reason()),
@@ -162,8 +166,15 @@ impl Problem {
             Problem::Ambiguous(cell) => {
                 write!(text, "more than one solution: two differ at {cell}")
             }
-            Problem::Duplicate { origin, place, is_here } => {
-                let _ = write!(text, "same board as {place}");
+            Problem::NotMinimal(cell) => write!(text, "the clue at {cell} is not needed"),
+            Problem::Duplicate { origin, matching, place, is_here } => {
+                let _ = match matching {
+                    Matching::Exact => write!(text, "same board as {place}"),
+                    Matching::Symmetry => write!(text, "up to symmetry the same board as {place}"),
+                    Matching::Solution => {
+                        write!(text, "up to symmetry the same solution as {place}")
+                    }
+                };
                 if *is_here { Ok(()) } else { write!(text, " of {}", origin.name) }
             }
         };

@@ -14,6 +14,9 @@ pub enum ResultColumn {
     Verdict,
     File,
     Board,
+    Solution,
+    Canonical,
+    Difficulty,
     /// The carried column with this index.
     Carried(usize),
 }
@@ -24,6 +27,9 @@ impl ResultColumn {
             ResultColumn::Verdict => &["line", "status", "reason", "clues", "detail"],
             ResultColumn::File => &["file"],
             ResultColumn::Board => &["board"],
+            ResultColumn::Solution => &["solution"],
+            ResultColumn::Canonical => &["canonical"],
+            ResultColumn::Difficulty => &["difficulty"],
             ResultColumn::Carried(_) => &[],
         }
     }
@@ -107,7 +113,8 @@ struct RowWriter<'a> {
 impl RowWriter<'_> {
     #[inline(always)]
     fn write(&mut self, finding: Finding, csv: &mut Vec<u8>) {
-        let (batch, index, blank) = (finding.checked.batch, finding.index, self.table.blank);
+        let (Checked { batch, analyses, .. }, index, blank) =
+            (finding.checked, finding.index, self.table.blank);
         for &column in &self.table.columns {
             match column {
                 ResultColumn::Verdict => self.write_verdict(finding, csv),
@@ -115,6 +122,15 @@ impl RowWriter<'_> {
                 ResultColumn::Board => {
                     _ = batch.board(index).inspect(|cells| push_board(csv, cells, blank))
                 }
+                ResultColumn::Solution => {
+                    analyses.solutions[index].iter().for_each(|cells| csv.extend_from_slice(cells))
+                }
+                ResultColumn::Canonical => analyses.canonical_forms[index]
+                    .iter()
+                    .for_each(|cells| push_board(csv, cells, blank)),
+                ResultColumn::Difficulty => analyses.grades[index]
+                    .iter()
+                    .for_each(|grade| csv.extend_from_slice(grade.name().as_bytes())),
                 ResultColumn::Carried(column) => {
                     push_value(csv, batch.rows.carried.all().field(index * self.carried + column))
                 }

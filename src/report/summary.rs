@@ -9,7 +9,9 @@ use serde::{Serialize, Serializer};
 use super::input_summary::InputSummary;
 use super::totals::Totals;
 use crate::error::Error;
+use crate::rule::difficulty::Difficulty;
 use crate::rule::kernel::Kernel;
+use crate::rule::matching::Matching;
 use crate::rule::status::Status;
 use crate::warning::Warning;
 
@@ -19,6 +21,8 @@ use crate::warning::Warning;
 pub struct Summary {
     pub(crate) complete: bool,
     pub(crate) checks: Vec<&'static str>,
+    pub(crate) matching: Matching,
+    pub(crate) has_grades: bool,
     pub(crate) totals: Totals,
     pub(crate) inputs: Vec<InputSummary>,
     pub(crate) against: Vec<InputSummary>,
@@ -36,6 +40,8 @@ impl Summary {
         Summary {
             complete: false,
             checks: Vec::new(),
+            matching: Matching::Exact,
+            has_grades: false,
             totals: Totals::default(),
             inputs: Vec::new(),
             against: Vec::new(),
@@ -61,6 +67,11 @@ impl Summary {
     /// How many of them have this status.
     pub fn count(&self, status: Status) -> u64 {
         self.totals.count(status)
+    }
+
+    /// How many boards have this grade, if [`Options::with_difficulty`](crate::Options) was set.
+    pub fn graded(&self, difficulty: Difficulty) -> u64 {
+        self.totals.by_difficulty[difficulty as usize]
     }
 
     /// The fewest and the most clues of any board that is not malformed.
@@ -129,12 +140,16 @@ impl Summary {
 struct Stats {
     complete: bool,
     checks: Vec<&'static str>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    matching: Option<&'static str>,
     boards: u64,
     #[serde(serialize_with = "as_map")]
     counts: Vec<(&'static str, u64)>,
     solutions: SolutionCounts,
     #[serde(serialize_with = "as_map")]
     clues: Vec<(String, u64)>,
+    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
+    difficulty: Vec<(&'static str, u64)>,
     skipped_lines: u64,
     bytes: u64,
     seconds: f64,
@@ -172,6 +187,9 @@ impl From<Summary> for Stats {
             boards: summary.boards(),
             counts: Status::ALL
                 .iter()
+                .filter(|&&status| {
+                    status != Status::NotMinimal || summary.checks.contains(&"minimal")
+                })
                 .map(|&status| (status.name(), summary.count(status)))
                 .collect(),
             solutions: SolutionCounts {
@@ -179,6 +197,16 @@ impl From<Summary> for Stats {
                 right: checked - summary.count(Status::BadSolution),
             },
             clues: clues.map(|(clues, &count)| (clues.to_string(), count)).collect(),
+            difficulty: Difficulty::ALL
+                .iter()
+                .filter(|_| summary.has_grades)
+                .map(|&grade| (grade.name(), summary.graded(grade)))
+                .collect(),
+            matching: match summary.matching {
+                Matching::Exact => None,
+                Matching::Symmetry => Some("symmetry"),
+                Matching::Solution => Some("solution"),
+            },
             skipped_lines: summary.skipped_lines(),
             bytes: summary.bytes(),
             seconds,

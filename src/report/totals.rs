@@ -1,13 +1,16 @@
 //! Counts that add up over batches and inputs.
 
+use super::checked::Analyses;
 use crate::read::batch::Batch;
 use crate::rule::bits::count;
+use crate::rule::difficulty::Difficulty;
 use crate::rule::status::Status;
 
 #[derive(Clone, Debug)]
 pub struct Totals {
     by_status: [u64; Status::ALL.len()],
     pub by_clues: [u64; 82],
+    pub by_difficulty: [u64; Difficulty::ALL.len()],
     pub solutions_checked: u64,
     pub skipped_lines: u64,
     pub bytes: u64,
@@ -18,6 +21,7 @@ impl Default for Totals {
         Totals {
             by_status: Default::default(),
             by_clues: [0; 82],
+            by_difficulty: Default::default(),
             solutions_checked: 0,
             skipped_lines: 0,
             bytes: 0,
@@ -26,7 +30,7 @@ impl Default for Totals {
 }
 
 impl Totals {
-    pub fn of_batch(Batch { rows, verdicts, .. }: &Batch) -> Totals {
+    pub fn of_batch(Batch { rows, verdicts, .. }: &Batch, analyses: &Analyses) -> Totals {
         let (skipped_lines, bytes) = (rows.skipped_lines.into(), rows.settled as u64);
         let mut totals = Totals { skipped_lines, bytes, ..Totals::default() };
         for &status in Status::ALL {
@@ -48,6 +52,11 @@ impl Totals {
         totals.by_clues =
             std::array::from_fn(|clues| tallies.iter().map(|tally| u64::from(tally[clues])).sum());
         totals.by_clues[0] -= totals.count(Status::Malformed);
+        analyses
+            .grades
+            .iter()
+            .flatten()
+            .for_each(|&grade| totals.by_difficulty[grade as usize] += 1);
         if verdicts.with_solutions {
             totals.solutions_checked =
                 totals.boards() - totals.count(Status::Malformed) - totals.count(Status::Invalid);
@@ -58,6 +67,10 @@ impl Totals {
     pub fn add(&mut self, other: &Totals) {
         self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
         self.by_clues.iter_mut().zip(other.by_clues).for_each(|(sum, count)| *sum += count);
+        self.by_difficulty
+            .iter_mut()
+            .zip(other.by_difficulty)
+            .for_each(|(sum, count)| *sum += count);
         self.solutions_checked += other.solutions_checked;
         self.skipped_lines += other.skipped_lines;
         self.bytes += other.bytes;

@@ -11,7 +11,18 @@ pub fn ones(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Packs eight bytes that are each 0 or 1. The product collects them in its top byte.
+/// As [`ones`], for a set of cells.
+#[inline(always)]
+pub fn ones_of_81(mut cells: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (cells != 0).then(|| cells.trailing_zeros() as usize);
+        cells &= cells.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Packs eight bytes that are each 0 or 1 into eight bits: `01 00 01 01 00 00 00 00`, lowest byte
+/// first, gives 0b1101. The product shifts byte `n` up to bit 56 + `n`, and no two shifts collide.
 #[inline(always)]
 pub fn low_bits(bytes: u64) -> u32 {
     (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32

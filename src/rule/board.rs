@@ -3,17 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::cell::{Cells, digit_of, is_digit};
+use super::cell::{Cell, Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
-use super::damage::ParseError;
+use super::damage::{Damage, ParseError};
 use super::kernel::scalar;
 use super::parse;
 use super::spelling::Spelling;
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///
-/// It parses from 81 characters (`1`-`9`, and any of `.0_-*` for a blank) or from a JSON array,
-/// and prints as 81 characters with `.` for blanks.
+/// It parses from 81 characters (`1`-`9`, and any of `.0_-*` for a blank) with or without spaces,
+/// commas, brackets and rulers between them, and prints as 81 characters with `.` for blanks.
 ///
 /// ```
 /// use ninefold::Board;
@@ -32,6 +32,26 @@ impl Board {
     /// Every character that is not a digit becomes a blank.
     pub(crate) fn from_cells(cells: &Cells) -> Board {
         Board(cells.map(|byte| if is_digit(byte) { byte } else { b'.' }))
+    }
+
+    /// The board with these cells in reading order, with 0 for a blank.
+    ///
+    /// ```
+    /// let mut digits = [0; 81];
+    /// digits[1] = 7;
+    /// assert!(ninefold::Board::from_digits(digits)?.to_string().starts_with(".7."));
+    /// assert!(ninefold::Board::from_digits([10; 81]).is_err());
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a number is above 9.
+    pub fn from_digits(digits: [u8; 81]) -> Result<Board, ParseError> {
+        match digits.iter().position(|&digit| digit > 9) {
+            Some(at) => Err(Damage::WideCell(Cell(at as u8)).into()),
+            None => Ok(Board::from_cells(&digits.map(|digit| b'0' + digit))),
+        }
     }
 
     pub(crate) fn cells(&self) -> &Cells {

@@ -1,12 +1,16 @@
-//! The rule of Sudoku: boards, conflicts, the validator kernels and the solver. No I/O.
+//! The rule of Sudoku: boards, conflicts, the validator kernels, the solver, canonical forms and
+//! grades. No I/O.
 
 pub(crate) mod bits;
 pub(crate) mod board;
+pub(crate) mod canonical;
 pub(crate) mod cell;
 pub(crate) mod conflict;
 pub(crate) mod damage;
+pub(crate) mod difficulty;
 #[allow(unsafe_code)]
 pub(crate) mod kernel;
+pub(crate) mod matching;
 pub(crate) mod parse;
 pub(crate) mod reason;
 pub(crate) mod solution;

@@ -20,6 +20,8 @@ pub enum Status {
     Ambiguous,
     /// The board was seen before.
     Duplicate,
+    /// The board has a clue that it does not need. This ranks before [`Duplicate`](Self::Duplicate).
+    NotMinimal,
 }
 
 impl Status {
@@ -31,6 +33,7 @@ impl Status {
         Status::BadSolution,
         Status::Unsolvable,
         Status::Ambiguous,
+        Status::NotMinimal,
         Status::Duplicate,
     ];
 
@@ -43,6 +46,7 @@ impl Status {
             Status::BadSolution => "bad-solution",
             Status::Unsolvable => "unsolvable",
             Status::Ambiguous => "ambiguous",
+            Status::NotMinimal => "not-minimal",
             Status::Duplicate => "duplicate",
         }
     }

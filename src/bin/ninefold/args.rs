@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use ninefold::{Column, Delimiter, Options, SolutionColumn};
 
 const EXAMPLES_FIRST: &str =
@@ -17,6 +17,7 @@ Statuses (the first that applies wins):
   bad-solution  the row's solution does not solve its board
   unsolvable    no solution (with --unique-solution)
   ambiguous     more than one solution (with --unique-solution)
+  not-minimal   a clue is not needed (with --minimal)
   duplicate     seen before (with --duplicates or --against)
   valid         none of the above
 
@@ -50,7 +51,7 @@ Examples:
   ninefold check test.csv --against train.csv.gz --keep fresh.csv
   ninefold check outputs.csv --solution prediction --rows none")]
     Check(CheckArgs),
-    /// Draw one board, mark its conflicts and count its solutions
+    /// Draw one board with its conflicts, or solve and grade it
     #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 trouble", before_help = "\
 Examples:
   ninefold explain puzzles.csv --line 3
@@ -58,8 +59,8 @@ Examples:
     Explain(ExplainArgs),
     /// Write a CSV dump of random boards, for benchmarks and tests
     #[command(help_template = EXAMPLES_FIRST, after_help = "\
-The puzzles need not have one solution: most have many. The same arguments give
-the same bytes on every machine and in every release.", before_help = "\
+Without --proper, most puzzles have many solutions. The same arguments give the
+same bytes on every machine and in every release.", before_help = "\
 Examples:
   ninefold generate --count 1000000 -o million.csv
   ninefold generate --count 1000 --invalid 0.1 --labels")]
@@ -81,6 +82,7 @@ Example:
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("index").args(["duplicates", "against"]).multiple(true))]
 pub struct CheckArgs {
     /// Dumps, or folders of them [default: standard input]
     #[arg(value_name = "FILE")]
@@ -89,12 +91,24 @@ pub struct CheckArgs {
     /// Require exactly one solution
     #[arg(long, help_heading = "Deeper checks")]
     pub unique_solution: bool,
+    /// Also require that every clue is needed
+    #[arg(long, help_heading = "Deeper checks")]
+    pub minimal: bool,
     /// Flag boards that repeat an earlier valid one
     #[arg(long, help_heading = "Deeper checks")]
     pub duplicates: bool,
     /// Flag boards that are also in FILE (repeatable)
     #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
     pub against: Vec<PathBuf>,
+    /// The same board means: exact (default), symmetry or solution
+    #[arg(
+        long = "match",
+        value_name = "HOW",
+        requires = "index",
+        hide_possible_values = true,
+        help_heading = "Deeper checks"
+    )]
+    pub matching: Option<MatchChoice>,
     /// Take the solutions or predictions from FILE, in order
     #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
     pub solution_file: Option<PathBuf>,
@@ -114,6 +128,15 @@ pub struct CheckArgs {
     /// Add the board to each row
     #[arg(long, help_heading = "Output")]
     pub with_board: bool,
+    /// Add its solution, if it has exactly one
+    #[arg(long, help_heading = "Output")]
+    pub with_solution: bool,
+    /// Add its canonical form
+    #[arg(long, help_heading = "Output")]
+    pub with_canonical: bool,
+    /// Add its grade, from simple to expert
+    #[arg(long, help_heading = "Output")]
+    pub with_difficulty: bool,
     /// Add an input column, such as an id (repeatable)
     #[arg(long, value_name = "NAME|N", value_parser = column, help_heading = "Output")]
     pub with_column: Vec<Column>,
@@ -150,6 +173,13 @@ pub enum RowChoice {
     Problems,
     Valid,
     None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MatchChoice {
+    Exact,
+    Symmetry,
+    Solution,
 }
 
 #[derive(Args, Clone)]
@@ -202,6 +232,9 @@ pub struct GenerateArgs {
     /// The share of boards with a repeat, from 0 to 1
     #[arg(long, value_name = "FRACTION", default_value_t = 0.0, value_parser = fraction)]
     pub invalid: f64,
+    /// Minimal puzzles, each with one solution
+    #[arg(long, conflicts_with_all = ["clues", "invalid"])]
+    pub proper: bool,
     /// Add `solution`: the grid that the clues came from
     #[arg(long)]
     pub solutions: bool,

@@ -3,20 +3,153 @@
 use super::{Flow, Order, Stage};
 use crate::check::index::KeyMaker;
 use crate::check::job::Job;
+use crate::check::options::Options;
+use crate::check::sinks::Sinks;
 use crate::read::batch::Batch;
 use crate::report::checked::{Analyses, Selection, selected};
-use crate::rule::cell::Cell;
+use crate::rule::cell::{Cell, Cells};
+use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
-use crate::rule::solver::Solutions;
+use crate::rule::matching::Matching;
+use crate::rule::solver::{Solutions, Wanted};
 use crate::rule::status::Status;
 
+/// What is to be found out about a source's boards.
+#[derive(Clone, Copy, Default)]
+struct Questions {
+    first_repeat: bool,
+    /// These two can change a status.
+    unique_solution: bool,
+    minimal: bool,
+    solution: bool,
+    difficulty: bool,
+    canonical: bool,
+}
+
 pub struct Analysing {
-    pub kernel: Kernel,
-    /// Someone will ask why a row is invalid.
-    pub locates_repeats: bool,
-    pub unique_solution: bool,
+    kernel: Kernel,
+    /// For the inputs, and for the `against` dumps.
+    questions: [Questions; 2],
+    matching: Matching,
     /// Set if boards are looked up in the index.
-    pub key_maker: Option<KeyMaker>,
+    key_maker: Option<KeyMaker>,
+}
+
+impl Analysing {
+    pub fn new(options: &Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Analysing {
+        let (has_results, by_solution) =
+            (sinks.results.is_some(), options.matching == Matching::Solution);
+        let for_inputs = Questions {
+            first_repeat: has_results || sinks.on_finding.is_some(),
+            unique_solution: options.requires_one_solution(),
+            minimal: options.minimal,
+            solution: options.with_solution && has_results,
+            difficulty: options.with_difficulty,
+            canonical: options.with_canonical && has_results,
+        };
+        let for_against = Questions { unique_solution: by_solution, ..Questions::default() };
+        Analysing {
+            kernel,
+            questions: [for_inputs, for_against],
+            matching: options.matching,
+            key_maker: has_index.then(KeyMaker::default),
+        }
+    }
+
+    /// Whether a board takes far longer to analyse than to read.
+    pub fn is_slow(&self, is_against: bool) -> bool {
+        let it = self.questions[usize::from(is_against)];
+        it.unique_solution
+            || it.solution
+            || it.difficulty
+            || it.canonical
+            || self.matching != Matching::Exact
+    }
+
+    /// Solves each board once, for all the questions that need that.
+    fn solve(&self, questions: Questions, job: &mut Job) {
+        let Job { batch: Batch { block, rows, verdicts, .. }, analyses, solver, .. } = job;
+        let (statuses, cells) = (&mut verdicts.statuses, |index: usize| {
+            rows.cells(block.text(), rows.row(index).board)
+        });
+        let for_columns = questions.solution || questions.difficulty;
+        let keeps_solutions =
+            for_columns || questions.minimal || self.matching == Matching::Solution;
+        analyses.solutions.resize(if keeps_solutions { rows.count() } else { 0 }, None);
+        let is_solved = |&index: &usize| {
+            statuses[index] == Status::Valid
+                || (for_columns && statuses[index] == Status::BadSolution)
+        };
+        let solved: Vec<usize> = (0..rows.count()).filter(is_solved).collect();
+        solver.solve(
+            self.kernel,
+            solved.into_iter().map(|index| (index, cells(index))),
+            |index, answer| {
+                if keeps_solutions {
+                    analyses.solutions[index] = answer.only_solution();
+                }
+                match answer.solutions {
+                    _ if !questions.unique_solution || statuses[index] != Status::Valid => {}
+                    Solutions::One => {}
+                    Solutions::None => statuses[index] = Status::Unsolvable,
+                    Solutions::Several { differ_at } => {
+                        (statuses[index], analyses.cells[index]) = (Status::Ambiguous, differ_at)
+                    }
+                }
+            },
+        );
+
+        let proper = || {
+            analyses
+                .solutions
+                .iter()
+                .enumerate()
+                .filter_map(|(index, solution)| Some((index, cells(index), solution.as_ref()?)))
+        };
+        if questions.difficulty {
+            analyses.grades.resize(rows.count(), None);
+            let puzzles: Vec<_> = proper().map(|(index, puzzle, _)| (index, puzzle)).collect();
+            grade(self.kernel, &puzzles, |index, grade| analyses.grades[index] = Some(grade));
+        }
+        if questions.minimal {
+            let valid: Vec<_> =
+                proper().filter(|(index, ..)| statuses[*index] == Status::Valid).collect();
+            solver.find_unneeded_clues(
+                self.kernel,
+                valid.into_iter(),
+                Wanted::First,
+                |index, unneeded| {
+                    if unneeded != 0 {
+                        (statuses[index], analyses.cells[index]) =
+                            (Status::NotMinimal, Cell(unneeded.trailing_zeros() as u8));
+                    }
+                },
+            );
+        }
+    }
+
+    fn make_keys(&self, key_maker: &KeyMaker, job: &mut Job) {
+        let Job { batch, analyses, canonicaliser, keys, .. } = job;
+        analyses.originals.resize(batch.rows.count(), 0);
+        analyses.matching = self.matching;
+        keys.iter_mut().for_each(Vec::clear);
+        for index in selected(&batch.verdicts.statuses, Selection::Valid) {
+            let board = batch.rows.cells(batch.text(), batch.rows.row(index).board);
+            let known = |column: &[Option<Cells>]| column.get(index).copied().flatten();
+            let key = match self.matching {
+                Matching::Exact => key_maker.key(board),
+                Matching::Symmetry => key_maker.key(
+                    &known(&analyses.canonical_forms)
+                        .unwrap_or_else(|| canonicaliser.form(self.kernel, board)),
+                ),
+                Matching::Solution => key_maker.key(&canonicaliser.form(
+                    self.kernel,
+                    &known(&analyses.solutions).expect("a valid row has one solution"),
+                )),
+            };
+            keys[key.shard()].push((index, key));
+        }
+    }
 }
 
 impl Stage for Analysing {
@@ -25,36 +158,29 @@ impl Stage for Analysing {
     }
 
     fn run(&self, job: &mut Job) -> Flow {
-        let is_against = job.is_against();
-        let Job { batch, analyses, solver, keys, .. } = job;
+        let questions = self.questions[usize::from(job.is_against())];
+        let Job { batch, analyses, canonicaliser, .. } = job;
         analyses.cells.resize(batch.rows.count(), Cell(0));
-        if self.locates_repeats && !is_against {
+        analyses.solutions.clear();
+        analyses.grades.clear();
+        analyses.canonical_forms.clear();
+        if questions.first_repeat {
             locate_repeats(self.kernel, batch, analyses);
         }
-        let Batch { block, rows, verdicts, .. } = batch;
-        let cells = |index: usize| rows.cells(block.text(), rows.row(index).board);
-        if self.unique_solution && !is_against {
-            let valid: Vec<usize> = selected(&verdicts.statuses, Selection::Valid).collect();
-            solver.count(
-                self.kernel,
-                valid.into_iter().map(|index| (index, cells(index))),
-                |index, solutions| match solutions {
-                    Solutions::One => {}
-                    Solutions::None => verdicts.statuses[index] = Status::Unsolvable,
-                    Solutions::Several { differ_at } => {
-                        (verdicts.statuses[index], analyses.cells[index]) =
-                            (Status::Ambiguous, differ_at)
-                    }
-                },
-            );
+        if questions.canonical {
+            let form = |(index, status): (usize, &Status)| {
+                Some(canonicaliser.form(
+                    self.kernel,
+                    batch.board(index).ok().filter(|_| *status != Status::Invalid)?,
+                ))
+            };
+            analyses.canonical_forms.extend(batch.verdicts.statuses.iter().enumerate().map(form));
+        }
+        if questions.unique_solution || questions.solution || questions.difficulty {
+            self.solve(questions, job);
         }
         if let Some(key_maker) = &self.key_maker {
-            analyses.originals.resize(rows.count(), 0);
-            keys.iter_mut().for_each(Vec::clear);
-            for index in selected(&verdicts.statuses, Selection::Valid) {
-                let key = key_maker.key(cells(index));
-                keys[key.shard()].push((index, key));
-            }
+            self.make_keys(key_maker, job);
         }
         Flow::Continue
     }

@@ -62,7 +62,7 @@ impl Stage for Formatting<'_> {
                 job.exported.push(b'\n');
             }
         }
-        (job.totals, job.results) = (Totals::of_batch(&job.batch), results);
+        (job.totals, job.results) = (Totals::of_batch(&job.batch, &job.analyses), results);
         Flow::Continue
     }
 }

@@ -14,6 +14,8 @@ impl Avx2 {
     pub fn detect() -> Option<Avx2> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         present.then_some(Avx2(()))
     }
@@ -24,11 +26,11 @@ impl Avx2 {
 
     #[inline(always)]
     pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn with_features<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: `detect` found all three features, or there would be no `self`.
+        // SAFETY: `detect` found all these features, or there would be no `self`.
         unsafe { with_features(work) }
     }
 
@@ -43,17 +45,6 @@ impl Avx2 {
                     _mm256_or_si256(found, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8)));
             }
             _mm256_movemask_epi8(found) as u32
-        }
-    }
-
-    #[inline(always)]
-    pub fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
-        // SAFETY: `self` proves AVX2, each unaligned load reads an array's 16 bytes, and a vector of
-        // 128 bits is any 16 bytes.
-        unsafe {
-            let [bytes, positions] =
-                [bytes, positions].map(|array| _mm_loadu_si128(array.as_ptr().cast()));
-            std::mem::transmute::<__m128i, [u8; 16]>(_mm_shuffle_epi8(bytes, positions))
         }
     }
 

@@ -10,6 +10,7 @@ mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 pub(super) mod scalar;
+pub mod sixteen;
 #[cfg(test)]
 mod tests;
 pub mod window;
@@ -147,17 +148,6 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Backend::Vector(avx2) => avx2.positions(window, wanted),
             _ => window::positions(window, wanted),
-        }
-    }
-
-    /// The bytes at these positions, which must be below 16. It is fast only inside
-    /// [`vectorised`](Self::vectorised).
-    #[inline(always)]
-    pub(crate) fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
-        match self.0 {
-            Backend::Scalar => positions.map(|at| bytes[usize::from(at) % 16]),
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.pick(bytes, positions),
         }
     }
 

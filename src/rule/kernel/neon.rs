@@ -19,13 +19,6 @@ impl Neon {
         "neon"
     }
 
-    #[inline(always)]
-    pub fn pick(self, bytes: &[u8; 16], positions: &[u8; 16]) -> [u8; 16] {
-        let mut picked = [0; 16];
-        Bytes::repeat(self, positions).look_up(Bytes::repeat(self, bytes)).store(&mut picked);
-        picked
-    }
-
     pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
         for first in (0..LANES).step_by(Bytes::LANES) {

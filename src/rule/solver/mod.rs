@@ -1,33 +1,24 @@
-//! Counts a valid board's solutions, up to two.
+//! Finds a valid board's solutions, up to two, and the clues that it does not need.
 //!
 //! [`search`] runs sixteen boards side by side and settles nearly all of them. The rare board that
-//! leads it astray goes to [`stubborn`], which is slower per step but learns where the trouble is.
+//! leads it astray goes to [`fallback`], which is slower per step but learns where the trouble is.
 //! A board's answer depends on that board alone, not on its neighbours or the kernel.
 
+mod fallback;
+mod minimal;
 mod search;
-mod stubborn;
 mod sweep;
+mod task;
 #[cfg(test)]
 mod tests;
 
+use super::bits::ones_of_81;
 use super::board::Board;
 use super::cell::{Cell, Cells};
 use super::kernel::Kernel;
-
-/// How many solutions a board has, counted up to two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solutions {
-    /// The board cannot be completed.
-    None,
-    /// It can be completed in exactly one way.
-    One,
-    /// It can be completed in more than one way.
-    #[non_exhaustive]
-    Several {
-        /// A cell in which two of the solutions differ.
-        differ_at: Cell,
-    },
-}
+pub use minimal::Wanted;
+pub use task::{Answer, Solutions};
+use task::{Task, Tasks};
 
 impl Board {
     /// Counts the ways to complete the board. An invalid board has none.
@@ -46,12 +37,65 @@ impl Board {
     /// ```
     pub fn solutions(&self) -> Solutions {
         let mut solutions = Solutions::None;
-        if self.is_valid() {
-            Solver::default().count(Kernel::best(), [(0, self.cells())].into_iter(), |_, found| {
-                solutions = found
-            });
-        }
+        let boards = self.is_valid().then_some((0, self.cells())).into_iter();
+        Solver::default().solve(Kernel::best(), boards, |_, answer| solutions = answer.solutions);
         solutions
+    }
+
+    /// The board's solution, if it has exactly one.
+    ///
+    /// ```
+    /// let puzzle: ninefold::Board =
+    ///     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+    /// assert!(puzzle.solution().unwrap().to_string().starts_with("534678912"));
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn solution(&self) -> Option<Board> {
+        Kernel::best().solve(&[*self])[0]
+    }
+
+    /// The clues of which any one could go and leave the solution the only one, in reading order.
+    /// A minimal puzzle has none. The answer is `None` unless the board has exactly one solution.
+    ///
+    /// ```
+    /// let puzzle: ninefold::Board =
+    ///     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+    /// assert_eq!(puzzle.unneeded_clues().unwrap()[0].to_string(), "r1c1");
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn unneeded_clues(&self) -> Option<Vec<Cell>> {
+        Kernel::best().unneeded_clues(&[*self]).pop().flatten()
+    }
+}
+
+impl Kernel {
+    /// [`Board::solution`] for each board, on the calling thread. Many boards at once are several
+    /// times faster than one at a time.
+    pub fn solve(self, boards: &[Board]) -> Vec<Option<Board>> {
+        let mut solutions = vec![None; boards.len()];
+        let valid = boards
+            .iter()
+            .map(Board::cells)
+            .enumerate()
+            .zip(self.validate(boards))
+            .filter_map(|(board, is_valid)| is_valid.then_some(board));
+        Solver::default().solve(self, valid, |index, answer| {
+            solutions[index] = answer.only_solution().map(|cells| Board::from_cells(&cells))
+        });
+        solutions
+    }
+
+    /// [`Board::unneeded_clues`] for each board, on the calling thread.
+    pub fn unneeded_clues(self, boards: &[Board]) -> Vec<Option<Vec<Cell>>> {
+        let (solutions, mut unneeded) = (self.solve(boards), vec![None; boards.len()]);
+        let puzzles =
+            boards.iter().zip(&solutions).enumerate().filter_map(|(index, (board, solution))| {
+                Some((index, board.cells(), solution.as_ref()?.cells()))
+            });
+        Solver::default().find_unneeded_clues(self, puzzles, Wanted::All, |index, cells| {
+            unneeded[index] = Some(ones_of_81(cells).map(|cell| Cell(cell as u8)).collect());
+        });
+        unneeded
     }
 }
 
@@ -60,21 +104,50 @@ impl Board {
 pub struct Solver(Option<Box<search::Search>>);
 
 impl Solver {
-    /// Calls `answer` once for each numbered board, in no particular order. Boards must be valid.
-    pub fn count<'a>(
+    /// Calls `report` once for each numbered board, in no particular order. Boards must be valid.
+    pub fn solve<'a>(
         &mut self,
         kernel: Kernel,
         boards: impl Iterator<Item = (usize, &'a Cells)>,
-        mut answer: impl FnMut(usize, Solutions),
+        report: impl FnMut(usize, Answer),
     ) {
+        self.run(kernel, &mut Solving(boards, report));
+    }
+
+    /// Calls `report` once for each numbered puzzle, in no particular order, with one bit for each
+    /// unneeded clue that was wanted. Each puzzle comes with its only solution.
+    pub fn find_unneeded_clues<'a>(
+        &mut self,
+        kernel: Kernel,
+        puzzles: impl Iterator<Item = (usize, &'a Cells, &'a Cells)>,
+        wanted: Wanted,
+        report: impl FnMut(usize, u128),
+    ) {
+        self.run(kernel, &mut minimal::ClueTests::new(puzzles, wanted, report));
+    }
+
+    fn run<'a>(&mut self, kernel: Kernel, tasks: &mut impl Tasks<'a>) {
         let search = self.0.get_or_insert_default();
         kernel.vectorised(
             #[inline(always)]
-            |_| {
-                search.run(boards, |number, board, found| {
-                    answer(number, found.unwrap_or_else(|| stubborn::count(board)))
-                })
-            },
+            |_| search.run(tasks, fallback::solve),
         );
+    }
+}
+
+/// Boards to solve, and whom to tell.
+struct Solving<Boards, Report>(Boards, Report);
+
+impl<'a, Boards: Iterator<Item = (usize, &'a Cells)>, Report: FnMut(usize, Answer)> Tasks<'a>
+    for Solving<Boards, Report>
+{
+    #[inline(always)]
+    fn next(&mut self) -> Option<Task<'a>> {
+        self.0.next().map(|(number, board)| Task { number, board, contradicted: None })
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, task: Task<'a>, answer: Answer) {
+        self.1(task.number, answer);
     }
 }

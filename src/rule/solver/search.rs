@@ -1,16 +1,13 @@
 //! Depth-first search, one board to a lane. Candidates sweep together and guess one by one.
 
-use super::Solutions;
 use super::sweep::{ALL_COLUMNS, Candidates, LANES};
+use super::task::{Answer, Places, Solutions, Task, Tasks};
 use crate::rule::bits::ones;
-use crate::rule::cell::{Cell, Cells, PEERS};
+use crate::rule::cell::{Cell, PEERS};
 use crate::rule::kernel::EMPTY_BOARD;
 
 /// A few milliseconds of search.
 const MAX_GUESSES: u32 = 2000;
-
-/// One lane's places, by digit and row.
-type Places = [[u16; 9]; 9];
 
 /// The other side of a guess.
 #[derive(Default)]
@@ -23,13 +20,14 @@ struct Alternative {
 struct LaneSearch {
     untried: Vec<Alternative>,
     guesses: u32,
+    stops_at_first: bool,
     first_solution: Option<Places>,
 }
 
 #[derive(Default)]
 pub struct Search {
     lanes: Candidates,
-    progress: [LaneSearch; LANES],
+    searches: [LaneSearch; LANES],
 }
 
 enum Step {
@@ -39,21 +37,21 @@ enum Step {
 }
 
 impl Search {
-    /// Answers `None` for a board that it gives up on.
+    /// A task that it gives up on goes to `fall_back`.
     #[inline(always)]
     pub fn run<'a>(
         &mut self,
-        mut boards: impl Iterator<Item = (usize, &'a Cells)>,
-        mut answer: impl FnMut(usize, &Cells, Option<Solutions>),
+        tasks: &mut impl Tasks<'a>,
+        mut fall_back: impl FnMut(Task) -> (Solutions, Option<Places>),
     ) {
         const ALL_LANES: u32 = (1 << LANES) - 1;
-        let mut loaded = [(0, EMPTY_BOARD); LANES];
+        let mut loaded = [Task { number: 0, board: EMPTY_BOARD, contradicted: None }; LANES];
         let mut busy = 0;
         loop {
             for lane in ones(!busy & ALL_LANES) {
-                let Some(board) = boards.next() else { break };
-                self.load(lane, board.1);
-                loaded[lane] = board;
+                let Some(task) = tasks.next() else { break };
+                self.load(lane, task);
+                loaded[lane] = task;
                 busy |= 1 << lane;
             }
             if busy == 0 {
@@ -68,20 +66,26 @@ impl Search {
             for lane in ones(busy & (dead | !moving)) {
                 let step =
                     if dead >> lane & 1 == 1 { self.backtrack(lane) } else { self.advance(lane) };
-                let found = match step {
+                let first = &mut self.searches[lane].first_solution;
+                let solutions = match step {
                     Step::Continue => continue,
-                    Step::Counted(solutions) => Some(solutions),
-                    Step::GiveUp => None,
+                    Step::Counted(solutions) => solutions,
+                    Step::GiveUp => {
+                        let (solutions, found) = fall_back(loaded[lane]);
+                        *first = found;
+                        solutions
+                    }
                 };
-                answer(loaded[lane].0, loaded[lane].1, found);
+                tasks.finish(loaded[lane], Answer { solutions, first: first.as_ref() });
                 busy &= !(1 << lane);
             }
         }
     }
 
     #[inline(always)]
-    fn load(&mut self, lane: usize, board: &Cells) {
-        let mut start = Alternative::default();
+    fn load(&mut self, lane: usize, task: Task) {
+        let (mut start, mut board) = (Alternative::default(), *task.board);
+        task.contradicted.inspect(|cell| board[cell.index()] = b'.');
         for (row, cells) in board.as_chunks::<9>().0.iter().enumerate() {
             // By a character's low four bits, which are 1 to 9 for digits alone.
             let mut columns = [0u16; 16];
@@ -95,21 +99,25 @@ impl Search {
                     if clue == 0 { ALL_COLUMNS & !start.taken[row] } else { clue };
             }
         }
+        if let Some(cell) = task.contradicted.map(Cell::index) {
+            start.places[usize::from(task.board[cell] - b'1')][cell / 9] &= !(1 << (cell % 9));
+        }
         restore(&mut self.lanes, lane, &start);
-        let progress = &mut self.progress[lane];
-        progress.untried.clear();
-        (progress.guesses, progress.first_solution) = (0, None);
+        let search = &mut self.searches[lane];
+        search.untried.clear();
+        (search.guesses, search.first_solution) = (0, None);
+        search.stops_at_first = task.contradicted.is_some();
     }
 
     #[inline(always)]
     fn backtrack(&mut self, lane: usize) -> Step {
-        let progress = &mut self.progress[lane];
-        match progress.untried.last() {
+        let search = &mut self.searches[lane];
+        match search.untried.last() {
             Some(alternative) => restore(&mut self.lanes, lane, alternative),
-            None if progress.first_solution.is_some() => return Step::Counted(Solutions::One),
+            None if search.first_solution.is_some() => return Step::Counted(Solutions::One),
             None => return Step::Counted(Solutions::None),
         }
-        progress.untried.pop();
+        search.untried.pop();
         Step::Continue
     }
 
@@ -129,17 +137,18 @@ impl Search {
         }
         let [open, pairs] =
             [open, pairs].map(|[low, high]| u128::from(low) | u128::from(high) << 63);
-        let progress = &mut self.progress[lane];
+        let search = &mut self.searches[lane];
         if open == 0 {
-            return match progress.first_solution.replace(here.places) {
+            return match search.first_solution.replace(here.places) {
                 Some(first) => Step::Counted(Solutions::Several {
                     differ_at: first_difference(&first, &here.places),
                 }),
+                None if search.stops_at_first => Step::Counted(Solutions::One),
                 None => self.backtrack(lane),
             };
         }
-        progress.guesses += 1;
-        if progress.guesses > MAX_GUESSES {
+        search.guesses += 1;
+        if search.guesses > MAX_GUESSES {
             return Step::GiveUp;
         }
 
@@ -158,7 +167,7 @@ impl Search {
             here.places[digits.ilog2() as usize][row] = bit;
             here.taken[row] |= bit;
         }
-        progress.untried.push(here);
+        search.untried.push(here);
         Step::Continue
     }
 }

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::testing::{cells, obviously_valid, puzzle_of, random_grid, share_a_unit, shuffled};
+use crate::testing::{
+    cells, minimal_puzzle, obviously_valid, puzzle_of, random_grid, share_a_unit, shuffled,
+};
 
 fn candidates(board: &Cells, at: usize) -> Vec<u8> {
     let mut seen = [false; 256];
@@ -38,10 +40,14 @@ fn as_count(solutions: Solutions) -> usize {
     }
 }
 
+fn fallen_back(board: &Cells) -> Solutions {
+    fallback::solve(Task { number: 0, board, contradicted: None }).0
+}
+
 fn count_all(kernel: Kernel, boards: &[Cells]) -> Vec<Solutions> {
     let mut answers = vec![None; boards.len()];
-    Solver::default().count(kernel, boards.iter().enumerate(), |at, found| {
-        assert!(answers[at].replace(found).is_none())
+    Solver::default().solve(kernel, boards.iter().enumerate(), |at, found| {
+        assert!(answers[at].replace(found.solutions).is_none())
     });
     answers.into_iter().map(Option::unwrap).collect()
 }
@@ -50,15 +56,9 @@ fn count_all(kernel: Kernel, boards: &[Cells]) -> Vec<Solutions> {
 fn mutated_puzzles(puzzles: usize, rng: &mut Rng) -> Vec<Cells> {
     let mut boards = Vec::new();
     for _ in 0..puzzles {
-        let mut puzzle = random_grid(rng);
+        let puzzle = minimal_puzzle(rng);
         let mut order: Vec<usize> = (0..81).collect();
         rng.shuffle(&mut order);
-        for &at in &order {
-            let clue = std::mem::replace(&mut puzzle[at], b'.');
-            if Board::from_cells(&puzzle).solutions() != Solutions::One {
-                puzzle[at] = clue;
-            }
-        }
         boards.push(puzzle);
         for at in order.into_iter().rev().take(6) {
             let mut mutant = puzzle;
@@ -81,7 +81,7 @@ fn counts_match_plain_backtracking() {
     for (board, answer) in boards.iter().zip(answers) {
         let expected = plain_count(*board, 2);
         seen[expected] += 1;
-        for found in [answer, stubborn::count(board)] {
+        for found in [answer, fallen_back(board)] {
             assert_eq!(as_count(found), expected, "{}", board.escape_ascii());
             if let Solutions::Several { differ_at } = found {
                 let completes = |digit: &u8| {
@@ -102,7 +102,7 @@ fn symmetries_keep_the_count() {
     let mut rng = Rng::with_seed(7);
     for board in mutated_puzzles(20, &mut rng) {
         let copies: Vec<_> = (0..20).map(|_| shuffled(&board, &mut rng)).collect();
-        let expected = as_count(stubborn::count(&board));
+        let expected = as_count(fallen_back(&board));
         assert!(
             count_all(Kernel::best(), &copies).into_iter().all(|found| as_count(found) == expected)
         );
@@ -141,8 +141,78 @@ fn a_board_that_the_search_gives_up_on_still_gets_its_answer() {
     // Found by climbing towards slow boards. A SAT solver confirms that it has no solution.
     let board =
         cells(".....................32.7.447..5...6.2..............5.....3....74.2....92........");
-    let mut answers = Vec::new();
-    search::Search::default().run([(0, &board)].into_iter(), |_, _, found| answers.push(found));
-    assert_eq!(answers, [None]);
+    let mut given_up = 0;
+    search::Search::default().run(
+        &mut Solving([(0, &board)].into_iter(), |_, _: Answer| {}),
+        |_| {
+            given_up += 1;
+            (Solutions::None, None)
+        },
+    );
+    assert_eq!(given_up, 1);
     assert_eq!(count_all(Kernel::best(), &[board]), [Solutions::None]);
+}
+
+#[test]
+fn a_solution_is_given_only_if_it_is_the_only_one_and_is_right() {
+    let boards = mutated_puzzles(20, &mut Rng::with_seed(53));
+    let parsed: Vec<_> = boards.iter().map(Board::from_cells).collect();
+    for (board, solution) in boards.iter().zip(Kernel::best().solve(&parsed)) {
+        let (solutions, first) = fallback::solve(Task { number: 0, board, contradicted: None });
+        assert_eq!(
+            solution.map(|it| *it.cells()),
+            Answer { solutions, first: first.as_ref() }.only_solution()
+        );
+        assert_eq!(solution.is_some(), solutions == Solutions::One);
+        let solves = |it: Board| {
+            it.clues() == 81
+                && obviously_valid(it.cells())
+                && (0..81).all(|at| [b'.', it.cells()[at]].contains(&board[at]))
+        };
+        assert!(solution.is_none_or(solves));
+    }
+}
+
+#[test]
+fn unneeded_clues_are_those_that_can_be_dropped() {
+    let mut rng = Rng::with_seed(54);
+    let with_more_clues = |_| {
+        let (mut puzzle, extra) = (minimal_puzzle(&mut rng), [0, 1, 2, 10, 200][rng.usize(..5)]);
+        let solution = Board::from_cells(&puzzle).solution().unwrap();
+        (0..extra).map(|_| rng.usize(..81)).for_each(|at| puzzle[at] = solution.cells()[at]);
+        Board::from_cells(&puzzle)
+    };
+    let puzzles: Vec<Board> = (0..100).map(with_more_clues).collect();
+    let mut first = vec![None; puzzles.len()];
+    let solutions: Vec<_> = Kernel::best().solve(&puzzles).into_iter().flatten().collect();
+    let solved = puzzles
+        .iter()
+        .zip(&solutions)
+        .enumerate()
+        .map(|(index, (it, solution))| (index, it.cells(), solution.cells()));
+    Solver::default().find_unneeded_clues(Kernel::best(), solved, Wanted::First, |index, cells| {
+        first[index] = Some(cells)
+    });
+    for ((puzzle, found), first) in
+        puzzles.iter().zip(Kernel::best().unneeded_clues(&puzzles)).zip(first)
+    {
+        let can_go = |cell: &Cell| {
+            let mut fewer = *puzzle.cells();
+            let is_unique = std::mem::replace(&mut fewer[cell.index()], b'.') != b'.'
+                && fallen_back(&fewer) == Solutions::One;
+            let contradicted = || {
+                fallback::solve(Task {
+                    number: 0,
+                    board: puzzle.cells(),
+                    contradicted: Some(*cell),
+                })
+                .0
+            };
+            assert!(fewer == *puzzle.cells() || is_unique == (contradicted() == Solutions::None));
+            is_unique
+        };
+        let expected: Vec<Cell> = (0..81).map(Cell).filter(can_go).collect();
+        assert_eq!(first, Some(expected.first().map_or(0, |cell| 1 << cell.0)), "{puzzle}");
+        assert_eq!(found, Some(expected), "{puzzle}");
+    }
 }

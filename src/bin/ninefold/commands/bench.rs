@@ -56,10 +56,7 @@ fn read_boards(path: &Path) -> Result<Vec<Board>, Trouble> {
 
 fn generated_boards() -> Result<Vec<Board>, Trouble> {
     let generator = Generator::new(GENERATED_BOARDS, 0, 30, 0.1)?;
-    let parse = |order| {
-        String::from_utf8_lossy(&generator.make(order).puzzle).parse().expect("a generated board")
-    };
-    Ok(generator.orders().map(parse).collect())
+    Ok(generator.recipes().map(|recipe| generator.make(recipe).board()).collect())
 }
 
 fn thread_counts(given: &[u16]) -> Vec<usize> {

@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use ninefold::{Check, ErrorKind, Incomplete, Input, Kernel, Options, Status, Summary};
+use ninefold::{Check, ErrorKind, Incomplete, Input, Kernel, Matching, Options, Status, Summary};
 
 use super::input;
-use crate::args::{CheckArgs, RowChoice};
+use crate::args::{CheckArgs, MatchChoice, RowChoice};
 use crate::exit::{Exit, Trouble};
 use crate::output::{self, Destination, Output, is_dash, print};
 use crate::terminal::problems::FirstProblems;
@@ -93,12 +93,21 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
 fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
     let mut options = args.layout.clone().into_options();
     options.unique_solution = args.unique_solution;
+    options.minimal = args.minimal;
+    options.matching = match args.matching {
+        None | Some(MatchChoice::Exact) => Matching::Exact,
+        Some(MatchChoice::Symmetry) => Matching::Symmetry,
+        Some(MatchChoice::Solution) => Matching::Solution,
+    };
     options.duplicates = args.duplicates;
     options.problems_only = is_for_reading || args.rows == Some(RowChoice::Problems);
     options.valid_only = args.rows == Some(RowChoice::Valid);
     options.zeros = args.zeros;
     options.with_file = args.with_file;
     options.with_board = args.with_board;
+    options.with_solution = args.with_solution;
+    options.with_canonical = args.with_canonical;
+    options.with_difficulty = args.with_difficulty;
     options.with_columns = args.with_column.clone();
     options.threads = args.threads;
     options.kernel = Some(kernel(&args.kernel)?);

@@ -13,12 +13,14 @@ use crate::exit::{Exit, Trouble};
 use crate::output::{is_dash, print};
 use crate::terminal::grid;
 use crate::terminal::messages::shown;
-use crate::terminal::style::{STRONG, counted, of_status, wrapped};
+use crate::terminal::style::{FAINT, STRONG, counted, of_status, wrapped};
 
 struct Subject {
     /// The file and line, if it is from a dump.
     source: Option<String>,
     board: Option<Board>,
+    /// The solution or prediction that the dump gives for it.
+    given_solution: Option<Board>,
     status: Status,
     detail: String,
 }
@@ -29,7 +31,13 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
         (Some(line), _) => find(path, line.get(), args.layout.into_options())?,
         (None, Ok(board)) => {
             let status = if board.is_valid() { Status::Valid } else { Status::Invalid };
-            Subject { source: None, board: Some(board), status, detail: String::new() }
+            Subject {
+                source: None,
+                board: Some(board),
+                given_solution: None,
+                status,
+                detail: String::new(),
+            }
         }
         (None, Err(_)) if path.exists() || is_dash(path) => {
             return Err(format!(
@@ -48,6 +56,7 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
         (None, Err(error)) => Subject {
             source: None,
             board: None,
+            given_solution: None,
             status: Status::Malformed,
             detail: error.to_string(),
         },
@@ -72,6 +81,7 @@ fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
             found = Some(Subject {
                 source,
                 board: finding.board(),
+                given_solution: finding.given_solution(),
                 status: finding.status(),
                 detail: finding.detail(),
             });
@@ -88,7 +98,7 @@ fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
 }
 
 fn render(subject: &Subject) -> String {
-    let Subject { source, board, status, detail } = subject;
+    let Subject { source, board, given_solution, status, detail } = subject;
     let mut text =
         source.as_ref().map(|source| format!("{STRONG}{source}{STRONG:#}\n\n")).unwrap_or_default();
     let style = of_status(*status);
@@ -100,7 +110,7 @@ fn render(subject: &Subject) -> String {
     };
     let conflicts = board.conflicts();
     let clues = counted(board.clues() as u64, "clue");
-    text += &(grid::render(board, &conflicts) + "\n");
+    text += &(grid::render(board, grid::in_conflict(&conflicts)) + "\n");
     text += &verdict(&match status {
         Status::Valid => format!("{clues}, and every digit keeps the rule"),
         Status::Invalid => format!("{clues}, {}", counted(conflicts.len() as u64, "conflict")),
@@ -109,13 +119,49 @@ fn render(subject: &Subject) -> String {
     for conflict in &conflicts {
         let _ = writeln!(text, "  {conflict}");
     }
-    let _ = match board.solutions() {
-        _ if !conflicts.is_empty() => Ok(()),
-        Solutions::None => writeln!(text, "The board has no solution."),
-        Solutions::One => writeln!(text, "The board has one solution."),
+    if let Some(given) = given_solution.filter(|_| *status == Status::BadSolution) {
+        let (conflicts, clues, digits) = (given.conflicts(), board.digits(), given.digits());
+        let is_wrong = |cell: usize| {
+            grid::in_conflict(&conflicts)(cell)
+                || digits[cell] == 0
+                || ![0, digits[cell]].contains(&clues[cell])
+        };
+        let _ =
+            writeln!(text, "\nThe solution that is given:\n\n{}", grid::render(&given, is_wrong));
+    }
+    if conflicts.is_empty() { text + &analysis(board) } else { text }
+}
+
+/// What a valid board is.
+fn analysis(board: &Board) -> String {
+    const LABEL_WIDTH: usize = 16;
+    let mut text = match board.solutions() {
+        Solutions::None => "The board has no solution.\n".into(),
+        Solutions::One => "The board has one solution.\n".into(),
         Solutions::Several { differ_at, .. } => {
-            writeln!(text, "The board has several solutions: two differ at {differ_at}.")
+            format!("The board has several solutions: two differ at {differ_at}.\n")
         }
     };
+    let unneeded = board.unneeded_clues().map(|cells| match &cells[..] {
+        [] => "none: the puzzle is minimal".into(),
+        _ => wrapped(
+            &cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+            LABEL_WIDTH,
+        ),
+    });
+    // 81 characters have a line to themselves, so that they can be copied.
+    let facts = [
+        ("difficulty", board.difficulty().map(|grade| grade.to_string())),
+        ("unneeded clues", unneeded),
+        ("solution", board.solution().map(|solution| format!("\n{solution}"))),
+        ("canonical form", board.canonical().map(|form| format!("\n{form}"))),
+    ];
+    text.push('\n');
+    for (label, value) in facts {
+        if let Some(value) = value {
+            let width = if value.starts_with('\n') { 0 } else { LABEL_WIDTH };
+            let _ = writeln!(text, "{FAINT}{label:width$}{FAINT:#}{value}");
+        }
+    }
     text
 }

@@ -10,6 +10,7 @@ use crate::generator::Generator;
 use crate::output::{self, Destination, Output};
 
 const BOARDS_AT_ONCE: usize = 1 << 14;
+const BOARDS_PER_TASK: usize = 128;
 
 pub fn run(args: GenerateArgs) -> Result<Exit, Trouble> {
     let generator = Generator::new(args.count, args.seed, args.clues, args.invalid)?;
@@ -33,20 +34,28 @@ fn write_dump(generator: &Generator, args: &GenerateArgs, output: &mut Output) -
         optional(args.solutions, ",solution"),
         optional(args.labels, ",valid")
     )?;
-    let mut orders = generator.orders().peekable();
-    while orders.peek().is_some() {
-        let batch: Vec<_> = orders.by_ref().take(BOARDS_AT_ONCE).collect();
-        let parts = batch.into_par_iter().fold(Vec::new, |mut csv, order| {
-            let made = generator.make(order);
-            csv.extend(made.puzzle);
-            if args.solutions {
-                csv.push(b',');
-                csv.extend(made.solution);
+    let mut recipes = generator.recipes().peekable();
+    while recipes.peek().is_some() {
+        let batch: Vec<_> = recipes.by_ref().take(BOARDS_AT_ONCE).collect();
+        let parts = batch.par_chunks(BOARDS_PER_TASK).map(|recipes| {
+            let boards = if args.proper {
+                generator.make_proper(recipes)
+            } else {
+                recipes.iter().map(|&recipe| generator.make(recipe)).collect()
+            };
+            let mut csv = Vec::new();
+            for (made, recipe) in boards.iter().zip(recipes) {
+                csv.extend(made.puzzle);
+                if args.solutions {
+                    csv.push(b',');
+                    csv.extend(made.solution);
+                }
+                csv.extend(
+                    optional(args.labels, if recipe.is_invalid { ",false" } else { ",true" })
+                        .bytes(),
+                );
+                csv.push(b'\n');
             }
-            csv.extend(
-                optional(args.labels, if order.is_invalid { ",false" } else { ",true" }).bytes(),
-            );
-            csv.push(b'\n');
             csv
         });
         parts.collect::<Vec<_>>().iter().try_for_each(|csv| output.write_all(csv))?;

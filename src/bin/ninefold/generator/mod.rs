@@ -3,6 +3,7 @@
 
 mod random;
 
+use ninefold::{Board, Kernel};
 use random::Random;
 
 use crate::exit::Trouble;
@@ -16,7 +17,7 @@ pub struct Generator {
 
 /// All that one board depends on, so that any thread can make it.
 #[derive(Clone, Copy)]
-pub struct Order {
+pub struct Recipe {
     seed: u64,
     pub is_invalid: bool,
 }
@@ -24,6 +25,15 @@ pub struct Order {
 pub struct Made {
     pub puzzle: [u8; 81],
     pub solution: [u8; 81],
+    /// Every cell, in the order in which they were chosen as clues.
+    cells: [usize; 81],
+}
+
+impl Made {
+    pub fn board(&self) -> Board {
+        Board::from_digits(self.puzzle.map(|cell| cell.saturating_sub(b'0')))
+            .expect("a generated board")
+    }
 }
 
 impl Generator {
@@ -35,7 +45,7 @@ impl Generator {
         Ok(Generator { count, invalid, seed, clues: clues.into() })
     }
 
-    pub fn orders(&self) -> impl Iterator<Item = Order> {
+    pub fn recipes(&self) -> impl Iterator<Item = Recipe> {
         // Mixed once, so that no seed's stream is another's from further on.
         let mut random = Random::new(Random::new(self.seed).next());
         let mut invalid_left = self.invalid;
@@ -43,19 +53,19 @@ impl Generator {
             // Drawing against what is left gives the exact count, evenly spread.
             let is_invalid = random.below(boards_left) < invalid_left;
             invalid_left -= u64::from(is_invalid);
-            Order { seed: random.next(), is_invalid }
+            Recipe { seed: random.next(), is_invalid }
         })
     }
 
-    pub fn make(&self, order: Order) -> Made {
-        let mut random = Random::new(order.seed);
+    pub fn make(&self, recipe: Recipe) -> Made {
+        let mut random = Random::new(recipe.seed);
         let mut solution = [0; 81];
         fill(&mut solution, 0, &mut [0; 27], &mut random);
         let mut cells: [usize; 81] = std::array::from_fn(|cell| cell);
         random.shuffle(&mut cells);
 
         let mut source = solution;
-        if order.is_invalid {
+        if recipe.is_invalid {
             // The two share just one unit, and the digit's other places are the last to be kept,
             // so rows, columns and boxes each get a third of the faults.
             let (original, kind) = (cells[0], random.index(3));
@@ -71,7 +81,28 @@ impl Generator {
         }
         let mut puzzle = [b'.'; 81];
         cells[..self.clues].iter().for_each(|&cell| puzzle[cell] = source[cell]);
-        Made { puzzle, solution }
+        Made { puzzle, solution, cells }
+    }
+
+    /// Minimal puzzles with one solution. Each starts as a full grid and loses, in a random order,
+    /// every clue that it can do without. All lose their next clue together, as the solver is fastest
+    /// on many boards at once.
+    pub fn make_proper(&self, recipes: &[Recipe]) -> Vec<Made> {
+        let full = |&recipe: &Recipe| {
+            let made = self.make(recipe);
+            Made { puzzle: made.solution, ..made }
+        };
+        let mut all: Vec<Made> = recipes.iter().map(full).collect();
+        for turn in 0..81 {
+            all.iter_mut().for_each(|made| made.puzzle[made.cells[turn]] = b'.');
+            let solutions = Kernel::best().solve(&all.iter().map(Made::board).collect::<Vec<_>>());
+            for (made, _) in
+                all.iter_mut().zip(solutions).filter(|(_, solution)| solution.is_none())
+            {
+                made.puzzle[made.cells[turn]] = made.solution[made.cells[turn]];
+            }
+        }
+        all
     }
 }
 

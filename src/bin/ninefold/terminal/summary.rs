@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use indicatif::HumanCount;
-use ninefold::{Options, Status, Summary};
+use ninefold::{Difficulty, Matching, Options, Status, Summary};
 
 use super::style::{BAD, FAINT, compact, counted, of_status, percentage, wrapped};
 
@@ -81,6 +81,13 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
         );
     }
 
+    if options.with_difficulty {
+        let grades = Difficulty::ALL
+            .iter()
+            .map(|&grade| format!("{} {grade}", HumanCount(summary.graded(grade))));
+        line("difficulty", FAINT, &prose(grades.collect::<Vec<_>>().join(", ")));
+    }
+
     let seconds = summary.elapsed().as_secs_f64().max(1e-9);
     let speed = format!(
         "{} boards/s, {:.1} MB/s",
@@ -96,7 +103,15 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
     if !is_complete {
         line("incomplete", BAD, "these figures cover only what could be checked");
     }
-    if !options.unique_solution {
+    if options.matching == Matching::Exact && (options.duplicates || !summary.against().is_empty())
+    {
+        line(
+            "not checked",
+            FAINT,
+            "whether boards are equivalent, not just equal (--match symmetry)",
+        );
+    }
+    if !(options.unique_solution || options.minimal || options.matching == Matching::Solution) {
         line("not checked", FAINT, "that each board has exactly one solution (--unique-solution)");
     }
     text

@@ -7,8 +7,8 @@
 //! A *need* is something that must happen exactly once: a cell gets a digit (81 of them), or a unit
 //! gets a given digit (243). A *choice* puts one digit in one cell and meets four needs.
 
-use super::Solutions;
-use crate::rule::cell::{Cell, Cells, UNITS_OF, digit_of};
+use super::task::{Places, Solutions, Task};
+use crate::rule::cell::{Cell, UNITS_OF, digit_of};
 
 const NEEDS: usize = 324;
 const CHOICES: usize = 729;
@@ -39,21 +39,25 @@ static CHOICES_FOR: [[usize; 9]; NEEDS] = {
 };
 
 #[derive(Clone)]
-struct Position {
+struct PartialGrid {
     possible: [bool; CHOICES],
     /// How many possible choices meet each need, or [`MET`].
     ways: [u8; NEEDS],
     digits: [u8; 81],
 }
 
-impl Position {
+impl PartialGrid {
+    fn rule_out(&mut self, choice: usize) {
+        if std::mem::take(&mut self.possible[choice]) {
+            needs_of(choice).iter().for_each(|&need| self.ways[need] -= 1);
+        }
+    }
+
     fn choose(&mut self, choice: usize) {
         self.digits[choice / 9] = (choice % 9) as u8;
         for need in needs_of(choice) {
             for rival in CHOICES_FOR[need] {
-                if std::mem::take(&mut self.possible[rival]) {
-                    needs_of(rival).iter().for_each(|&other| self.ways[other] -= 1);
-                }
+                self.rule_out(rival);
             }
             self.ways[need] = MET;
         }
@@ -73,38 +77,37 @@ impl Position {
     }
 }
 
-struct Search {
+struct Restarts {
     /// One more than the number of dead ends at each need.
     failures: [u64; NEEDS],
     dead_ends_left: u64,
     first_solution: Option<[u8; 81]>,
 }
 
-enum Stop {
+enum Interruption {
     Restart,
     Differ(Cell),
 }
 
-impl Search {
-    fn explore(&mut self, mut position: Position) -> Result<(), Stop> {
-        if let Err(need) = position.settle() {
+impl Restarts {
+    fn explore(&mut self, mut grid: PartialGrid) -> Result<(), Interruption> {
+        if let Err(need) = grid.settle() {
             self.failures[need] += 1;
             self.dead_ends_left -= 1;
-            return if self.dead_ends_left == 0 { Err(Stop::Restart) } else { Ok(()) };
+            return if self.dead_ends_left == 0 { Err(Interruption::Restart) } else { Ok(()) };
         }
-        let urgency =
-            |need: usize| (self.failures[need] << 16) / u64::from(position.ways[need]).pow(2);
+        let urgency = |need: usize| (self.failures[need] << 16) / u64::from(grid.ways[need]).pow(2);
         let Some(need) =
-            (0..NEEDS).filter(|&need| position.ways[need] != MET).max_by_key(|&need| urgency(need))
+            (0..NEEDS).filter(|&need| grid.ways[need] != MET).max_by_key(|&need| urgency(need))
         else {
             // After a restart, the first solution may be found again.
-            let first = self.first_solution.get_or_insert(position.digits);
+            let first = self.first_solution.get_or_insert(grid.digits);
             let differ =
-                (0..81).map(Cell).find(|cell| first[cell.index()] != position.digits[cell.index()]);
-            return differ.map_or(Ok(()), |cell| Err(Stop::Differ(cell)));
+                (0..81).map(Cell).find(|cell| first[cell.index()] != grid.digits[cell.index()]);
+            return differ.map_or(Ok(()), |cell| Err(Interruption::Differ(cell)));
         };
-        for choice in position.choices_for(need) {
-            let mut next = position.clone();
+        for choice in grid.choices_for(need) {
+            let mut next = grid.clone();
             next.choose(choice);
             self.explore(next)?;
         }
@@ -112,25 +115,39 @@ impl Search {
     }
 }
 
-/// The board must be valid.
+/// The count, and the first solution that was found.
 #[cold]
-pub fn count(board: &Cells) -> Solutions {
-    let mut start = Position { possible: [true; CHOICES], ways: [9; NEEDS], digits: [0; 81] };
-    for (cell, &byte) in board.iter().enumerate() {
+pub fn solve(task: Task) -> (Solutions, Option<Places>) {
+    let mut start = PartialGrid { possible: [true; CHOICES], ways: [9; NEEDS], digits: [0; 81] };
+    for (cell, &byte) in task.board.iter().enumerate() {
         if let Some(digit) = digit_of(byte).checked_sub(1) {
-            start.choose(cell * 9 + usize::from(digit));
+            let choice = cell * 9 + usize::from(digit);
+            if task.contradicted == Some(Cell(cell as u8)) {
+                start.rule_out(choice)
+            } else {
+                start.choose(choice)
+            }
         }
     }
-    let mut search = Search { failures: [1; NEEDS], dead_ends_left: 0, first_solution: None };
+    let mut search = Restarts { failures: [1; NEEDS], dead_ends_left: 0, first_solution: None };
     // The allowance grows without bound, so some round explores everything.
     let mut allowance = 32;
-    loop {
+    let solutions = loop {
         search.dead_ends_left = allowance;
         match search.explore(start.clone()) {
-            Err(Stop::Restart) => allowance += allowance / 4,
-            Err(Stop::Differ(differ_at)) => return Solutions::Several { differ_at },
-            Ok(()) if search.first_solution.is_some() => return Solutions::One,
-            Ok(()) => return Solutions::None,
+            Err(Interruption::Restart) => allowance += allowance / 4,
+            Err(Interruption::Differ(differ_at)) => break Solutions::Several { differ_at },
+            Ok(()) if search.first_solution.is_some() => break Solutions::One,
+            Ok(()) => break Solutions::None,
         }
-    }
+    };
+    let places = |digits: [u8; 81]| {
+        let mut places = Places::default();
+        digits
+            .iter()
+            .enumerate()
+            .for_each(|(cell, &digit)| places[usize::from(digit)][cell / 9] = 1 << (cell % 9));
+        places
+    };
+    (solutions, search.first_solution.map(places))
 }

@@ -1,0 +1,67 @@
+//! The canonical form: of all equivalent boards, the one whose 81 characters sort first.
+//!
+//! The plain way is to try all 3,359,232 arrangements of rows and columns, labelling the digits of
+//! each in their order of appearance. [`search`] builds the answer a row at a time instead, and keeps
+//! only the arrangements that tie for the least rows so far. A full grid's first row ties in every
+//! arrangement, so [`full_grid`] starts it off at its second.
+
+mod full_grid;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use super::board::Board;
+use super::cell::Cells;
+use super::kernel::Kernel;
+use search::Search;
+
+/// Working memory, kept between boards.
+#[derive(Default)]
+pub struct Canonicaliser(Search);
+
+impl Canonicaliser {
+    /// The board must be valid. The form has `.` for blanks.
+    pub fn form(&mut self, kernel: Kernel, board: &Cells) -> Cells {
+        kernel.vectorised(
+            #[inline(always)]
+            |kernel| {
+                let search = &mut self.0;
+                let level = if search.load(board) == 81 {
+                    full_grid::first_two_rows(kernel, search)
+                } else {
+                    search.start()
+                };
+                search.finish(kernel, level)
+            },
+        )
+    }
+}
+
+impl Board {
+    /// The equivalent board whose 81 characters sort first, unless this one is invalid.
+    ///
+    /// Boards are equivalent if one becomes the other by relabelling digits, by reordering bands,
+    /// stacks, the rows of a band or the columns of a stack, and by transposing.
+    ///
+    /// ```
+    /// use ninefold::Board;
+    ///
+    /// let one_clue: Board = format!("..7{}", ".".repeat(78)).parse()?;
+    /// assert_eq!(one_clue.canonical(), Some(format!("{}1", ".".repeat(80)).parse()?));
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    pub fn canonical(&self) -> Option<Board> {
+        Kernel::best().canonicalise(&[*self])[0]
+    }
+}
+
+impl Kernel {
+    /// [`Board::canonical`] for each board, on the calling thread.
+    pub fn canonicalise(self, boards: &[Board]) -> Vec<Option<Board>> {
+        let mut canonicaliser = Canonicaliser::default();
+        let form = |(board, is_valid): (&Board, bool)| {
+            is_valid.then(|| Board::from_cells(&canonicaliser.form(self, board.cells())))
+        };
+        boards.iter().zip(self.validate(boards)).map(form).collect()
+    }
+}

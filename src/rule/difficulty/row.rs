@@ -1,0 +1,140 @@
+//! Sets of cells as nine bits to a row, for sixteen boards at once, and how many of them each unit has.
+
+use std::ops::{BitAnd, BitOr, Not, Shr};
+
+pub const LANES: usize = 16;
+
+/// One bit for each column, so a box's part of the row is one octal digit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct Row(pub [u16; LANES]);
+
+pub const NONE: Row = Row([0; LANES]);
+const FIRST_OF_EACH_BOX: Row = Row([0o111; LANES]);
+
+/// A set of cells.
+pub type Rows = [Row; 9];
+
+impl Row {
+    #[inline(always)]
+    fn combine(mut self, other: Row, operation: impl Fn(u16, u16) -> u16) -> Row {
+        for lane in 0..LANES {
+            self.0[lane] = operation(self.0[lane], other.0[lane]);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn map(self, operation: impl Fn(u16) -> u16) -> Row {
+        self.combine(self, |bits, _| operation(bits))
+    }
+
+    /// The whole row, if it has any cell.
+    #[inline(always)]
+    pub fn whole_row(self) -> Row {
+        self.map(|bits| if bits == 0 { 0 } else { 0o777 })
+    }
+
+    /// The three cells of each box in which it has any: 0o204 gives 0o707.
+    #[inline(always)]
+    pub fn whole_boxes(self) -> Row {
+        (self | self >> 1 | self >> 2).first_of_boxes_spread()
+    }
+
+    /// Copies the first cell of each box to the other two.
+    #[inline(always)]
+    fn first_of_boxes_spread(self) -> Row {
+        (self & FIRST_OF_EACH_BOX).map(|bits| bits * 0b111)
+    }
+
+    #[inline(always)]
+    pub fn without_first(self) -> Row {
+        self.map(|bits| bits & bits.wrapping_sub(1))
+    }
+}
+
+impl BitAnd for Row {
+    type Output = Row;
+    #[inline(always)]
+    fn bitand(self, other: Row) -> Row {
+        self.combine(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for Row {
+    type Output = Row;
+    #[inline(always)]
+    fn bitor(self, other: Row) -> Row {
+        self.combine(other, |a, b| a | b)
+    }
+}
+
+impl Not for Row {
+    type Output = Row;
+    #[inline(always)]
+    fn not(self) -> Row {
+        self.map(|bits| !bits)
+    }
+}
+
+impl Shr<u32> for Row {
+    type Output = Row;
+    #[inline(always)]
+    fn shr(self, places: u32) -> Row {
+        self.map(|bits| bits >> places)
+    }
+}
+
+/// A count up to three for each bit: entry `n` has the bits that were counted more than `n` times.
+#[derive(Clone, Copy)]
+pub struct Counts(pub [Row; 3]);
+
+impl Counts {
+    #[inline(always)]
+    pub fn of(rows: impl IntoIterator<Item = Row>) -> Counts {
+        let mut counts = Counts([NONE; 3]);
+        for row in rows {
+            counts = counts.plus(Counts([row, NONE, NONE]));
+        }
+        counts
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Counts) -> Counts {
+        let ([a1, a2, a3], [b1, b2, b3]) = (self.0, other.0);
+        Counts([a1 | b1, a2 | b2 | (a1 & b1), a3 | b3 | (a2 & b1) | (a1 & b2)])
+    }
+
+    /// From counts by column to counts by box, which all three of its columns then show.
+    #[inline(always)]
+    pub fn by_box(self) -> Counts {
+        let [once, twice, thrice] = self.0;
+        let [once, twice, thrice] = self
+            .plus(Counts([once >> 1, twice >> 1, thrice >> 1]))
+            .plus(Counts([once >> 2, twice >> 2, thrice >> 2]))
+            .0;
+        Counts([
+            once.first_of_boxes_spread(),
+            twice.first_of_boxes_spread(),
+            thrice.first_of_boxes_spread(),
+        ])
+    }
+}
+
+/// For each row: the cells whose row, whose column and whose box have more than `N` of these cells.
+#[inline(always)]
+pub fn units_with_more_than<const N: usize>(cells: &Rows) -> [[Row; 3]; 9] {
+    let band = |first: usize| Counts::of([cells[first], cells[first + 1], cells[first + 2]]);
+    let bands = [band(0), band(3), band(6)];
+    let columns = bands[0].plus(bands[1]).plus(bands[2]).0[N];
+    let boxes = [bands[0].by_box().0[N], bands[1].by_box().0[N], bands[2].by_box().0[N]];
+    let mut units = [[NONE; 3]; 9];
+    for row in 0..9 {
+        let mut rest = cells[row];
+        for _ in 0..N {
+            rest = rest.without_first();
+        }
+        units[row] = [rest.whole_row(), columns, boxes[row / 3]];
+    }
+    units
+}
