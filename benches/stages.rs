@@ -6,8 +6,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use ninefold::bench_stages::TableBatch;
-use ninefold::{Check, Input, Kernel, Options};
+use ninefold::internals::TableBatch;
+use ninefold::{Board, Check, Input, Kernel, Options};
 
 const BLOCK_ROWS: u64 = 1500;
 const DUMP_ROWS: u64 = 500_000;
@@ -65,6 +65,31 @@ fn stages(criterion: &mut Criterion) {
     time("format/invalid", &faulty, &|block| _ = block.format());
 }
 
+/// The deeper questions, on minimal puzzles with one solution.
+fn analyses(criterion: &mut Criterion) {
+    let mut generate = Command::new(env!("CARGO_BIN_EXE_ninefold"));
+    let csv = generate
+        .args(["generate", "--proper", "--count", "2000"])
+        .output()
+        .expect("the binary runs")
+        .stdout;
+    let puzzles: Vec<Board> = String::from_utf8_lossy(&csv)
+        .lines()
+        .skip(1)
+        .map(|line| line.parse().expect("a board"))
+        .collect();
+    let (kernel, mut group) = (Kernel::best(), criterion.benchmark_group("analysis"));
+    let grids: Vec<Board> = kernel.solve(&puzzles).into_iter().flatten().collect();
+    group.throughput(Throughput::Elements(puzzles.len() as u64)).sample_size(10);
+    group.bench_function("solve", |bencher| bencher.iter(|| kernel.solve(&puzzles)));
+    group.bench_function("grade", |bencher| bencher.iter(|| kernel.grade(&puzzles)));
+    group.bench_function("unneeded-clues", |bencher| {
+        bencher.iter(|| kernel.unneeded_clues(&puzzles))
+    });
+    group.bench_function("canonical", |bencher| bencher.iter(|| kernel.canonicalise(&puzzles)));
+    group.bench_function("canonical/full", |bencher| bencher.iter(|| kernel.canonicalise(&grids)));
+}
+
 fn whole(criterion: &mut Criterion) {
     let dump = dump(DUMP_ROWS, "0.01", plain);
     let mut group = criterion.benchmark_group("whole");
@@ -85,6 +110,6 @@ fn whole(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = stages, whole
+    targets = stages, analyses, whole
 }
 criterion_main!(benches);

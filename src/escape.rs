@@ -54,10 +54,16 @@ pub fn push_field(csv: &mut Vec<u8>, text: &[u8]) {
 }
 
 /// Appends a value that came from the input.
+#[inline]
 pub fn push_value(csv: &mut Vec<u8>, value: &[u8]) {
     if value.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_')) {
-        return csv.extend_from_slice(value);
+        csv.extend_from_slice(value);
+    } else {
+        push_escaped(csv, value);
     }
+}
+
+fn push_escaped(csv: &mut Vec<u8>, value: &[u8]) {
     let mut text = escaped(value, true);
     let is_number = || {
         text.parse::<f64>().is_ok() && text.contains(|character: char| character.is_ascii_digit())

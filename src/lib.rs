@@ -20,13 +20,13 @@
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
-#[cfg(feature = "bench-stages")]
-#[doc(hidden)]
-pub mod bench_stages;
 mod check;
 mod error;
 mod escape;
 mod hints;
+#[cfg(any(test, feature = "bench-stages"))]
+#[doc(hidden)]
+pub mod internals;
 mod place;
 mod read;
 mod report;

@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use fastrand::Rng;
 
 use crate::hints::Hints;
+use crate::internals::assert_fast_paths_agree;
 use crate::read::batch::Batch;
-use crate::read::grids;
 use crate::read::table::{self, Sample};
 use crate::read::text::Format;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
@@ -186,44 +186,16 @@ fn random_grids(grids: u64, rng: &mut Rng) -> Vec<u8> {
     text
 }
 
-/// All that a batch says about its rows.
-fn outline(batch: &Batch) -> impl PartialEq + use<> {
-    let (rows, verdicts) = (&batch.rows, &batch.verdicts);
-    let each = |index: usize| {
-        let row = rows.row(index);
-        (row.start, row.end, row.line, batch.board(index).copied(), batch.solution(index).copied())
-    };
-    let spanning = rows.oddities.count_and_first(crate::read::row_list::Oddity::SpanningRow);
-    let ending =
-        (rows.settled, rows.lines, rows.skipped_lines, spanning, format!("{:?}", rows.stop));
-    (
-        (0..rows.count()).map(each).collect::<Vec<_>>(),
-        verdicts.statuses.clone(),
-        verdicts.clues.clone(),
-        ending,
-    )
-}
-
 #[test]
 fn guessed_rows_are_the_rows_read_carefully() {
     let mut rng = Rng::with_seed(20);
     let (mut guessed, mut all) = (0, 0);
     for _ in 0..3000 {
-        let mut text = random_table(&mut rng);
-        let hints = Hints::default();
-        let Ok((table, ..)) = table::find(&Sample::best(&text, &hints), true, &hints) else {
-            continue;
-        };
+        let sample = random_table(&mut rng);
+        let mut text = sample.clone();
         mutate(&mut text, rng.usize(..6), &mut rng);
-        let mut careful = Batch::of_text(&text);
-        table.split_carefully(Kernel::available()[0], &mut careful);
-        for kernel in Kernel::available() {
-            let mut fast = Batch::of_text(&text);
-            table.parse(kernel, &mut fast);
-            assert!(outline(&fast) == outline(&careful), "{table:?} on {}", text.escape_ascii());
-            all += fast.rows.count();
-            guessed += fast.rows.count().saturating_sub(fast.rows.careful_rows);
-        }
+        guessed += assert_fast_paths_agree(&sample, &text, false)[0];
+        all += crate::read::lines::lines(&sample).filter(|line| line.content.len() > 80).count();
     }
     assert!(guessed * 2 > all, "only {guessed} of {all} rows took a fast path");
 }
@@ -344,20 +316,13 @@ fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
 
 #[test]
 fn grids_read_through_a_stencil_are_those_read_carefully() {
-    let (mut rng, mut rows, mut careful_rows) = (Rng::with_seed(28), 0, 0);
+    let (mut rng, mut fast_rows) = (Rng::with_seed(28), 0);
     for _ in 0..400 {
         let mut text = random_grids(30, &mut rng);
         mutate(&mut text, rng.usize(..3), &mut rng);
-        let style = grids::Style { is_seamless: rng.bool(), ..Default::default() };
-        let [careful, fast] = [None, Some(Kernel::best())].map(|kernel| {
-            let mut batch = Batch::of_text(&text);
-            style.split(&batch.block, kernel, &mut batch.rows);
-            batch
-        });
-        assert!(outline(&fast) == outline(&careful), "{}", text.escape_ascii());
-        (rows, careful_rows) = (rows + fast.rows.count(), careful_rows + fast.rows.careful_rows);
+        fast_rows += assert_fast_paths_agree(b"", &text, rng.bool())[1];
     }
-    assert!(careful_rows * 2 < rows, "{careful_rows} of {rows} grids were read carefully");
+    assert!(fast_rows * 2 > 400 * 30, "only {fast_rows} grids took the fast path");
 }
 
 #[test]

@@ -21,7 +21,7 @@ mod parquet;
 pub mod row_list;
 pub mod source;
 mod spans;
-mod stencil;
+pub mod stencil;
 pub mod table;
 pub mod text;
 pub mod verdicts;

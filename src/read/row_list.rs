@@ -25,6 +25,11 @@ impl Slot {
         Slot(offset as u32)
     }
 
+    #[inline(always)]
+    pub fn is_damaged(self) -> bool {
+        self.0 >= Slot::DAMAGED
+    }
+
     /// Where it is in the text, if it stands there as 81 plain characters.
     pub fn offset(self) -> Option<usize> {
         (self.0 < Slot::SPELLED).then_some(self.0 as usize)
@@ -105,7 +110,6 @@ pub struct Checkpoint {
     pub rows: usize,
     carried: usize,
     lines: u32,
-    oddities: Oddities,
 }
 
 /// Where an input numbers its records, every "line" here is a record.
@@ -146,6 +150,21 @@ impl RowList {
         self.listed.push(Row { start, end, line: self.lines, board, solution });
     }
 
+    /// Makes the rows `count` records of one length, with the board and solution that `slots` gives.
+    #[inline(always)]
+    pub fn push_records(
+        &mut self,
+        count: usize,
+        length: usize,
+        slots: impl Fn(usize) -> (Slot, Slot),
+    ) {
+        self.listed.extend((0..count).map(|index| {
+            let (start, (board, solution)) = ((index * length) as u32, slots(index));
+            Row { start, end: start + length as u32, line: index as u32, board, solution }
+        }));
+        (self.settled, self.lines) = (count * length, count as u32);
+    }
+
     /// Whether no more rows should be added. If so, that becomes the reason to stop.
     #[inline]
     pub fn stops_as_full(&mut self) -> bool {
@@ -158,19 +177,14 @@ impl RowList {
     /// How far the list has come, to [go back](Self::go_back) to.
     #[inline]
     pub fn mark(&self) -> Checkpoint {
-        Checkpoint {
-            rows: self.listed.len(),
-            carried: self.carried.count(),
-            lines: self.lines,
-            oddities: self.oddities,
-        }
+        Checkpoint { rows: self.listed.len(), carried: self.carried.count(), lines: self.lines }
     }
 
     /// Forgets the rows that were added since.
     pub fn go_back(&mut self, to: Checkpoint) {
         self.listed.truncate(to.rows);
         self.carried.truncate(to.carried);
-        (self.lines, self.oddities) = (to.lines, to.oddities);
+        self.lines = to.lines;
     }
 
     pub fn fail(&mut self, trouble: ErrorKind) {
@@ -259,6 +273,17 @@ impl RowList {
         }
     }
 
+    /// Stores boards in one go. Returns their copies, and where the one with a given index is.
+    #[inline(always)]
+    pub fn store_many(
+        &mut self,
+        boards: &[Cells],
+    ) -> (&mut [Cells], impl Fn(usize) -> Slot + use<>) {
+        let first = self.spelled.len();
+        self.spelled.extend_from_slice(boards);
+        (&mut self.spelled[first..], move |index| Slot(Slot::SPELLED + (first + index) as u32))
+    }
+
     /// Gives each row the next of these solutions, or none once they run out.
     pub fn set_solutions(
         &mut self,
@@ -290,7 +315,7 @@ impl RowList {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn cells_beside(&self, slot: Slot) -> &Cells {
         self.spelled.get(slot.0.wrapping_sub(Slot::SPELLED) as usize).unwrap_or(&[b'?'; 81])
     }

@@ -3,6 +3,7 @@
 use super::origin::{Origin, Origins};
 use crate::read::batch::Batch;
 use crate::rule::cell::{Cell, Cells};
+use crate::rule::conflict::Conflict;
 use crate::rule::difficulty::Difficulty;
 use crate::rule::matching::Matching;
 use crate::rule::status::Status;
@@ -11,8 +12,10 @@ use crate::rule::status::Status;
 /// something for the rows named.
 #[derive(Default)]
 pub struct Analyses {
-    /// For an invalid board: the first cell that repeats a digit. For an ambiguous one: a cell in
-    /// which two solutions differ. For one that is not minimal: its first unneeded clue.
+    /// For an invalid board: its first conflict.
+    pub conflicts: Vec<Conflict>,
+    /// For an ambiguous board: a cell in which two solutions differ. For one that is not minimal: its
+    /// first unneeded clue.
     pub cells: Vec<Cell>,
     /// For a duplicate: the [address](super::origin) of its original.
     pub originals: Vec<u64>,
@@ -55,15 +58,20 @@ impl<'a> Checked<'a> {
 #[inline]
 pub fn selected(statuses: &[Status], selection: Selection) -> impl Iterator<Item = usize> {
     let mut next = 0;
-    std::iter::from_fn(move || {
-        let rest = statuses.get(next..)?;
-        next += 1 + match selection {
-            Selection::Problems if rest.first() == Some(&Status::Valid) => leading_valid(rest),
-            Selection::Valid => rest.iter().take_while(|&&status| status != Status::Valid).count(),
-            _ => 0,
-        };
-        (next <= statuses.len()).then_some(next - 1)
-    })
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let rest = statuses.get(next..)?;
+            next += 1 + match selection {
+                Selection::Problems if rest.first() == Some(&Status::Valid) => leading_valid(rest),
+                Selection::Valid => {
+                    rest.iter().take_while(|&&status| status != Status::Valid).count()
+                }
+                _ => 0,
+            };
+            (next <= statuses.len()).then_some(next - 1)
+        },
+    )
 }
 
 /// Counts sixteen at a time, without a branch, for as long as all sixteen are valid.

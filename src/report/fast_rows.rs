@@ -112,10 +112,10 @@ pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u8) {
 pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict) {
     const REASONS: [(&[u8; 16], usize); 3] =
         [(b",invalid,row,   ", 13), (b",invalid,column,", 16), (b",invalid,box,   ", 13)];
-    const DETAILS: [(&[u8; 26], usize); 3] = [
-        (b"digit _ repeats in row    ", 23),
-        (b"digit _ repeats in column ", 26),
-        (b"digit _ repeats in box    ", 23),
+    const DETAILS: [(&[u8; 48], usize); 3] = [
+        (b"digit _ repeats in row _: r_c_ and r_c_         ", 39),
+        (b"digit _ repeats in column _: r_c_ and r_c_      ", 42),
+        (b"digit _ repeats in box _: r_c_ and r_c_         ", 39),
     ];
     let (kind, number) = match conflict.unit {
         Unit::Row(number) => (0, number),
@@ -123,19 +123,20 @@ pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict
         Unit::Box(number) => (2, number),
     };
     push_number(csv, line);
-    push_part(csv, REASONS[kind].0, REASONS[kind].1);
-    let ending = &ENDINGS[usize::from(clues) % 128];
-    push_part(csv, &[ending[8], ending[9], ending[10]], usize::from(ending[15]) - 9);
-    let digit_at = csv.len() + 6;
-    push_part(csv, DETAILS[kind].0, DETAILS[kind].1);
-    csv[digit_at] = b'0' + conflict.digit;
-    csv.extend_from_slice(b"_: r_c_ and r_c_");
-    if let Some(tail) = csv.last_chunk_mut::<16>() {
-        let ([_, row, _, column], [_, later_row, _, later_column]) =
-            (conflict.earlier.name(), conflict.later.name());
-        (tail[0], tail[4], tail[6], tail[13], tail[15]) =
-            (b'0' + number, row, column, later_row, later_column);
-    }
+    let ((reason, reason_length), (detail, detail_length), ending) =
+        (REASONS[kind], DETAILS[kind], &ENDINGS[usize::from(clues) % 128]);
+    let (start, detail_at) = (csv.len(), (reason_length + usize::from(ending[15]) - 9) % 32);
+    csv.resize(start + 96, 0);
+    let row = &mut csv[start..start + 96];
+    row[..16].copy_from_slice(reason);
+    row[reason_length..][..4].copy_from_slice(&ending[8..12]);
+    row[detail_at..][..48].copy_from_slice(detail);
+    row[detail_at + 6] = b'0' + conflict.digit;
+    let tail = &mut row[detail_at + detail_length - 16..][..16];
+    tail[0] = b'0' + number;
+    tail[3..7].copy_from_slice(&conflict.earlier.name());
+    tail[12..].copy_from_slice(&conflict.later.name());
+    csv.truncate(start + detail_at + detail_length);
 }
 
 #[test]

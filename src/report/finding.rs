@@ -11,7 +11,7 @@ use crate::read::lines::lines;
 use crate::read::row_list::Row;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
-use crate::rule::conflict::{self, Conflict};
+use crate::rule::conflict::Conflict;
 use crate::rule::damage::ParseError;
 use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
@@ -106,7 +106,7 @@ impl Finding<'_> {
         };
         Some(match self.status() {
             Status::Valid | Status::Malformed => return None,
-            Status::Invalid => Problem::Invalid(conflict::at(cells, analyses.cells[index])?),
+            Status::Invalid => Problem::Invalid(analyses.conflicts[index]),
             Status::BadSolution => {
                 Problem::BadSolution(SolutionFault::find(cells, batch.solution(index))?)
             }

@@ -2,7 +2,7 @@
 
 use super::checked::{Checked, Selection};
 use super::fast_rows;
-use super::finding::{Finding, Problem};
+use super::finding::Finding;
 use crate::escape::{push_field, push_file_name, push_value};
 use crate::read::layout::Columns;
 use crate::rule::cell::{Cells, is_digit};
@@ -84,9 +84,10 @@ impl ResultTable {
             || self.selection != Selection::All
             || !rows.has_a_row_on_every_line()
         {
-            return checked
-                .rows(self.selection)
-                .for_each(|index| writer.write(Finding { checked, index }, csv));
+            for index in checked.rows(self.selection) {
+                writer.write(Finding { checked, index }, csv);
+            }
+            return;
         }
         // The valid rows between two problems are written in one go.
         let mut done = 0;
@@ -120,7 +121,9 @@ impl RowWriter<'_> {
                 ResultColumn::Verdict => self.write_verdict(finding, csv),
                 ResultColumn::File => csv.extend_from_slice(&self.file),
                 ResultColumn::Board => {
-                    _ = batch.board(index).inspect(|cells| push_board(csv, cells, blank))
+                    if let Ok(cells) = batch.board(index) {
+                        push_board(csv, cells, blank)
+                    }
                 }
                 ResultColumn::Solution => {
                     analyses.solutions[index].iter().for_each(|cells| csv.extend_from_slice(cells))
@@ -143,13 +146,21 @@ impl RowWriter<'_> {
     #[inline(always)]
     fn write_verdict(&mut self, finding: Finding, csv: &mut Vec<u8>) {
         let clues = finding.checked.batch.verdicts.clues[finding.index];
-        let problem = match finding.problem() {
-            None => return fast_rows::push_one(csv, finding.line(), clues),
-            Some(Problem::Invalid(conflict)) => {
-                return fast_rows::push_invalid(csv, finding.line(), clues, &conflict);
-            }
-            Some(problem) => problem,
-        };
+        match finding.status() {
+            Status::Valid => fast_rows::push_one(csv, finding.line(), clues),
+            Status::Invalid => fast_rows::push_invalid(
+                csv,
+                finding.line(),
+                clues,
+                &finding.checked.analyses.conflicts[finding.index],
+            ),
+            _ => self.write_other_verdict(finding, clues, csv),
+        }
+    }
+
+    #[inline(never)]
+    fn write_other_verdict(&mut self, finding: Finding, clues: u8, csv: &mut Vec<u8>) {
+        let problem = finding.problem().expect("the row is not valid");
         let reason = problem.reason().map_or("", |reason| reason.name());
         for text in [itoa::Buffer::new().format(finding.line()), finding.status().name(), reason] {
             csv.extend_from_slice(text.as_bytes());
@@ -168,5 +179,12 @@ impl RowWriter<'_> {
 /// Appends 81 characters, with `blank` for every blank.
 #[inline(always)]
 pub fn push_board(text: &mut Vec<u8>, cells: &Cells, blank: u8) {
-    text.extend(cells.iter().map(|&cell| if is_digit(cell) { cell } else { blank }));
+    let start = text.len();
+    text.resize(start + 81, 0);
+    // Whole vectors, the last of which overlaps the one before.
+    for at in [0, 16, 32, 48, 64, 65] {
+        let mut part: [u8; 16] = *cells[at..].first_chunk().expect("it lies within the board");
+        part.iter_mut().for_each(|cell| *cell = if is_digit(*cell) { *cell } else { blank });
+        text[start + at..][..16].copy_from_slice(&part);
+    }
 }

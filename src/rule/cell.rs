@@ -20,8 +20,11 @@ pub const fn is_cell(byte: u8) -> bool {
     is_digit(byte) | is_blank(byte)
 }
 
+#[inline(always)]
 pub fn all_cells(text: &[u8]) -> bool {
-    text.iter().fold(true, |all, &byte| all & is_cell(byte))
+    // Nearly all boards have only digits and dots, which take fewer comparisons.
+    let all = |passes: fn(u8) -> bool| text.iter().fold(true, |all, &byte| all & passes(byte));
+    all(|byte| (byte.wrapping_sub(b'.') <= b'9' - b'.') & (byte != b'/')) || all(is_cell)
 }
 
 /// The characters that are not cells, each with its place among the characters.
@@ -78,8 +81,18 @@ impl Cell {
         usize::from(self.0)
     }
 
+    #[inline(always)]
     pub(crate) fn name(self) -> [u8; 4] {
-        [b'r', b'1' + self.0 / 9, b'c', b'1' + self.0 % 9]
+        static NAMES: [[u8; 4]; 128] = {
+            let mut names = [*b"r_c_"; 128];
+            let mut cell = 0;
+            while cell < 81 {
+                names[cell as usize] = [b'r', b'1' + cell / 9, b'c', b'1' + cell % 9];
+                cell += 1;
+            }
+            names
+        };
+        NAMES[self.index() % 128]
     }
 }
 
@@ -102,12 +115,10 @@ pub enum Unit {
 
 impl Unit {
     /// The unit with this number in [`UNITS_OF`].
+    #[inline(always)]
     pub(crate) fn numbered(unit: u8) -> Unit {
-        match unit {
-            0..9 => Unit::Row(unit + 1),
-            9..18 => Unit::Column(unit - 8),
-            _ => Unit::Box(unit - 17),
-        }
+        let number = unit % 9 + 1;
+        [Unit::Row(number), Unit::Column(number), Unit::Box(number)][usize::from(unit / 9)]
     }
 
     pub(crate) fn kind_and_number(self) -> (Reason, u8) {

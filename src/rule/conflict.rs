@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::bits::low_bits;
 use super::cell::{CELLS_OF, Cell, Cells, UNITS_OF, Unit, digit_of, is_digit};
-use super::kernel::scalar;
+use super::kernel::{Kernel, scalar};
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +17,12 @@ pub struct Conflict {
     pub earlier: Cell,
     /// The cell that repeats it.
     pub later: Cell,
+}
+
+impl Conflict {
+    /// Fills the places of a list that belong to boards without one.
+    pub(crate) const UNUSED: Conflict =
+        Conflict { digit: 1, unit: Unit::Row(1), earlier: Cell(0), later: Cell(0) };
 }
 
 impl fmt::Display for Conflict {
@@ -46,15 +51,19 @@ pub fn all(cells: &Cells) -> Vec<Conflict> {
 
 /// The first of [`all`], for a board that holds only cell characters.
 pub fn first(cells: &Cells) -> Option<Conflict> {
-    at(cells, Cell(scalar::first_repeat(cells)))
+    at(Kernel::SCALAR, cells, Cell(scalar::first_repeat(cells)))
 }
 
 /// The first conflict that has `later` as its later cell, which a kernel has found to repeat a digit.
-#[inline]
-pub fn at(cells: &Cells, later: Cell) -> Option<Conflict> {
+#[inline(always)]
+pub fn at(kernel: Kernel, cells: &Cells, later: Cell) -> Option<Conflict> {
     let (digit, units) = (*cells.get(later.index())?, UNITS_OF[later.index()]);
-    let same_digit = positions_of(cells, digit) & ((1 << later.0) - 1);
-    let [in_row, in_column, in_box] = units.map(|unit| same_digit & CELLS_OF[usize::from(unit)]);
+    let same_digit = kernel.cells_with(cells, digit) & ((1 << later.0) - 1);
+    let [in_row, in_column, in_box] = [
+        same_digit & CELLS_OF[usize::from(units[0])],
+        same_digit & CELLS_OF[usize::from(units[1])],
+        same_digit & CELLS_OF[usize::from(units[2])],
+    ];
     // Row, column or box is a coin toss, so it is chosen by index and not by a branch.
     let kind = usize::from(in_row == 0) + usize::from(in_row | in_column == 0);
     let earlier = [in_row, in_column, in_box][kind];
@@ -63,22 +72,6 @@ pub fn at(cells: &Cells, later: Cell) -> Option<Conflict> {
         (earlier != 0).then(|| Cell(earlier.trailing_zeros() as u8))?,
     );
     Some(Conflict { digit: digit_of(digit), unit, earlier, later })
-}
-
-/// One bit for each of the first 80 cells that holds this character.
-///
-/// It takes eight cells at a time. XOR makes the matching bytes zero, and subtracting each byte from
-/// 0x80 leaves its top bit set only then: `5.35` against `5` is `00 1B 06 00`, and then `80 65 7A 80`.
-#[inline(always)]
-fn positions_of(cells: &Cells, character: u8) -> u128 {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut positions = 0;
-    for (index, eight) in cells.as_chunks::<8>().0.iter().enumerate() {
-        let differences = u64::from_le_bytes(*eight) ^ (ONES * u64::from(character));
-        positions |= u128::from(low_bits((ONES * 0x80).wrapping_sub(differences) >> 7 & ONES))
-            << (index * 8);
-    }
-    positions
 }
 
 #[cfg(test)]

@@ -1,19 +1,17 @@
 //! From a board's text to its 81 cells, or to what is wrong with it.
 
-use super::cell::{Cell, Cells, all_cells, foreign_symbols, is_blank};
+use super::cell::{Cell, Cells, foreign_symbols, is_blank};
 use super::damage::{Damage, Hint, ParseError};
 use super::spelling::{Spelling, whole_number};
 use super::symbols::Symbols;
 
 /// Reads one trimmed field: 81 cells, with or without decoration.
 pub fn field(text: &[u8], spelling: Spelling) -> Result<Cells, ParseError> {
-    if let Ok(characters) = <&Cells>::try_from(text) {
-        if spelling.keeps_usual_cells() && all_cells(characters) {
-            return Ok(*characters);
-        }
-        if text.is_ascii() {
-            return from_values(text.chunks(1), spelling);
-        }
+    if let Some(cells) = spelling.plain_cells(text) {
+        return Ok(*cells);
+    }
+    if text.len() == 81 && text.is_ascii() {
+        return from_values(text.chunks(1), spelling);
     }
     if text.len() < 16 {
         return Err(diagnose(text).into());

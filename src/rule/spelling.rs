@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::cell::is_cell;
+use super::cell::{Cells, all_cells, is_cell};
 
 /// How an input writes its cells, beyond `1` to `9` and the five usual blanks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,8 +55,15 @@ impl Spelling {
         }
     }
 
+    /// The text itself, if it is 81 cell characters that stand for themselves.
+    #[inline(always)]
+    pub fn plain_cells(self, text: &[u8]) -> Option<&Cells> {
+        text.try_into().ok().filter(|cells: &&Cells| self.keeps_usual_cells() && all_cells(*cells))
+    }
+
     /// Whether the usual cell characters stand for themselves, so that a kernel may read them as
     /// they are.
+    #[inline(always)]
     pub fn keeps_usual_cells(self) -> bool {
         self != Spelling::Tokens
     }

@@ -1,5 +1,6 @@
 //! The real binary, run in scratch folders.
 
+mod analyses;
 mod check;
 mod cleaning;
 mod containers;
@@ -10,6 +11,7 @@ mod manual;
 mod other_commands;
 #[cfg(unix)]
 mod outputs;
+mod program;
 #[cfg(target_os = "linux")]
 mod terminal;
 

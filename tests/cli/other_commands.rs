@@ -44,9 +44,25 @@ fn completions_know_the_flags() {
 }
 
 #[test]
+fn the_manual_page_has_every_command_and_flag() {
+    let scratch = Scratch::new();
+    let page = scratch.run("man").exits(0).out.replace("\\-", "-");
+    for command in ["check", "explain", "generate", "bench"] {
+        let help = scratch.run(&format!("{command} --help")).out;
+        let mut flags = help
+            .lines()
+            .filter_map(|line| line.split_whitespace().take(2).find(|word| word.starts_with("--")));
+        assert!(
+            page.contains(&format!("NINEFOLD {}", command.to_uppercase()))
+                && flags.all(|flag| page.contains(flag))
+        );
+    }
+}
+
+#[test]
 fn help_starts_with_examples_and_fits_80_columns() {
     let scratch = Scratch::new();
-    for command in ["", "check ", "explain ", "generate ", "bench ", "completions "] {
+    for command in ["", "check ", "explain ", "generate ", "bench ", "completions ", "man "] {
         let help = scratch.run(&format!("{command}--help")).exits(0).out;
         assert!(help.lines().nth(2).unwrap().starts_with("Example"), "{help}");
         assert!(help.lines().all(|line| line.chars().count() <= 80), "{help}");

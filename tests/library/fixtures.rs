@@ -19,7 +19,7 @@ fn digits(template: &str) -> Vec<u8> {
 pub fn random_rows(rng: &mut Rng, may_lose_boards: bool) -> Vec<Row> {
     let count = rng.usize(6..30);
     let row = |index: usize| {
-        let (puzzle, status) = match if index % 3 == 0 { rng.u8(..4) } else { 9 } {
+        let (puzzle, status) = match if index.is_multiple_of(3) { rng.u8(..4) } else { 9 } {
             0 => (Some("$I"), "invalid"),
             1 => (Some("$Q"), "bad-solution"),
             2 if may_lose_boards => (None, "malformed"),

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 use ninefold::{Column, Delimiter, Options, SolutionColumn};
@@ -65,11 +66,16 @@ Examples:
   ninefold generate --count 1000000 -o million.csv
   ninefold generate --count 1000 --invalid 0.1 --labels")]
     Generate(GenerateArgs),
-    /// Race the validators on this machine
-    #[command(help_template = EXAMPLES_FIRST, before_help = "\
+    /// Race the validators on this machine, and your own
+    #[command(help_template = EXAMPLES_FIRST, after_help = "\
+PROGRAM reads boards on standard input, 81 characters a line with . for blanks,
+and prints a line for each: true, 1 or valid; false, 0 or invalid.
+
+Exit status: 0 done, 1 PROGRAM gave a wrong answer, 2 trouble", before_help = "\
 Examples:
   ninefold bench
-  ninefold bench puzzles.csv --threads 1,4,16 --format json")]
+  ninefold bench puzzles.csv --threads 1,4,16 --format json
+  ninefold bench -- python3 my_validator.py")]
     Bench(BenchArgs),
     /// Print a shell's completion script
     #[command(help_template = EXAMPLES_FIRST, before_help = "\
@@ -79,6 +85,11 @@ Example:
         /// The shell to complete for
         shell: clap_complete::Shell,
     },
+    /// Print the manual page
+    #[command(help_template = EXAMPLES_FIRST, before_help = "\
+Example:
+  ninefold man | man -l -")]
+    Man,
 }
 
 #[derive(Args)]
@@ -256,6 +267,12 @@ pub struct BenchArgs {
     /// How to report
     #[arg(long, value_enum, default_value_t = ReportFormat::Table)]
     pub format: ReportFormat,
+    /// How long PROGRAM may stay silent
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "program")]
+    pub timeout: Duration,
+    /// Your own validator, with its arguments
+    #[arg(last = true, value_name = "PROGRAM", value_hint = clap::ValueHint::CommandWithArguments)]
+    pub program: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -288,6 +305,11 @@ fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
         &[byte] => Ok(Delimiter::Byte(byte)),
         _ => Err("give one ASCII character, or `tab`, or `space`"),
     }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 2.5")
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {

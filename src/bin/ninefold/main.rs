@@ -22,6 +22,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => commands::explain::run(args),
         Command::Generate(args) => commands::generate::run(args),
         Command::Bench(args) => commands::bench::run(args),
+        Command::Man => commands::man::run(),
         Command::Completions { shell } => commands::completions::run(shell),
     };
     let exit = outcome.unwrap_or_else(|trouble| {

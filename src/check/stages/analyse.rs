@@ -8,6 +8,7 @@ use crate::check::sinks::Sinks;
 use crate::read::batch::Batch;
 use crate::report::checked::{Analyses, Selection, selected};
 use crate::rule::cell::{Cell, Cells};
+use crate::rule::conflict::{self, Conflict};
 use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::matching::Matching;
@@ -72,10 +73,24 @@ impl Analysing {
         let (statuses, cells) = (&mut verdicts.statuses, |index: usize| {
             rows.cells(block.text(), rows.row(index).board)
         });
+        analyses.cells.resize(rows.count(), Cell(0));
         let for_columns = questions.solution || questions.difficulty;
         let keeps_solutions =
             for_columns || questions.minimal || self.matching == Matching::Solution;
         analyses.solutions.resize(if keeps_solutions { rows.count() } else { 0 }, None);
+        if questions.minimal {
+            let valid: Vec<usize> = selected(statuses, Selection::Valid).collect();
+            solver.solve_without_first_clue(
+                self.kernel,
+                valid.into_iter().map(|index| (index, cells(index))),
+                |index, clue, answer| {
+                    (statuses[index], analyses.cells[index]) = (Status::NotMinimal, clue);
+                    if for_columns {
+                        analyses.solutions[index] = answer.only_solution();
+                    }
+                },
+            );
+        }
         let is_solved = |&index: &usize| {
             statuses[index] == Status::Valid
                 || (for_columns && statuses[index] == Status::BadSolution)
@@ -160,7 +175,6 @@ impl Stage for Analysing {
     fn run(&self, job: &mut Job) -> Flow {
         let questions = self.questions[usize::from(job.is_against())];
         let Job { batch, analyses, canonicaliser, .. } = job;
-        analyses.cells.resize(batch.rows.count(), Cell(0));
         analyses.solutions.clear();
         analyses.grades.clear();
         analyses.canonical_forms.clear();
@@ -192,6 +206,7 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
     let mut invalid = selected(statuses, Selection::Problems)
         .filter(|&index| statuses[index] == Status::Invalid)
         .peekable();
+    analyses.conflicts.resize(statuses.len(), Conflict::UNUSED);
     let (mut indices, mut lanes) = ([0; LANES], [EMPTY_BOARD; LANES]);
     while invalid.peek().is_some() {
         let mut count = 0;
@@ -200,8 +215,16 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
                 (index, batch.rows.cells(batch.text(), batch.rows.row(index).board));
             count += 1;
         }
-        for (&index, cell) in indices[..count].iter().zip(kernel.first_repeats(&lanes)) {
-            analyses.cells[index] = Cell(cell);
-        }
+        let repeats = kernel.first_repeats(&lanes);
+        kernel.vectorised(
+            #[inline(always)]
+            |kernel| {
+                for lane in 0..count {
+                    analyses.conflicts[indices[lane]] =
+                        conflict::at(kernel, lanes[lane], Cell(repeats[lane]))
+                            .expect("the kernel saw a repeat");
+                }
+            },
+        );
     }
 }

@@ -1,22 +1,19 @@
 //! Reads one record's board, solution and carried values, in a single pass over its text.
 
 use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use jiter::Peek;
-
-use super::outline::{Fault, Text, field_of, key_of};
+use super::outline::{Fault, Text, field_of, key_of, skip_space};
 use super::sample::Path;
 use crate::read::fields::{Fields, trim};
-use crate::read::layout::Columns;
+use crate::read::layout::{BoardColumn, Columns};
 use crate::read::limits::MAX_DEPTH;
 use crate::read::line_kind::holds_a_board;
 use crate::read::row_list::{RowList, Slot};
 use crate::read::stencil::{Misses, Stencil};
 use crate::rule::bits::count;
-use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
+use crate::rule::kernel::sixteen::Sixteen;
 use crate::rule::parse;
 
 /// The keys of the sampled records, and what each is wanted for.
@@ -24,6 +21,7 @@ pub struct Schema {
     pub columns: Columns,
     paths: Vec<Path>,
     root: Keys,
+    key_count: usize,
 }
 
 #[derive(Default)]
@@ -35,7 +33,10 @@ struct Keys {
 
 #[derive(Default)]
 struct Key {
-    name: Vec<u8>,
+    /// Its number among all keys, at any depth.
+    number: usize,
+    /// 0 if it has the boards, and 1 if it has the solutions.
+    board_reader: Option<usize>,
     /// Its column, if that is needed.
     column: Option<usize>,
     /// Boards were seen here in the sample, so more of them are no news.
@@ -45,16 +46,24 @@ struct Key {
 
 impl Schema {
     pub fn new(columns: Columns, paths: &[(Path, bool)]) -> Schema {
-        let mut root = Keys::default();
+        let (mut root, mut key_count) = (Keys::default(), 0);
         for (index, (path, had_boards)) in paths.iter().enumerate() {
             let Some((last, parents)) = path.split_last() else { continue };
             let key = parents
                 .iter()
-                .fold(&mut root, |keys, name| &mut keys.entry(name).members)
-                .entry(last);
+                .fold(&mut root, |keys, name| &mut keys.entry(name, &mut key_count).members)
+                .entry(last, &mut key_count);
+            key.board_reader = [Some(columns.board), columns.solution]
+                .iter()
+                .position(|it| *it == Some(BoardColumn::single(index)));
             (key.column, key.had_boards) = (columns.needs(index).then_some(index), *had_boards);
         }
-        Schema { columns, paths: paths.iter().map(|(path, _)| path.clone()).collect(), root }
+        Schema {
+            columns,
+            paths: paths.iter().map(|(path, _)| path.clone()).collect(),
+            root,
+            key_count,
+        }
     }
 
     /// An object that has one of these paths is a record.
@@ -68,59 +77,101 @@ impl Schema {
 }
 
 impl Keys {
-    fn entry(&mut self, name: &[u8]) -> &mut Key {
+    fn entry(&mut self, name: &[u8], key_count: &mut usize) -> &mut Key {
         let index = *self.by_name.entry(name.to_vec()).or_insert(self.in_order.len());
         if index == self.in_order.len() {
-            self.in_order.push(Key { name: name.to_vec(), ..Key::default() });
+            self.in_order.push(Key { number: *key_count, ..Key::default() });
+            *key_count += 1;
         }
         &mut self.in_order[index]
     }
 
-    /// Keys nearly always come in the same order, so the one at `expected` is tried first.
-    #[inline]
-    fn index_of(&self, raw: &[u8], expected: usize) -> Option<usize> {
-        match self.in_order.get(expected) {
-            Some(key) if key.name == raw && !raw.contains(&b'\\') => Some(expected),
-            _ => self.by_name.get(&key_of(raw)).copied(),
-        }
+    fn index_of(&self, raw: &[u8]) -> Option<usize> {
+        if raw.contains(&b'\\') { self.by_name.get(&key_of(raw)) } else { self.by_name.get(raw) }
+            .copied()
     }
 }
 
-/// Reads boards, through a stencil once it has seen how the arrays are spelled.
+/// Reads the boards of one column. It takes 81 plain characters in a string as they stand, and arrays
+/// through a stencil once it has seen how they are spelled.
 #[derive(Default)]
 struct BoardReader {
     stencil: Option<Stencil>,
     misses: Misses,
-    /// The board that the stencil has just read.
-    cells: Option<Cells>,
+    /// Where the record's board is, if one of those ways has read it.
+    found: Option<Slot>,
 }
 
 impl BoardReader {
-    /// The length of the array at the start of `bytes`, if the stencil reads it.
-    #[inline]
-    fn try_stencil(&mut self, kernel: Kernel, bytes: &[u8]) -> Option<usize> {
+    /// The end of the value at `start`, if it is a board that can be read quickly.
+    #[inline(always)]
+    fn try_quickly(
+        &mut self,
+        kernel: Kernel,
+        text: Text,
+        start: usize,
+        rows: &mut RowList,
+    ) -> Option<usize> {
+        self.found = None;
+        if let Some([b'"', content @ .., b'"']) = text.bytes.get(start..start + 83) {
+            self.found = text.spelling.plain_cells(content).map(|_| Slot::in_text(start + 1));
+            return self.found.map(|_| start + 83);
+        }
         let stencil = self.stencil.as_ref()?;
-        self.cells = kernel.vectorised(
+        let cells = kernel.vectorised(
             #[inline(always)]
-            |kernel| stencil.read(kernel, bytes),
-        );
-        self.cells.is_some().then(|| stencil.length())
+            |kernel| stencil.read(kernel, &text.bytes[start..]),
+        )?;
+        self.found = Some(rows.store(Ok(cells)));
+        Some(start + stencil.length())
     }
 
-    #[inline]
-    fn board(&mut self, text: Text, value: &[u8]) -> Result<Cells, ParseError> {
-        if let Some(cells) = self.cells.take() {
-            return Ok(cells);
-        }
-        let cells = parse::field(trim(&field_of(value)), text.spelling)?;
-        if value.starts_with(b"[") && self.misses.is_time_to_learn() {
+    #[inline(never)]
+    fn read_carefully(&mut self, text: Text, value: &[u8], rows: &mut RowList) -> Slot {
+        let board = parse::field(trim(&field_of(value)), text.spelling);
+        if let Ok(cells) = &board
+            && value.starts_with(b"[")
+            && self.misses.is_time_to_learn()
+        {
             // A dot is only JSON inside a string.
             let is_all_strings = matches!(count(value, |byte| byte == b'"'), 18 | 162);
-            self.stencil = Stencil::new(value, &cells)
+            self.stencil = Stencil::new(value, cells)
                 .map(|it| if is_all_strings { it } else { it.for_digits_only() })
                 .or(self.stencil.take());
         }
-        Ok(cells)
+        rows.careful_rows += 1;
+        rows.store(board)
+    }
+}
+
+/// The text that led up to a value in the record before: a comma or a brace, a key, and a colon.
+/// Where a record has the same bytes, they need no parsing.
+#[derive(Clone, Copy)]
+struct Lead {
+    bytes: [u8; 32],
+    length: usize,
+    /// The index of its key, if the sample had that.
+    key: Option<usize>,
+}
+
+impl Lead {
+    fn new(text: &[u8], key: Option<usize>) -> Option<Lead> {
+        let mut bytes = [0; 32];
+        bytes.get_mut(..text.len())?.copy_from_slice(text);
+        Some(Lead { bytes, length: text.len(), key })
+    }
+
+    #[inline(always)]
+    fn starts(&self, kernel: Kernel, text: &[u8]) -> bool {
+        let Some((halves, _)) = text.get(..32).map(<[u8]>::as_chunks::<16>) else {
+            return text.starts_with(&self.bytes[..self.length]);
+        };
+        let mut same = 0;
+        for (half, (found, expected)) in halves.iter().zip(self.bytes.as_chunks().0).enumerate() {
+            same |= Sixteen::new(kernel, found).xor(Sixteen::new(kernel, expected)).positions_of(0)
+                << (16 * half);
+        }
+        same.trailing_ones() as usize >= self.length
     }
 }
 
@@ -129,6 +180,8 @@ pub struct RecordReader<'a> {
     kernel: Kernel,
     /// For the board and for the solution.
     boards: [BoardReader; 2],
+    /// By the number of their key among all those of the schema.
+    leads: Vec<Option<Lead>>,
     /// The needed columns that the record has, and where their values are.
     values: Vec<(usize, Range<usize>)>,
     /// The record has a board under a key that had none in the sample.
@@ -142,6 +195,7 @@ impl<'a> RecordReader<'a> {
             schema,
             kernel,
             boards: Default::default(),
+            leads: vec![None; schema.map_or(0, |schema| schema.key_count)],
             values: Vec::new(),
             has_an_extra_board: false,
             fields: Fields::default(),
@@ -149,14 +203,22 @@ impl<'a> RecordReader<'a> {
     }
 
     /// Reads the value at `start` as a record, and returns where it ends.
-    #[inline]
-    pub fn read(&mut self, text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
+    #[inline(always)]
+    pub fn read(
+        &mut self,
+        text: Text,
+        start: usize,
+        depth: usize,
+        rows: &mut RowList,
+    ) -> Result<usize, Fault> {
         self.clear();
         match (self.schema, text.bytes.get(start)) {
-            (Some(schema), Some(b'{')) => self.read_object(text, start, depth, &schema.root),
+            (Some(schema), Some(b'{')) => self.read_object(text, start, depth, &schema.root, rows),
             _ => {
                 let column = self.schema.map_or(0, |schema| schema.columns.board.index);
-                let end = self.read_value(text, start, depth, Some(0))?;
+                let end = self.boards[0]
+                    .try_quickly(self.kernel, text, start, rows)
+                    .map_or_else(|| skip_value(text, start, depth), Ok)?;
                 self.values.push((column, start..end));
                 Ok(end)
             }
@@ -164,10 +226,10 @@ impl<'a> RecordReader<'a> {
     }
 
     /// Forgets the last record, so that what is stored next has nothing.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self) {
         self.values.clear();
-        (self.boards[0].cells, self.boards[1].cells, self.has_an_extra_board) = (None, None, false);
+        (self.boards[0].found, self.boards[1].found, self.has_an_extra_board) = (None, None, false);
     }
 
     fn read_object(
@@ -176,82 +238,105 @@ impl<'a> RecordReader<'a> {
         start: usize,
         depth: usize,
         keys: &Keys,
+        rows: &mut RowList,
     ) -> Result<usize, Fault> {
         if depth >= MAX_DEPTH {
             return Err(Fault::TooDeep(start));
         }
-        let (mut at, mut expected) = (start, 0);
-        loop {
-            let mut parser = text.parser_at(at);
-            let name =
-                if at == start { parser.next_object_bytes() } else { parser.next_key_bytes() };
-            let Some(name) = name.map_err(|error| text.fault(at, error))? else {
-                return Ok(at + parser.current_index());
-            };
-            let index = keys.index_of(name, expected);
-            expected = index.map_or(expected, |index| index + 1);
-            let key = index.map(|index| &keys.in_order[index]);
-            let peek = parser.peek().map_err(|error| text.fault(at, error))?;
-            let value_start = at + parser.current_index();
-            at = match key {
-                Some(key) if peek == Peek::Object && !key.members.in_order.is_empty() => {
-                    self.read_object(text, value_start, depth + 1, &key.members)?
+        self.kernel.vectorised(
+            #[inline(always)]
+            |kernel| {
+                let (mut at, mut expected) = (start, 0);
+                loop {
+                    // Keys nearly always come in the order of the sample, and are spaced as they were last time.
+                    let lead =
+                        keys.in_order.get(expected).and_then(|key| self.leads[key.number].as_ref());
+                    let (index, value_start) = match lead {
+                        Some(lead)
+                            if (lead.bytes[0] == b'{') == (at == start)
+                                && lead.starts(kernel, &text.bytes[at..]) =>
+                        {
+                            (lead.key, skip_space(text.bytes, at + lead.length))
+                        }
+                        _ if at > start && text.bytes.get(at) == Some(&b'}') => {
+                            return Ok(at + 1);
+                        }
+                        _ => match self.parse_key(text, at, at == start, keys, expected)? {
+                            ControlFlow::Continue(found) => found,
+                            ControlFlow::Break(end) => return Ok(end),
+                        },
+                    };
+                    expected = index.map_or(expected, |index| index + 1);
+                    at = self.read_member(
+                        kernel,
+                        text,
+                        value_start,
+                        depth + 1,
+                        index.map(|index| &keys.in_order[index]),
+                        rows,
+                    )?;
                 }
-                _ => {
-                    let column = key.and_then(|key| key.column);
-                    let reader = column.and_then(|column| self.reader_for(column));
-                    let end = self.read_value(text, value_start, depth + 1, reader)?;
-                    if reader.is_some() {
-                        // Of two values under one key, JSON readers keep the last.
-                        self.has_an_extra_board |=
-                            self.values.iter().any(|(earlier, _)| Some(*earlier) == column);
-                    } else if end - value_start >= 81 && !key.is_some_and(|key| key.had_boards) {
-                        self.has_an_extra_board |=
-                            holds_a_board(&field_of(&text.bytes[value_start..end]));
-                    }
-                    self.values.extend(column.map(|column| (column, value_start..end)));
-                    end
-                }
-            };
-        }
+            },
+        )
     }
 
-    /// Which of the `boards` reads this column, if one does.
-    #[inline]
-    fn reader_for(&self, column: usize) -> Option<usize> {
-        let columns = &self.schema?.columns;
-        [Some(columns.board), columns.solution]
-            .iter()
-            .position(|it| it.is_some_and(|it| it.index == column && it.spread.is_none()))
-    }
-
-    #[inline]
-    fn read_value(
+    /// The index of the next key and where its value starts, or else where the object ends.
+    #[inline(never)]
+    fn parse_key(
         &mut self,
+        text: Text,
+        at: usize,
+        is_first: bool,
+        keys: &Keys,
+        expected: usize,
+    ) -> Result<ControlFlow<usize, (Option<usize>, usize)>, Fault> {
+        let mut parser = text.parser_at(at);
+        let name = if is_first { parser.next_object_bytes() } else { parser.next_key_bytes() };
+        let Some(name) = name.map_err(|error| text.fault(at, error))? else {
+            return Ok(ControlFlow::Break(at + parser.current_index()));
+        };
+        let (index, value_start) =
+            (keys.index_of(name), skip_space(text.bytes, at + parser.current_index()));
+        if let Some(key) = keys.in_order.get(expected) {
+            self.leads[key.number] = Lead::new(&text.bytes[at..value_start], index);
+        }
+        Ok(ControlFlow::Continue((index, value_start)))
+    }
+
+    /// Reads the value of a key, which the sample may not have had. Returns where it ends.
+    #[inline(always)]
+    fn read_member(
+        &mut self,
+        kernel: Kernel,
         text: Text,
         start: usize,
         depth: usize,
-        reader: Option<usize>,
+        key: Option<&Key>,
+        rows: &mut RowList,
     ) -> Result<usize, Fault> {
-        let is_container = matches!(text.bytes.get(start), Some(b'[' | b'{'));
-        if let Some(reader) = reader {
-            self.boards[reader].cells = None;
-            if is_container
-                && let Some(length) =
-                    self.boards[reader].try_stencil(self.kernel, &text.bytes[start..])
-            {
-                return Ok(start + length);
-            }
-        }
-        let mut parser = text.parser_at(start);
-        parser.next_skip().map_err(|error| text.fault(start, error))?;
-        let end = start + parser.current_index();
-        // The parser's own limit on nesting is higher than ours.
-        if is_container
-            && depth + count(&text.bytes[start..end], |byte| matches!(byte, b'[' | b'{'))
-                > MAX_DEPTH
+        if let Some(key) = key
+            && !key.members.in_order.is_empty()
+            && text.bytes.get(start) == Some(&b'{')
         {
-            text.outline(start, depth).1.map_or(Ok(()), Err)?;
+            return self.read_object(text, start, depth, &key.members, rows);
+        }
+        let (column, reader) = key.map_or((None, None), |key| (key.column, key.board_reader));
+        let end = if let Some(reader) = reader
+            && let Some(end) = self.boards[reader].try_quickly(kernel, text, start, rows)
+        {
+            end
+        } else {
+            skip_value(text, start, depth)?
+        };
+        if reader.is_some() {
+            // Of two values under one key, JSON readers keep the last.
+            self.has_an_extra_board |=
+                self.values.iter().any(|(earlier, _)| Some(*earlier) == column);
+        } else if end - start >= 81 && !key.is_some_and(|key| key.had_boards) {
+            self.has_an_extra_board |= holds_a_board(&field_of(&text.bytes[start..end]));
+        }
+        if let Some(column) = column {
+            self.values.push((column, start..end));
         }
         Ok(end)
     }
@@ -264,18 +349,25 @@ impl<'a> RecordReader<'a> {
             .map(|(_, span)| &text.bytes[span.clone()])
     }
 
-    /// The board of the record that was read last, unless it has no value in that place.
-    #[inline]
-    pub fn board(&mut self, text: Text) -> Option<Result<Cells, ParseError>> {
-        let Some(column) =
-            self.schema.map(|schema| schema.columns.board).filter(|column| column.spread.is_some())
-        else {
-            let value =
-                self.value_of(text, self.schema.map_or(0, |schema| schema.columns.board.index))?;
-            return Some(self.boards[0].board(text, value));
-        };
-        self.value_of(text, column.index)?;
-        Some(column.read(self.all_fields(text).all(), text.spelling))
+    /// Stores the board of the record that was read last, or with `reader` 1 its solution.
+    #[inline(always)]
+    pub fn store_board(&mut self, text: Text, reader: usize, rows: &mut RowList) -> Slot {
+        if let Some(slot) = self.boards[reader].found {
+            return slot;
+        }
+        let columns = self.schema.map_or([Some(BoardColumn::single(0)), None], |it| {
+            [Some(it.columns.board), it.columns.solution]
+        });
+        match columns[reader] {
+            None => Slot::ABSENT,
+            Some(column) if column.spread.is_some() => {
+                rows.store(column.read(self.all_fields(text).all(), text.spelling))
+            }
+            Some(column) => {
+                let value = self.value_of(text, column.index).unwrap_or_default();
+                self.boards[reader].read_carefully(text, value, rows)
+            }
+        }
     }
 
     fn all_fields(&mut self, text: Text) -> &Fields {
@@ -286,24 +378,25 @@ impl<'a> RecordReader<'a> {
         &self.fields
     }
 
-    /// Stores its carried values and its solution, and returns where that is.
-    #[inline]
-    pub fn store_the_rest(&mut self, text: Text, rows: &mut RowList) -> Slot {
-        let Some(Schema { columns, .. }) = self.schema else {
-            return Slot::ABSENT;
-        };
-        for &column in &columns.carried {
+    #[inline(always)]
+    pub fn store_carried(&self, text: Text, rows: &mut RowList) {
+        for &column in self.schema.iter().flat_map(|schema| &schema.columns.carried) {
             rows.carried.push(&field_of(self.value_of(text, column).unwrap_or_default()));
         }
-        match columns.solution {
-            None => Slot::ABSENT,
-            Some(column) if column.spread.is_some() => {
-                rows.store(column.read(self.all_fields(text).all(), text.spelling))
-            }
-            Some(column) => {
-                let value = self.value_of(text, column.index).unwrap_or_default();
-                rows.store(self.boards[1].board(text, value))
-            }
-        }
     }
+}
+
+/// Checks the value at `start`, which lies `depth` containers deep, and returns where it ends.
+#[inline]
+fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
+    let mut parser = text.parser_at(start);
+    parser.next_skip().map_err(|error| text.fault(start, error))?;
+    let value = &text.bytes[start..start + parser.current_index()];
+    // The parser's own limit on nesting is higher than ours.
+    if matches!(value, [b'[' | b'{', ..])
+        && depth + count(value, |byte| matches!(byte, b'[' | b'{')) > MAX_DEPTH
+    {
+        text.outline(start, depth).1.map_or(Ok(()), Err)?;
+    }
+    Ok(start + value.len())
 }

@@ -16,8 +16,7 @@ use crate::read::lines::{after_next_end, line_at};
 use crate::read::row_list::{Oddity, RowList, Slot};
 use crate::read::spans::{LineCounter, Span};
 use crate::read::text::Format;
-use crate::rule::cell::Cells;
-use crate::rule::damage::{Damage, ParseError};
+use crate::rule::damage::Damage;
 use crate::rule::kernel::Kernel;
 use crate::rule::spelling::Spelling;
 
@@ -179,11 +178,8 @@ impl<'a> Walk<'a> {
                     self.rows.go_back(before);
                     self.rows.settled = start;
                     self.reader.clear();
-                    self.add_row(
-                        line_text,
-                        start..line.content_end,
-                        Err(Damage::BrokenRecord.into()),
-                    );
+                    let board = self.rows.store(Err(Damage::BrokenRecord.into()));
+                    self.add_row(line_text, start..line.content_end, board);
                 }
                 _ => {}
             }
@@ -264,15 +260,19 @@ impl<'a> Walk<'a> {
         {
             return false;
         }
-        let Some(end) =
-            self.reader.read(text, value, depth).ok().filter(|end| end - value <= MAX_ROW)
+        let Some(end) = self
+            .reader
+            .read(text, value, depth, self.rows)
+            .ok()
+            .filter(|end| end - value <= MAX_ROW)
         else {
             return false;
         };
-        let Some(Ok(cells)) = self.reader.board(text) else {
+        let board = self.reader.store_board(text, 0, self.rows);
+        if board.is_damaged() {
             return false;
-        };
-        self.add_row(text, start..end, Ok(cells));
+        }
+        self.add_row(text, start..end, board);
         true
     }
 
@@ -308,8 +308,8 @@ impl<'a> Walk<'a> {
                 return Ok(());
             }
             (Role::Record | Role::Other, Some(end)) => {
-                self.reader.read(text, value, depth)?;
-                let board = self.reader.board(text).unwrap_or(Err(Damage::Missing.into()));
+                self.reader.read(text, value, depth, self.rows)?;
+                let board = self.reader.store_board(text, 0, self.rows);
                 self.add_row(text, start..end, board);
                 return Ok(());
             }
@@ -357,18 +357,13 @@ impl<'a> Walk<'a> {
     }
 
     #[inline(always)]
-    fn add_row(
-        &mut self,
-        text: Text,
-        bytes: std::ops::Range<usize>,
-        board: Result<Cells, ParseError>,
-    ) {
+    fn add_row(&mut self, text: Text, bytes: std::ops::Range<usize>, board: Slot) {
         self.pass(text.bytes, bytes.start, Span::Other);
-        if self.reader.has_an_extra_board && board.is_ok() {
+        if self.reader.has_an_extra_board && !board.is_damaged() {
             self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
         }
-        let (board, solution): (Slot, Slot) =
-            (self.rows.store(board), self.reader.store_the_rest(text, self.rows));
+        let solution = self.reader.store_board(text, 1, self.rows);
+        self.reader.store_carried(text, self.rows);
         self.rows.push(bytes.clone(), board, solution);
         self.pass(text.bytes, bytes.end, Span::Record);
     }

@@ -71,18 +71,19 @@ impl Boards {
         self.width * self.per_board
     }
 
+    /// Whether these boards are one byte to a cell, from 0 for a blank to 9.
+    #[inline(always)]
+    pub fn are_plain_digits(&self, boards: &[u8]) -> bool {
+        let is_bytes = self.width == 1 && matches!(self.kind, Kind::Signed | Kind::Unsigned);
+        is_bytes
+            && self.spelling.keeps_usual_cells()
+            && boards.iter().fold(0, |most, &digit| digit.max(most)) <= 9
+    }
+
     #[inline(always)]
     pub fn read(&self, board: &[u8]) -> Result<Cells, ParseError> {
         let quick = match (self.kind, self.width) {
             (Kind::Text(_), _) => None,
-            (_, 1) if self.spelling == Spelling::Usual => <&Cells>::try_from(board)
-                .ok()
-                .filter(|digits| digits.iter().fold(0, |most, &digit| digit.max(most)) <= 9)
-                .map(|digits| {
-                    let mut cells = *digits;
-                    cells.iter_mut().for_each(|digit| *digit += b'0');
-                    cells
-                }),
             (_, 1) => self.small_numbers::<1>(board),
             (_, 2) => self.small_numbers::<2>(board),
             (_, 4) => self.small_numbers::<4>(board),

@@ -159,10 +159,17 @@ impl Format for Boards {
         kernel.vectorised(
             #[inline(always)]
             |_| {
-                for board in text.chunks_exact(self.length()) {
-                    let slot = rows.store(self.read(board));
-                    rows.push(rows.settled..rows.settled + board.len(), slot, Slot::ABSENT);
-                    (rows.settled, rows.lines) = (rows.settled + board.len(), rows.lines + 1);
+                let (length, count) = (self.length(), text.len() / self.length());
+                if self.are_plain_digits(text) {
+                    let (copies, slot_of) = rows.store_many(text.as_chunks().0);
+                    copies.as_flattened_mut().iter_mut().for_each(|digit| *digit += b'0');
+                    rows.push_records(count, length, |index| (slot_of(index), Slot::ABSENT));
+                } else {
+                    let slots: Vec<Slot> = text
+                        .chunks_exact(length)
+                        .map(|board| rows.store(self.read(board)))
+                        .collect();
+                    rows.push_records(count, length, |index| (slots[index], Slot::ABSENT));
                 }
             },
         );

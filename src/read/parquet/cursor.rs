@@ -116,6 +116,14 @@ impl Levels {
                 &mut values,
             )?;
             let (mut values, mut first, mut visited) = (values.iter(), 0, 0);
+            if self.depth == 0
+                && values.len() == found
+                && let Some(values) = values.clone().map(&bytes).collect::<Option<Vec<_>>>()
+            {
+                // Strings, and no null among them.
+                values.into_iter().for_each(&mut *visit);
+                (first, visited) = (places, found);
+            }
             while first < places {
                 let rest = self.repetitions.get(first + 1..).unwrap_or_default();
                 let end = first + 1 + rest.iter().take_while(|&&level| level != 0).count();

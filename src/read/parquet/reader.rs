@@ -13,7 +13,7 @@ use crate::read::batch::Batch;
 use crate::read::dump::{BatchReader, ReadSettings};
 use crate::read::fields::{Fields, trim};
 use crate::read::layout::{BoardColumn, Columns};
-use crate::read::row_list::Slot;
+use crate::read::row_list::{RowList, Slot};
 use crate::rule::cell::Cells;
 use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
@@ -41,8 +41,9 @@ pub fn map_on<T: Send, U: Send>(
 /// Some rows of one column.
 #[derive(Default)]
 struct Decoded {
-    /// Filled if the column has the boards or the solutions.
-    boards: Vec<Result<Cells, ParseError>>,
+    /// Filled if the column has the boards or the solutions. Those of the `damaged` rows mean nothing.
+    boards: Vec<Cells>,
+    damaged: Vec<(usize, ParseError)>,
     /// Filled if it is carried, or is one of 81.
     texts: Fields,
 }
@@ -112,7 +113,7 @@ impl ParquetReader {
             .iter()
             .map(
                 |&column| {
-                    if self.is_one_board(column) { 88 } else { 16 + stored(column).min(1 << 20) }
+                    if self.is_one_board(column) { 81 } else { 16 + stored(column).min(1 << 20) }
                 },
             )
             .sum()
@@ -177,16 +178,27 @@ impl ParquetReader {
         cursor: &mut Cursor,
         column: usize,
         rows: usize,
-        Decoded { boards, texts }: &mut Decoded,
+        Decoded { boards, damaged, texts }: &mut Decoded,
     ) -> Result<(), ErrorKind> {
         boards.clear();
+        damaged.clear();
         texts.clear();
         let is_board = self.is_one_board(column);
         let (is_text, mut text_bytes) = (!is_board || self.columns.carried.contains(&column), 0);
         boards.reserve(if is_board { rows } else { 0 });
         cursor.read(rows, &mut |value| {
             if is_board {
-                boards.push(parse::field(trim(value), self.columns.spelling));
+                match self.columns.spelling.plain_cells(value) {
+                    Some(cells) => boards.extend_from_slice(std::slice::from_ref(cells)),
+                    None => {
+                        let board = parse::field(trim(value), self.columns.spelling);
+                        boards.push(
+                            board
+                                .inspect_err(|&error| damaged.push((boards.len(), error)))
+                                .unwrap_or([0; 81]),
+                        );
+                    }
+                }
             }
             text_bytes += if is_text { value.len() } else { 0 };
             if is_text && text_bytes <= MOST_TEXT {
@@ -196,33 +208,45 @@ impl ParquetReader {
         if text_bytes > MOST_TEXT { Err(ErrorKind::RowTooLong) } else { Ok(()) }
     }
 
-    fn hand_out(&self, stretch: &mut Stretch, batch: &mut Batch) {
+    fn hand_out(&self, stretch: &mut Stretch, rows: &mut RowList) {
         let decoded = |column: usize| {
             &stretch.columns[self.needed.partition_point(|&needed| needed < column)]
         };
-        let used = [Some(self.columns.board), self.columns.solution]
-            .map(|column| column.map(|column| (column, decoded(column.index))));
-        let end = stretch.rows.min(stretch.handed_out + self.rows_per_batch);
-        for row in stretch.handed_out..end {
-            let [board, solution] = used.map(|column| match column {
-                None => Slot::ABSENT,
-                Some((BoardColumn { spread: None, .. }, decoded)) => {
-                    batch.rows.store(decoded.boards[row])
-                }
-                Some((BoardColumn { index, .. }, _)) => {
-                    let cells =
-                        (index..index + 81).map(|column| decoded(column).texts.all().field(row));
-                    batch.rows.store(parse::from_values(cells, self.columns.spelling))
-                }
-            });
-            self.columns.carried.iter().for_each(|&column| {
-                batch.rows.carried.push(decoded(column).texts.all().field(row))
-            });
-            batch.rows.push(0..0, board, solution);
-            batch.rows.lines += 1;
+        let (first, end) =
+            (stretch.handed_out, stretch.rows.min(stretch.handed_out + self.rows_per_batch));
+        let mut store = |column: BoardColumn| -> Vec<Slot> {
+            if column.spread.is_some() {
+                let cells = |row: usize| {
+                    (column.index..column.index + 81)
+                        .map(move |column| decoded(column).texts.all().field(row))
+                };
+                return (first..end)
+                    .map(|row| rows.store(parse::from_values(cells(row), self.columns.spelling)))
+                    .collect();
+            }
+            let Decoded { boards, damaged, .. } = decoded(column.index);
+            let mut slots: Vec<Slot> =
+                (0..end - first).map(rows.store_many(&boards[first..end]).1).collect();
+            for &(row, error) in damaged[damaged.partition_point(|(row, _)| *row < first)..]
+                .iter()
+                .take_while(|(row, _)| *row < end)
+            {
+                slots[row - first] = rows.store(Err(error));
+            }
+            slots
+        };
+        let (boards, solutions) = (store(self.columns.board), self.columns.solution.map(store));
+        for row in first..end {
+            self.columns
+                .carried
+                .iter()
+                .for_each(|&column| rows.carried.push(decoded(column).texts.all().field(row)));
         }
         // What was read is counted as the boards' characters.
-        batch.rows.settled = batch.rows.count() * 81 * used.iter().flatten().count();
+        let length = if solutions.is_some() { 2 * 81 } else { 81 };
+        rows.push_records(end - first, length, |index| {
+            (boards[index], solutions.as_ref().map_or(Slot::ABSENT, |slots| slots[index]))
+        });
         stretch.handed_out = end;
     }
 }
@@ -240,7 +264,7 @@ impl BatchReader for ParquetReader {
         }
         match state.ready.pop_front() {
             Some(Ok(mut stretch)) => {
-                self.hand_out(&mut stretch, batch);
+                self.hand_out(&mut stretch, &mut batch.rows);
                 if stretch.handed_out < stretch.rows {
                     state.ready.push_front(Ok(stretch))
                 } else {

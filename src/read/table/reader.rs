@@ -142,7 +142,9 @@ fn unquoted_field(row: &[u8], separator: Separator, index: usize) -> Option<&[u8
     };
     let mut rest = row.strip_prefix(BOM).unwrap_or(row);
     for left in (0..=index).rev() {
-        match memchr::memchr2(separator, b'"', rest) {
+        // An id is too short for a call to `memchr` to pay.
+        let near = rest.iter().take(12).position(|&byte| byte == separator || byte == b'"');
+        match near.or_else(|| memchr::memchr2(separator, b'"', rest)) {
             Some(at) if rest[at] == b'"' => return None,
             Some(at) if left == 0 => return Some(&rest[..at]),
             Some(at) => rest = &rest[at + 1..],

@@ -68,6 +68,8 @@ enum Backend {
 }
 
 impl Kernel {
+    pub(crate) const SCALAR: Kernel = Kernel(Backend::Scalar);
+
     /// The fastest kernel for this CPU.
     pub fn best() -> Kernel {
         #[cfg(target_arch = "x86_64")]
@@ -149,6 +151,18 @@ impl Kernel {
             Backend::Vector(avx2) => avx2.positions(window, wanted),
             _ => window::positions(window, wanted),
         }
+    }
+
+    /// One bit for each cell that holds this character. It is fast only inside
+    /// [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn cells_with(self, cells: &Cells, character: u8) -> u128 {
+        let (windows, last) =
+            (cells.as_chunks().0, cells.last_chunk().expect("a board is longer than a window"));
+        let low = u64::from(self.positions(&windows[0], [character]))
+            | u64::from(self.positions(&windows[1], [character])) << 32;
+        // The last window starts at cell 49, so its first 15 cells are in `low` already.
+        u128::from(low) | u128::from(self.positions(last, [character]) >> 15) << 64
     }
 
     /// Runs `work` with this kernel's instruction set open to the compiler. Only code that is

@@ -6,7 +6,11 @@
 
 use super::task::{Answer, Solutions, Task, Tasks};
 use crate::rule::bits::ones_of_81;
-use crate::rule::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF, is_digit};
+use crate::rule::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF};
+use crate::rule::kernel::Kernel;
+
+/// With more clues than this, most are unneeded, and a swap rarely misses all the others.
+pub const MANY_CLUES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
@@ -34,8 +38,8 @@ struct Puzzle<'a> {
     clues: u128,
     untested: u128,
     unneeded: u128,
-    /// By the low four bits of a digit's character: where the solution has it.
-    cells_with: [u128; 16],
+    /// By digit: where the solution has it.
+    cells_with: [u128; 10],
 }
 
 impl<'a, Puzzles, Report> ClueTests<'a, Puzzles, Report> {
@@ -57,13 +61,13 @@ where
     Report: FnMut(usize, u128),
 {
     #[inline(always)]
-    fn next(&mut self) -> Option<Task<'a>> {
+    fn next(&mut self, kernel: Kernel) -> Option<Task<'a>> {
         loop {
             let index = match self.waiting.pop() {
                 Some(index) => index,
                 None => {
                     let (number, board, solution) = self.puzzles.next()?;
-                    self.begun.push(Puzzle::new(number, board, solution));
+                    self.begun.push(Puzzle::new(kernel, number, board, solution));
                     self.done
                         .pop()
                         .inspect(|&free| _ = self.begun.swap_remove(free))
@@ -76,7 +80,9 @@ where
                 puzzle.untested &= puzzle.untested - 1;
                 if puzzle.is_forced(cell) {
                     puzzle.unneeded |= 1 << cell;
-                } else if !puzzle.can_be_swapped(cell) {
+                } else if puzzle.clues.count_ones() as usize > MANY_CLUES
+                    || !puzzle.can_be_swapped(cell)
+                {
                     return Some(Task {
                         number: index,
                         board: puzzle.board,
@@ -100,25 +106,13 @@ where
 
 impl<'a> Puzzle<'a> {
     #[inline(always)]
-    fn new(number: usize, board: &'a Cells, solution: &'a Cells) -> Puzzle<'a> {
-        // Built in halves, which are quicker to shift.
-        let (mut clues, mut cells_with) = ([0u64; 2], [[0u64; 2]; 16]);
-        for (half, (board, solution)) in board.chunks(64).zip(solution.chunks(64)).enumerate() {
-            for (at, (&clue, &digit)) in board.iter().zip(solution).enumerate() {
-                clues[half] |= u64::from(is_digit(clue)) << at;
-                cells_with[usize::from(digit & 15)][half] |= 1 << at;
-            }
+    fn new(kernel: Kernel, number: usize, board: &'a Cells, solution: &'a Cells) -> Puzzle<'a> {
+        let (mut clues, mut cells_with) = (0, [0; 10]);
+        for digit in 1..=9 {
+            clues |= kernel.cells_with(board, b'0' + digit);
+            cells_with[usize::from(digit)] = kernel.cells_with(solution, b'0' + digit);
         }
-        let whole = |[low, high]: [u64; 2]| u128::from(high) << 64 | u128::from(low);
-        Puzzle {
-            number,
-            board,
-            solution,
-            clues: whole(clues),
-            untested: whole(clues),
-            unneeded: 0,
-            cells_with: cells_with.map(whole),
-        }
+        Puzzle { number, board, solution, clues, untested: clues, unneeded: 0, cells_with }
     }
 
     #[inline(always)]

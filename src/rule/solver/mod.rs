@@ -12,9 +12,9 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use super::bits::ones_of_81;
+use super::bits::{count, ones_of_81};
 use super::board::Board;
-use super::cell::{Cell, Cells};
+use super::cell::{Cell, Cells, is_digit};
 use super::kernel::Kernel;
 pub use minimal::Wanted;
 pub use task::{Answer, Solutions};
@@ -126,11 +126,42 @@ impl Solver {
         self.run(kernel, &mut minimal::ClueTests::new(puzzles, wanted, report));
     }
 
+    /// A shortcut past both of those, for boards with so many clues that the first is rarely needed.
+    /// Each is solved without that clue. If the only solution has the clue's digit anyway, it is also
+    /// the board's only one, and the clue is unneeded: `report` is called for just these boards.
+    pub fn solve_without_first_clue<'a>(
+        &mut self,
+        kernel: Kernel,
+        boards: impl Iterator<Item = (usize, &'a Cells)>,
+        mut report: impl FnMut(usize, Cell, Answer),
+    ) {
+        let without_first = |(number, board): (usize, &Cells)| {
+            let (mut fewer, first) = (*board, board.iter().position(|&cell| is_digit(cell))?);
+            let digit = std::mem::replace(&mut fewer[first], b'.');
+            (count(board, is_digit) > minimal::MANY_CLUES).then_some((
+                fewer,
+                number,
+                Cell(first as u8),
+                digit,
+            ))
+        };
+        let boards: Vec<_> = boards.filter_map(without_first).collect();
+        self.solve(kernel, boards.iter().map(|(fewer, ..)| fewer).enumerate(), |index, answer| {
+            let (_, number, cell, digit) = boards[index];
+            let has_the_clue = |places: &task::Places| {
+                places[usize::from(digit - b'1')][cell.index() / 9] == 1 << (cell.0 % 9)
+            };
+            if answer.solutions == Solutions::One && answer.first.is_some_and(has_the_clue) {
+                report(number, cell, answer);
+            }
+        });
+    }
+
     fn run<'a>(&mut self, kernel: Kernel, tasks: &mut impl Tasks<'a>) {
         let search = self.0.get_or_insert_default();
         kernel.vectorised(
             #[inline(always)]
-            |_| search.run(tasks, fallback::solve),
+            |kernel| search.run(kernel, tasks, fallback::solve),
         );
     }
 }
@@ -142,7 +173,7 @@ impl<'a, Boards: Iterator<Item = (usize, &'a Cells)>, Report: FnMut(usize, Answe
     for Solving<Boards, Report>
 {
     #[inline(always)]
-    fn next(&mut self) -> Option<Task<'a>> {
+    fn next(&mut self, _: Kernel) -> Option<Task<'a>> {
         self.0.next().map(|(number, board)| Task { number, board, contradicted: None })
     }
 

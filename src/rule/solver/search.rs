@@ -4,7 +4,7 @@ use super::sweep::{ALL_COLUMNS, Candidates, LANES};
 use super::task::{Answer, Places, Solutions, Task, Tasks};
 use crate::rule::bits::ones;
 use crate::rule::cell::{Cell, PEERS};
-use crate::rule::kernel::EMPTY_BOARD;
+use crate::rule::kernel::{EMPTY_BOARD, Kernel};
 
 /// A few milliseconds of search.
 const MAX_GUESSES: u32 = 2000;
@@ -41,6 +41,7 @@ impl Search {
     #[inline(always)]
     pub fn run<'a>(
         &mut self,
+        kernel: Kernel,
         tasks: &mut impl Tasks<'a>,
         mut fall_back: impl FnMut(Task) -> (Solutions, Option<Places>),
     ) {
@@ -49,7 +50,7 @@ impl Search {
         let mut busy = 0;
         loop {
             for lane in ones(!busy & ALL_LANES) {
-                let Some(task) = tasks.next() else { break };
+                let Some(task) = tasks.next(kernel) else { break };
                 self.load(lane, task);
                 loaded[lane] = task;
                 busy |= 1 << lane;

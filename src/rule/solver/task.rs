@@ -1,6 +1,7 @@
 //! What the solvers are asked, and what they answer.
 
 use crate::rule::cell::{Cell, Cells};
+use crate::rule::kernel::Kernel;
 
 /// How many solutions a board has, counted up to two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +33,7 @@ pub struct Task<'a> {
 /// A supply of tasks, which may grow as answers come in.
 pub trait Tasks<'a> {
     /// `None` if there is none for now.
-    fn next(&mut self) -> Option<Task<'a>>;
+    fn next(&mut self, kernel: Kernel) -> Option<Task<'a>>;
 
     fn finish(&mut self, task: Task<'a>, answer: Answer);
 }

@@ -143,6 +143,7 @@ fn a_board_that_the_search_gives_up_on_still_gets_its_answer() {
         cells(".....................32.7.447..5...6.2..............5.....3....74.2....92........");
     let mut given_up = 0;
     search::Search::default().run(
+        Kernel::best(),
         &mut Solving([(0, &board)].into_iter(), |_, _: Answer| {}),
         |_| {
             given_up += 1;

@@ -1,6 +1,8 @@
-//! Races validators on boards in memory.
+//! Races validators: ours on boards in memory, and the user's as a process.
 
 mod baselines;
+pub mod exam;
 mod machine;
+pub mod program;
 pub mod race;
 pub mod report;

@@ -10,6 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::baselines::{self, Digits};
 use super::machine;
+use super::program::{Program, as_lines};
 use crate::exit::Trouble;
 
 /// A sample repeats its pass over the boards until it is about this long.
@@ -34,6 +35,10 @@ pub struct Record {
     pub samples: usize,
     pub cpu: String,
     pub version: &'static str,
+    /// For `program`: the median time that it takes on no boards, which its other figures include.
+    /// The field is left out of every record unless a program ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_seconds: Option<Option<f64>>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,8 +118,13 @@ impl Entrant {
     }
 }
 
-/// Every validator on one thread, then the best kernel on each other count of `threads`.
-pub fn run(boards: &[Board], threads: &[usize]) -> Result<Vec<Record>, Trouble> {
+/// Every validator on one thread, then the best kernel on each other count of `threads`, and then
+/// the program, if there is one.
+pub fn run(
+    boards: &[Board],
+    threads: &[usize],
+    program: Option<&Program>,
+) -> Result<Vec<Record>, Trouble> {
     let course = Course { boards, digits: boards.iter().map(Board::digits).collect() };
     let mut validators = vec![
         Validator::Baseline("sets", baselines::sets),
@@ -132,11 +142,18 @@ pub fn run(boards: &[Board], threads: &[usize]) -> Result<Vec<Record>, Trouble> 
     let mut entrants = line_up
         .map(|(validator, threads)| Entrant::warmed_up(validator, threads, &course))
         .collect::<Result<Vec<_>, _>>()?;
+    let (lines, mut whole_runs, mut startups) =
+        (program.map(|_| as_lines(boards)), Vec::new(), Vec::new());
     let started = Instant::now();
     // In turns, so that a noisy moment hits all alike.
     for _ in
         (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || started.elapsed() < TIME_ALLOWED)
     {
+        if let (Some(program), Some(lines)) = (program, &lines) {
+            whole_runs
+                .push(program.run(lines.clone())?.elapsed.as_nanos() as f64 / boards.len() as f64);
+            startups.push(program.run(as_lines(&[]))?.elapsed.as_secs_f64());
+        }
         for entrant in &mut entrants {
             let nanoseconds = entrant.time(&course).as_nanos() as f64;
             entrant
@@ -146,23 +163,30 @@ pub fn run(boards: &[Board], threads: &[usize]) -> Result<Vec<Record>, Trouble> 
     }
 
     let (slowest, cpu) = (median(entrants[0].ns_per_board.clone()), machine::cpu());
-    let record = |entrant: &Entrant| {
-        let ns_per_board = median(entrant.ns_per_board.clone());
-        let deviations = entrant.ns_per_board.iter().map(|sample| (sample - ns_per_board).abs());
-        Record {
-            validator: entrant.validator.name(),
-            threads: entrant.pool.current_num_threads(),
-            boards: boards.len(),
-            ns_per_board,
-            boards_per_second: 1e9 / ns_per_board,
-            spread: median(deviations.collect()) / ns_per_board,
-            speedup: slowest / ns_per_board,
-            samples: entrant.ns_per_board.len(),
-            cpu: cpu.clone(),
-            version: env!("CARGO_PKG_VERSION"),
-        }
-    };
-    Ok(entrants.iter().map(record).collect())
+    let record =
+        |validator: &'static str, threads: usize, samples: &[f64], startup: Option<f64>| {
+            let ns_per_board = median(samples.to_vec());
+            let deviations = samples.iter().map(|sample| (sample - ns_per_board).abs());
+            Record {
+                validator,
+                threads,
+                boards: boards.len(),
+                ns_per_board,
+                boards_per_second: 1e9 / ns_per_board,
+                spread: median(deviations.collect()) / ns_per_board,
+                speedup: slowest / ns_per_board,
+                samples: samples.len(),
+                cpu: cpu.clone(),
+                version: env!("CARGO_PKG_VERSION"),
+                startup_seconds: program.map(|_| startup),
+            }
+        };
+    let ours = entrants.iter().map(|it| {
+        record(it.validator.name(), it.pool.current_num_threads(), &it.ns_per_board, None)
+    });
+    Ok(ours
+        .chain(program.map(|_| record("program", 1, &whole_runs, Some(median(startups)))))
+        .collect())
 }
 
 fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), Trouble> {

@@ -24,12 +24,20 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
             (format!("±{:.1}%", record.spread * 100.0), compact(record.boards_per_second));
         let _ = write!(
             text,
-            "{validator:11} {threads:7} {ns_per_board:9.1} {spread:>7} {rate:>9} {speedup:8.1}x"
+            "{validator:11} {threads:7} {ns_per_board:9.1} {spread:>7} {rate:>9} {speedup:8.0$}x",
+            if *speedup < 1.0 { 2 } else { 1 }
         );
         if with_bars {
             let _ = write!(text, "  {GOOD}{}{GOOD:#}", bar(record.boards_per_second / fastest));
         }
         text.push('\n');
+    }
+    if let Some(startup) = records.iter().find_map(|record| record.startup_seconds?) {
+        let _ = writeln!(
+            text,
+            "\n`program` is timed as a whole process. On no boards it takes {:.1} ms.",
+            startup * 1e3
+        );
     }
     text
 }

@@ -8,7 +8,8 @@ use ninefold::{Board, Options, SolutionColumn};
 
 use super::visit_rows;
 use crate::args::{BenchArgs, ReportFormat};
-use crate::benchmark::{race, report};
+use crate::benchmark::program::Program;
+use crate::benchmark::{exam, race, report};
 use crate::exit::{Exit, Trouble};
 use crate::generator::Generator;
 use crate::output::print;
@@ -24,7 +25,14 @@ pub fn run(args: BenchArgs) -> Result<Exit, Trouble> {
         Some(path) => (read_boards(path)?, format!("from {}", shown(path))),
         None => (generated_boards()?, "of 30 clues, a tenth of them invalid".into()),
     };
-    let records = race::run(&boards, &thread_counts(&args.threads))?;
+    let program = Program::new(&args.program, args.timeout);
+    if let Some(program) = &program
+        && let Some(mistakes) = exam::first_mistakes(program, &boards)?
+    {
+        print(&mistakes.render())?;
+        return Ok(Exit::Problems);
+    }
+    let records = race::run(&boards, &thread_counts(&args.threads), program.as_ref())?;
     print(&match args.format {
         ReportFormat::Table => report::table(&records, &source, std::io::stdout().is_terminal()),
         ReportFormat::Csv => report::csv(&records),

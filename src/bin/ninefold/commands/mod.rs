@@ -5,6 +5,7 @@ pub mod check;
 pub mod completions;
 pub mod explain;
 pub mod generate;
+pub mod man;
 
 use std::ops::ControlFlow;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Runs single stages on one batch, for benches/. This is not part of the public API.
+//! Runs single stages on one batch, for benches/.
 
 use crate::check::stages::analyse::locate_repeats;
 use crate::hints::Hints;
@@ -7,7 +7,6 @@ use crate::read::table::{self, Sample, Table};
 use crate::read::text::Format;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::origin::{Origin, Origins};
-use crate::rule::cell::Cell;
 use crate::{Kernel, Options};
 
 /// A block of a table, parsed once already.
@@ -30,7 +29,6 @@ impl TableBatch {
             results: Vec::new(),
         };
         batch.parse(Kernel::best());
-        batch.analyses.cells.resize(batch.batch.rows.count(), Cell(0));
         batch.locate_repeats(Kernel::best());
         batch
     }

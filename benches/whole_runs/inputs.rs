@@ -1,0 +1,144 @@
+//! Makes the inputs, from the boards of `ninefold generate`.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use parquet::basic::Compression;
+use parquet::data_type::{ByteArray, ByteArrayType};
+use parquet::file::properties::WriterProperties;
+
+/// Puzzles and solutions. Longer inputs repeat them.
+pub struct Inputs {
+    folder: PathBuf,
+    boards: Vec<(String, String)>,
+    invalid: Vec<(String, String)>,
+    proper: Vec<(String, String)>,
+}
+
+fn generated(arguments: &str) -> Vec<(String, String)> {
+    let output = Command::new(super::NINEFOLD)
+        .args(["generate", "--solutions"])
+        .args(arguments.split(' '))
+        .output();
+    let csv = String::from_utf8(output.expect("the binary runs").stdout).expect("ASCII");
+    csv.lines().skip(1).map(|line| (line[..81].into(), line[82..].into())).collect()
+}
+
+/// Cells with `gap` between them, in rows with `row_gap` between those.
+fn spelled(board: &str, gap: &str, row_gap: &str) -> String {
+    let cells: Vec<String> = board.chars().map(|cell| cell.to_string().replace('.', "0")).collect();
+    cells.chunks(9).map(|row| row.join(gap)).collect::<Vec<_>>().join(row_gap)
+}
+
+impl Inputs {
+    pub fn new(folder: &Path) -> Inputs {
+        fs::create_dir_all(folder).expect("room for the inputs");
+        let [boards, invalid, proper] = [
+            "--count 1000000 --invalid 0.01",
+            "--count 100000 --invalid 1",
+            "--count 20000 --proper",
+        ]
+        .map(generated);
+        Inputs { folder: folder.into(), boards, invalid, proper }
+    }
+
+    /// Writes the input with this name and so many boards, unless it is there already.
+    pub fn path(&self, name: &str, count: usize) -> PathBuf {
+        let (path, partial) =
+            (self.folder.join(format!("{count}-{name}")), self.folder.join("partial"));
+        if !path.exists() {
+            self.write(name, count, &partial)
+                .and_then(|()| fs::rename(&partial, &path))
+                .expect("room for the inputs");
+        }
+        path
+    }
+
+    fn write(&self, name: &str, count: usize, path: &Path) -> std::io::Result<()> {
+        let source = match name {
+            "invalid.txt" => &self.invalid,
+            "proper.txt" | "full.txt" => &self.proper,
+            _ => &self.boards,
+        };
+        let rows = source.iter().cycle().take(count);
+        if name == "folder" {
+            fs::create_dir_all(path)?;
+            let lines: Vec<String> = rows.map(|(puzzle, _)| format!("{puzzle}\n")).collect();
+            return lines.chunks(1000).enumerate().try_for_each(|(index, lines)| {
+                fs::write(path.join(index.to_string()), lines.concat())
+            });
+        }
+        if name == "pairs.parquet" {
+            return write_parquet(&rows.collect::<Vec<_>>(), File::create(path)?)
+                .map_err(std::io::Error::other);
+        }
+        let mut file: Box<dyn Write> = Box::new(File::create(path)?);
+        if name.ends_with(".gz") {
+            file = Box::new(flate2::write::GzEncoder::new(file, Default::default()));
+        }
+        let mut file = BufWriter::new(file);
+        let npy_header =
+            format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, 81), }}");
+        let (start, end) = match name {
+            "boards.npy" => {
+                ([b"\x93NUMPY\x01\0\x76\0", format!("{npy_header:117}\n").as_bytes()].concat(), "")
+            }
+            "pairs.json" => (b"[".into(), "]"),
+            "games.xml" => (b"<games>\n".into(), "</games>\n"),
+            _ => (Vec::new(), ""),
+        };
+        file.write_all(&start)?;
+        for (id, (puzzle, solution)) in rows.enumerate() {
+            let object =
+                || format!(r#"{{"id": {id}, "puzzle": "{puzzle}", "solution": "{solution}"}}"#);
+            match name {
+                "pairs.csv" => write!(file, "{puzzle},{solution}\r\n"),
+                "ragged.csv" => writeln!(file, "{id},{puzzle},{solution},{}", id * 31 % 17),
+                "quoted.csv" => writeln!(file, "\"{id}\",\"{puzzle}\",\"{solution}\""),
+                "arrays.txt" => writeln!(file, "[[{}]]", spelled(puzzle, ", ", "], [")),
+                "cells.csv" => writeln!(file, "{}", spelled(puzzle, ",", ",")),
+                "grids.txt" => writeln!(file, "Grid {id}\n{}", spelled(puzzle, "", "\n")),
+                "full.txt" => writeln!(file, "{solution}"),
+                "pairs.jsonl" => writeln!(file, "{}", object()),
+                "pairs.json" => write!(file, "{}{}", if id == 0 { "" } else { ", " }, object()),
+                "games.xml" => writeln!(file, "<game data=\"{puzzle}\"/>"),
+                "boards.npy" => file.write_all(
+                    &puzzle.bytes().map(|cell| cell.saturating_sub(b'0')).collect::<Vec<_>>(),
+                ),
+                _ => writeln!(file, "{puzzle}"),
+            }?;
+        }
+        file.write_all(end.as_bytes()).and_then(|()| file.flush())
+    }
+}
+
+fn write_parquet(rows: &[&(String, String)], file: File) -> parquet::errors::Result<()> {
+    let schema = parquet::schema::parser::parse_message_type(
+        "message m { required binary puzzle (STRING); required binary solution (STRING); }",
+    )?;
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_dictionary_enabled(false)
+        .build();
+    let mut writer =
+        parquet::file::writer::SerializedFileWriter::new(file, schema.into(), properties.into())?;
+    for rows in rows.chunks(125_000) {
+        let (mut group, (puzzles, solutions)): (_, (Vec<ByteArray>, Vec<ByteArray>)) = (
+            writer.next_row_group()?,
+            rows.iter()
+                .map(|(puzzle, solution)| {
+                    (ByteArray::from(&puzzle[..]), ByteArray::from(&solution[..]))
+                })
+                .unzip(),
+        );
+        for values in [puzzles, solutions] {
+            let mut column = group.next_column()?.expect("there are two");
+            column.typed::<ByteArrayType>().write_batch(&values, None, None)?;
+            column.close()?;
+        }
+        group.close()?;
+    }
+    writer.close().map(drop)
+}

@@ -1,0 +1,114 @@
+//! Times whole runs of `ninefold check` beside other programs on the same files, and prints the table
+//! of docs/performance.md. Arguments choose the rows that mention them.
+
+mod inputs;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use inputs::Inputs;
+
+const NINEFOLD: &str = env!("CARGO_BIN_EXE_ninefold");
+/// Each row takes at least this many pairs of runs, and this long.
+const FEWEST_PAIRS: usize = 7;
+const TIME_PER_ROW: Duration = Duration::from_secs(2);
+
+/// A name, and a shell command on the file `$F`. One that prints a time reports its own.
+type Baseline = (&'static str, &'static str);
+
+const WC: Baseline = ("`wc -l`", r#"wc -l "$F""#);
+const SORT: Baseline = ("`sort -u`", r#"LC_ALL=C sort -u "$F""#);
+const DUCKDB: Baseline = (
+    "DuckDB's load",
+    r#"python3 -c 'import duckdb, sys, time
+duckdb.sql("select 1").fetchall()
+start = time.perf_counter()
+duckdb.sql(f"select sum(len(puzzle) + len(solution)) from \"{sys.argv[1]}\"").fetchall()
+sys.exit(print(time.perf_counter() - start, file=sys.stderr))' "$F""#,
+);
+const COUNT: &str = "--rows none";
+
+/// What the input is, its file, its boards, the flags, and the baseline.
+#[rustfmt::skip]
+const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 26] = [
+    ("one board a line", "plain.txt", 5_000_000, COUNT, Some(("`cat`", r#"cat "$F""#))),
+    ("one board a line", "plain.txt", 5_000_000, COUNT, Some(WC)),
+    ("one board a line", "plain.txt", 5_000_000, "", Some(WC)),
+    ("one board a line", "plain.txt", 5_000_000, "--rows none -j1", Some(WC)),
+    ("puzzle, solution", "pairs.csv", 2_000_000, COUNT, Some(WC)),
+    ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, COUNT, Some(WC)),
+    ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, "--with-board --with-column 1", Some(WC)),
+    ("id, puzzle, solution, all quoted", "quoted.csv", 2_000_000, COUNT, Some(WC)),
+    ("all invalid", "invalid.txt", 3_000_000, "", Some(WC)),
+    ("9x9 arrays", "arrays.txt", 1_000_000, COUNT, Some(WC)),
+    ("81 columns", "cells.csv", 1_000_000, COUNT, Some(WC)),
+    ("nine-line grids", "grids.txt", 1_000_000, COUNT, Some(WC)),
+    ("a folder, 1,000 boards a file", "folder", 2_000_000, COUNT, Some(("`wc -l`", r#"wc -l "$F"/*"#))),
+    ("gzip", "plain.txt.gz", 1_000_000, COUNT, Some(("`gzip -dc`", r#"gzip -dc "$F""#))),
+    ("NumPy, `uint8`", "boards.npy", 2_000_000, COUNT, Some(WC)),
+    ("XML", "games.xml", 500_000, COUNT, Some(WC)),
+    ("JSON Lines with solutions", "pairs.jsonl", 1_000_000, COUNT, Some(DUCKDB)),
+    ("a JSON list with solutions", "pairs.json", 1_000_000, COUNT, Some(DUCKDB)),
+    ("Parquet with solutions, snappy", "pairs.parquet", 1_000_000, COUNT, Some(DUCKDB)),
+    ("distinct boards", "plain.txt", 1_000_000, "--rows none --duplicates", Some(SORT)),
+    ("distinct boards", "plain.txt", 1_000_000, "--rows none --duplicates --match symmetry", Some(SORT)),
+    ("minimal puzzles", "proper.txt", 100_000, "-j1 --unique-solution", None),
+    ("minimal puzzles", "proper.txt", 20_000, "-j1 --minimal", None),
+    ("minimal puzzles", "proper.txt", 100_000, "-j1 --with-difficulty", None),
+    ("minimal puzzles", "proper.txt", 100_000, "-j1 --with-canonical", None),
+    ("full grids", "full.txt", 20_000, "-j1 --with-canonical", None),
+];
+
+/// `None` if the command fails, as a baseline does that the machine lacks.
+fn seconds(command: &str, file: &Path, highest_status: i32) -> Option<f64> {
+    let started = Instant::now();
+    let mut shell = Command::new("sh");
+    let output = shell
+        .args(["-c", command])
+        .env("F", file)
+        .env("NINEFOLD", NINEFOLD)
+        .stdout(Stdio::null())
+        .output()
+        .ok()?;
+    let own_time = String::from_utf8_lossy(&output.stderr).trim().parse().ok();
+    (output.status.code()? <= highest_status)
+        .then(|| own_time.unwrap_or(started.elapsed().as_secs_f64()))
+}
+
+fn median(mut samples: Vec<f64>) -> Option<f64> {
+    samples.sort_by(f64::total_cmp);
+    samples.get(samples.len() / 2).copied()
+}
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let inputs = Inputs::new(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("whole-runs"));
+    println!("| input | flags | boards/s | baseline | time, against it |\n|---|---|---|---|---|");
+    for (input, name, boards, flags, baseline) in ROWS {
+        if !wanted.iter().all(|word| input.contains(word) || flags.contains(word)) {
+            continue;
+        }
+        let (file, ours) =
+            (inputs.path(name, boards), format!(r#""$NINEFOLD" check -q {flags} "$F""#));
+        // The first runs also bring the file into the page cache.
+        let baseline = baseline.filter(|(_, command)| seconds(command, &file, 0).is_some());
+        let (mut times, mut ratios, started) = (Vec::new(), Vec::new(), Instant::now());
+        while times.len() < FEWEST_PAIRS || started.elapsed() < TIME_PER_ROW {
+            let time = seconds(&ours, &file, 1).expect("the check is completed");
+            times.push(time);
+            ratios
+                .extend(baseline.and_then(|(_, command)| Some(time / seconds(command, &file, 0)?)));
+        }
+        let rate = boards as f64 / median(times).expect("it ran");
+        let rate =
+            if rate < 1e6 { format!("{:.0}k", rate / 1e3) } else { format!("{:.1}M", rate / 1e6) };
+        let flags = if flags.is_empty() { String::new() } else { format!("`{flags}`") };
+        let ratio = median(ratios).map(|ratio| format!("{ratio:.2}")).unwrap_or_default();
+        println!(
+            "| {input} | {flags} | {rate} | {} | {ratio} |",
+            baseline.map_or("", |(name, _)| name)
+        );
+    }
+}

@@ -1,0 +1,61 @@
+//! What the fuzz targets share.
+
+use ninefold::{Check, Input, Options};
+
+const PUZZLE: &str =
+    "530070000600195000098000060800060003400803001700020006060000280000419005000080079";
+const SOLUTION: &str =
+    "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
+
+/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 each stand for a board,
+/// or a row of one, in some spelling.
+pub fn expanded(bytes: &[u8]) -> Vec<u8> {
+    let with_gap = |gap: &str| PUZZLE.chars().map(String::from).collect::<Vec<_>>().join(gap);
+    let expand = |&byte: &u8| match byte {
+        1 => PUZZLE.into(),
+        2 => SOLUTION.into(),
+        3 => PUZZLE.replace('0', ".").replacen('3', "5", 1).into(),
+        4 => format!("[{}]", with_gap(", ")).into(),
+        5 => with_gap(",").into(),
+        6 => PUZZLE.as_bytes().chunks(9).flat_map(|row| [row, b"\n"].concat()).collect(),
+        7 => b"530070000\n".into(),
+        _ => vec![byte],
+    };
+    bytes.iter().flat_map(expand).collect()
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Report {
+    pub results: String,
+    pub kept: Vec<u8>,
+    pub valid: u64,
+    pub skipped_lines: u64,
+    pub layout: String,
+    pub warnings: Vec<String>,
+    pub trouble: Option<String>,
+}
+
+/// Checks the text in one block and in blocks of `block_size`, and requires one answer.
+pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
+    options.threads = Some(1.try_into().unwrap());
+    let [whole, cut] = [text.len() + 1, block_size].map(|size| {
+        let (mut results, mut kept) = (Vec::new(), Vec::new());
+        let check = Check::new(ninefold::internals::with_block_size(options.clone(), size));
+        let (summary, trouble) =
+            match check.results(&mut results).keep(&mut kept).run([Input::reader("dump", text)]) {
+                Ok(summary) => (summary, None),
+                Err(trouble) => (*trouble.summary.clone(), Some(trouble.to_string())),
+            };
+        Report {
+            results: String::from_utf8(results).expect("results are text"),
+            kept,
+            valid: summary.count(ninefold::Status::Valid),
+            skipped_lines: summary.skipped_lines(),
+            layout: summary.inputs().iter().map(|input| input.layout()).collect(),
+            warnings: summary.warnings().to_vec(),
+            trouble,
+        }
+    });
+    assert_eq!(whole, cut, "blocks of {block_size} on {}", text.escape_ascii());
+    whole
+}

@@ -1,0 +1,117 @@
+//! Examines the user's validator on boards that catch the usual mistakes.
+
+use std::fmt::Write;
+
+use ninefold::{Board, Kernel};
+
+use super::program::{Program, as_lines};
+use crate::exit::Trouble;
+use crate::generator::Generator;
+use crate::terminal::grid;
+use crate::terminal::style::{BAD, counted};
+
+type Digits = [u8; 81];
+
+pub struct Mistakes {
+    wrong: usize,
+    asked: usize,
+    /// The wrong board with the fewest clues.
+    smallest: Board,
+}
+
+/// Its mistakes on the exam or, if it passes that, on the boards that it will be timed on.
+pub fn first_mistakes(program: &Program, course: &[Board]) -> Result<Option<Mistakes>, Trouble> {
+    for boards in [&questions()?[..], course] {
+        let answers = program
+            .run(as_lines(boards))?
+            .verdicts
+            .into_iter()
+            .zip(Kernel::best().validate(boards));
+        let wrong: Vec<&Board> = boards
+            .iter()
+            .zip(answers)
+            .filter_map(|(board, (given, right))| (given != right).then_some(board))
+            .collect();
+        if let Some(&&smallest) = wrong.iter().min_by_key(|board| board.clues()) {
+            return Ok(Some(Mistakes { wrong: wrong.len(), asked: boards.len(), smallest }));
+        }
+    }
+    Ok(None)
+}
+
+fn questions() -> Result<Vec<Board>, Trouble> {
+    let with = |clues: &[(usize, u8)]| {
+        let mut digits = [0; 81];
+        clues.iter().for_each(|&(cell, digit)| digits[cell] = digit);
+        digits
+    };
+    let mut boards = vec![with(&[])];
+    boards.extend((0..81).map(|cell| with(&[(cell, cell as u8 % 9 + 1)])));
+    // Every pair of cells with equal digits, whether or not they see each other. The digit varies
+    // from pair to pair, and each digit also meets each kind of unit.
+    for (pair, (a, b)) in (0..81).flat_map(|b| (0..b).map(move |a| (a, b))).enumerate() {
+        let digits = if a == 0 { 1..=9 } else { (pair % 9) as u8 + 1..=(pair % 9) as u8 + 1 };
+        boards.extend(digits.map(|digit| with(&[(a, digit), (b, digit)])));
+    }
+    // Three copies fool a check by XOR, and 81 fives one by sums.
+    boards.extend(
+        [[0, 4, 8], [0, 36, 72], [0, 10, 20]].map(|cells| with(&cells.map(|cell| (cell, 4)))),
+    );
+    boards.push([5; 81]);
+
+    let generator = Generator::new(20, 0, 81, 0.0)?;
+    for grid in generator.recipes().map(|recipe| generator.make(recipe).board().digits()) {
+        boards.extend(
+            [grid, latin_square(grid), without_a_solution(grid)].into_iter().chain(same_sums(grid)),
+        );
+    }
+    Ok(boards.into_iter().map(|digits| Board::from_digits(digits).expect("digits")).collect())
+}
+
+/// A full grid whose units all still sum to 45: one is added and taken away at the corners of a
+/// rectangle that lies within one box.
+fn same_sums(mut grid: Digits) -> Option<Digits> {
+    let fits = |&corner: &usize| {
+        grid[corner].max(grid[corner + 10]) < 9 && grid[corner + 1].min(grid[corner + 9]) > 1
+    };
+    let corner = (0..9).map(|square| square / 3 * 27 + square % 3 * 3).find(fits)?;
+    for (offset, change) in [(0, 1), (10, 1), (1, -1), (9, -1)] {
+        grid[corner + offset] = grid[corner + offset].wrapping_add_signed(change);
+    }
+    Some(grid)
+}
+
+/// Rows and columns that keep the rule, in boxes that do not: two rows of different bands are swapped.
+fn latin_square(mut grid: Digits) -> Digits {
+    (0..9).for_each(|column| grid.swap(column, 27 + column));
+    grid
+}
+
+/// Eight digits of the first row, and the ninth further down in the empty cell's column.
+fn without_a_solution(grid: Digits) -> Digits {
+    let mut digits = [0; 81];
+    digits[..8].copy_from_slice(&grid[..8]);
+    digits[44] = grid[8];
+    digits
+}
+
+impl Mistakes {
+    pub fn render(&self) -> String {
+        let conflicts = self.smallest.conflicts();
+        let mut text = format!(
+            "{BAD}wrong{BAD:#} on {} of {}. The one with the fewest clues:\n\n{}\n{}\n\n",
+            indicatif::HumanCount(self.wrong as u64),
+            counted(self.asked as u64, "board"),
+            grid::render(&self.smallest, grid::in_conflict(&conflicts)),
+            self.smallest,
+        );
+        let _ = match conflicts.first() {
+            Some(conflict) => writeln!(text, "The program calls it valid, but {conflict}."),
+            None => writeln!(
+                text,
+                "The program calls it invalid, but no digit repeats in a row, a column or a box."
+            ),
+        };
+        text
+    }
+}
