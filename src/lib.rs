@@ -4,7 +4,8 @@
 //! | to | use |
 //! |---|---|
 //! | parse a board, and ask for its validity, conflicts or solutions | [`Board`] |
-//! | validate many boards in memory | [`Kernel::validate`] |
+//! | ask for its canonical form, grade or unneeded clues | [`Board`] |
+//! | do any of that for many boards in memory | [`Kernel`] |
 //! | check files and streams, as the `ninefold` command does | [`Check`] |
 //!
 //! ```
@@ -16,7 +17,10 @@
 //! ```
 //!
 //! The library prints nothing and never exits. The default `cli` feature only builds the command, so
-//! depend on the crate with `default-features = false`.
+//! depend on the crate with `default-features = false`, and add the `parquet` feature to read that.
+//!
+//! The decoders for Parquet and NumPy can panic on a corrupt file, which becomes an [`Error`]. To keep
+//! that quiet, the first such file wraps the panic hook in one that passes on every other panic.
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 

@@ -176,7 +176,7 @@ impl RowList {
 
     /// How far the list has come, to [go back](Self::go_back) to.
     #[inline]
-    pub fn mark(&self) -> Checkpoint {
+    pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint { rows: self.listed.len(), carried: self.carried.count(), lines: self.lines }
     }
 

@@ -171,6 +171,8 @@ fn records_of_json() {
         ),
         ("[\n\"$P\",\n\"$Q\"\n\"$P\"]", "2:valid 3:valid error: dump, line 4: broken JSON*"),
         ("[\n\"$P\",\n\"$Q\",\n]", "2:valid 3:valid"),
+        ("{\"puzzle\": {\"0\": \"$P\", \"1\": \"$I\"}}", "1:valid 2:box"),
+        ("[{\"q\": \"$I\", \"prompt\": \"solve $I\"}]", "1:box warning: *'prompt'*"),
         (&deep, "error: *128 levels"),
         (
             &format!(

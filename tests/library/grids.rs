@@ -23,6 +23,20 @@ fn drawings() {
     assert_reads(&[
         (&format!("{valid}{invalid}"), "1:valid 10:box"),
         (
+            &invalid
+                .replace('.', "0")
+                .chars()
+                .map(|cell| {
+                    if cell == '\n' {
+                        "\n".into()
+                    } else {
+                        format!("{cell}.000000000000000000e+00 ")
+                    }
+                })
+                .collect::<String>(),
+            "1:box",
+        ),
+        (
             &format!("Grid 01\n{valid}2\n{invalid}2024-01-01\n{valid}\nE450023\nI001\n"),
             "2:valid 12:box 22:valid",
         ),

@@ -4,7 +4,7 @@ use super::outline::{Node, NodeKind};
 use super::record::Schema;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ValueRole {
     Record,
     /// Records are among its members, so all its members are records.
     Collection,
@@ -17,30 +17,31 @@ pub enum Role {
 }
 
 /// Without a schema, the records are bare boards.
-pub fn role_of(node: &Node, schema: Option<&Schema>) -> Role {
+pub fn role_of(node: &Node, schema: Option<&Schema>) -> ValueRole {
     if node.is_board()
         || schema.is_some_and(|schema| schema.record_paths().any(|path| has_path(node, path)))
     {
-        return Role::Record;
+        return ValueRole::Record;
     }
     let roles: Vec<_> = node.children.iter().map(|child| (child, role_of(child, schema))).collect();
-    let has_groups = roles.iter().any(|(_, role)| matches!(role, Role::Collection | Role::Wrapper));
-    let mut records = roles.iter().filter(|(_, role)| *role == Role::Record).peekable();
+    let has_groups =
+        roles.iter().any(|(_, role)| matches!(role, ValueRole::Collection | ValueRole::Wrapper));
+    let mut records = roles.iter().filter(|(_, role)| *role == ValueRole::Record).peekable();
     match node.kind {
-        NodeKind::List if records.peek().is_some() => Role::Collection,
-        _ if has_groups => Role::Wrapper,
+        NodeKind::List if records.peek().is_some() => ValueRole::Collection,
+        _ if has_groups => ValueRole::Wrapper,
         _ if records.peek().is_none() => {
             if node.is_whole {
-                Role::Other
+                ValueRole::Other
             } else {
-                Role::Undecided
+                ValueRole::Undecided
             }
         }
         // It has a board, but not under the key that the other records use.
         _ if schema.is_some() && node.is_whole && records.all(|(child, _)| child.is_board()) => {
-            Role::Record
+            ValueRole::Record
         }
-        _ => Role::Collection,
+        _ => ValueRole::Collection,
     }
 }
 

@@ -235,6 +235,10 @@ fn members_are_items(object: &Node, is_item: bool) -> Option<bool> {
         0 => Some(false),
         // An example beside the list of puzzles.
         _ if has_a_series && !is_item && !has_roles => Some(false),
+        // Whole columns, as pandas writes them: `{"puzzle": {"0": ..., "1": ...}}`.
+        _ if boards == 0 && !is_item && holders.iter().any(|(member, _)| is_a_map(member)) => {
+            Some(false)
+        }
         _ if has_roles && (boards > 0 || holders.len() > 1) => None,
         // A map from names to boards. Two or three in each item of a list are its columns instead.
         all if all == boards => {

@@ -7,7 +7,7 @@
 use super::Framing;
 use super::outline::{Fault, NodeKind, Text, skip_space};
 use super::record::{RecordReader, Schema};
-use super::role::{Role, role_of};
+use super::role::{ValueRole, role_of};
 use crate::error::ErrorKind;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
@@ -162,7 +162,7 @@ impl<'a> Walk<'a> {
             if line.end == line.content_end && !text.is_last {
                 return;
             }
-            let (before, start) = (self.rows.mark(), line.content_end - line.content.len());
+            let (before, start) = (self.rows.checkpoint(), line.content_end - line.content.len());
             let line_text = Text { bytes: &text.bytes[..line.content_end], is_last: true, ..text };
             self.rows.settled = start;
             self.nesting.push(IS_COLLECTION);
@@ -287,7 +287,7 @@ impl<'a> Walk<'a> {
         let (role, kind, end) = self.look_at(text, value, depth)?;
         let container = &mut self.nesting[depth];
         match (role, end) {
-            (Role::Record, Some(_))
+            (ValueRole::Record, Some(_))
                 if *container & (IS_OBJECT | IS_COLLECTION) == 0
                     || *container & IS_UNDECIDED != 0 =>
             {
@@ -297,25 +297,25 @@ impl<'a> Walk<'a> {
                 // A list turns out to have records of its own. The top level stays as the sample showed it.
                 *container = *container & !IS_UNDECIDED | if depth > 0 { IS_COLLECTION } else { 0 };
             }
-            (Role::Collection | Role::Wrapper, _) => *container &= !IS_UNDECIDED,
+            (ValueRole::Collection | ValueRole::Wrapper, _) => *container &= !IS_UNDECIDED,
             _ => {}
         }
         let in_collection = *container & IS_COLLECTION != 0;
         let opened = match (role, end) {
-            (Role::Other, Some(end)) if !in_collection => {
+            (ValueRole::Other, Some(end)) if !in_collection => {
                 self.lines.note_skipped(text.bytes, value..end, self.rows);
                 self.pass(text.bytes, end, Span::Other);
                 return Ok(());
             }
-            (Role::Record | Role::Other, Some(end)) => {
+            (ValueRole::Record | ValueRole::Other, Some(end)) => {
                 self.reader.read(text, value, depth, self.rows)?;
                 let board = self.reader.store_board(text, 0, self.rows);
                 self.add_row(text, start..end, board);
                 return Ok(());
             }
-            (Role::Collection, _) => IS_COLLECTION,
-            (Role::Wrapper, _) => 0,
-            (Role::Undecided, _) if !in_collection && kind != NodeKind::Scalar => IS_UNDECIDED,
+            (ValueRole::Collection, _) => IS_COLLECTION,
+            (ValueRole::Wrapper, _) => 0,
+            (ValueRole::Undecided, _) if !in_collection && kind != NodeKind::Scalar => IS_UNDECIDED,
             _ => return Err(Halt::TooLong),
         };
         self.nesting.push(opened | if kind == NodeKind::Object { IS_OBJECT } else { 0 });
@@ -330,7 +330,7 @@ impl<'a> Walk<'a> {
         text: Text,
         value: usize,
         depth: usize,
-    ) -> Result<(Role, NodeKind, Option<usize>), Halt> {
+    ) -> Result<(ValueRole, NodeKind, Option<usize>), Halt> {
         let limits = [FIRST_LOOK, MAX_ROW];
         // An object's last key may still show that it is a record.
         for &limit in &limits[usize::from(text.bytes.get(value) != Some(&b'['))..] {
@@ -342,7 +342,7 @@ impl<'a> Walk<'a> {
             };
             let (node, fault) = window.outline(value, depth);
             let role = role_of(&node, self.json.schema.as_ref());
-            let has_records = matches!(role, Role::Collection | Role::Wrapper);
+            let has_records = matches!(role, ValueRole::Collection | ValueRole::Wrapper);
             match fault {
                 None => return Ok((role, node.kind, Some(node.end))),
                 Some(Fault::Cut) if !is_limited && !text.is_last => return Err(Fault::Cut.into()),

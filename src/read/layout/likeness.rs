@@ -60,6 +60,8 @@ fn look_at_symbols(field: &[u8], spelling: Spelling) -> Option<Look> {
         Ok(_) if symbols.is_uneven => Likeness::Damaged,
         Ok(_) => Likeness::Exact,
         Err(error) if error.other_size().is_some() => Likeness::OtherSize,
+        // One row of a grid, however long its numbers are.
+        Err(_) if values == 9 && cells().count() == 9 => Likeness::None,
         Err(_) if !field.iter().any(|&byte| is_decoration(byte)) => return None,
         Err(_) => {
             let rows = &symbols.row_lengths;

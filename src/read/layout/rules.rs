@@ -156,7 +156,8 @@ pub fn solution(evidence: &Evidence, board: BoardColumn) -> Result<Option<BoardC
     )
 }
 
-/// Of several columns, the one whose name fits best. Columns with the same boards are no tie.
+/// Of several columns, the one whose name fits best, and then the one whose boards are intact.
+/// Columns with the same boards are no tie.
 fn settle(
     evidence: &Evidence,
     mut columns: Vec<BoardColumn>,
@@ -165,7 +166,12 @@ fn settle(
     let fit = |&column: &BoardColumn| {
         let (as_board, as_solution) =
             (names::as_board(evidence.name(column)), names::as_solution(evidence.name(column)));
-        (if role == Role::Board { as_board } else { Fit::No }, as_solution)
+        let candidate = evidence
+            .candidates
+            .binary_search_by_key(&column.index, |it| it.column.index)
+            .map(|at| evidence.candidates[at].tally);
+        let is_intact = column.spread.is_some() || candidate.is_ok_and(|tally| tally.exact > 0);
+        (if role == Role::Board { as_board } else { Fit::No }, as_solution, is_intact)
     };
     let best = columns.iter().map(fit).max();
     columns.retain(|column| Some(fit(column)) == best);

@@ -7,7 +7,7 @@ const CACHE_LINE: usize = 64;
 
 #[derive(Default)]
 pub struct Block {
-    /// Kept from one use to the next, so that it is zeroed only when it grows.
+    /// Kept from one use to the next, and replaced only by a larger one.
     buffer: Vec<u8>,
     text: Range<usize>,
     /// How many bytes of the next block follow the text in the buffer.
@@ -63,7 +63,10 @@ impl Block {
         mut read: impl FnMut(&mut [u8], usize) -> io::Result<usize>,
     ) {
         self.clear();
-        self.buffer.resize(self.buffer.len().max(length + CACHE_LINE), 0);
+        if self.buffer.len() < length + CACHE_LINE {
+            // A fresh buffer's pages are not touched until they are read into, which spares small files.
+            self.buffer = vec![0; length + CACHE_LINE];
+        }
         // The text lies within a cache line as it does in the file. On AMD Zen 3, Linux copies five
         // times slower to an address 1 to 31 bytes further into its page than the source is.
         let start = (offset as usize).wrapping_sub(self.buffer.as_ptr().addr()) % CACHE_LINE;

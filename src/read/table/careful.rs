@@ -15,8 +15,7 @@ pub struct Careful<'a> {
     fields: Fields,
 }
 
-/// A whole record.
-pub struct Reading {
+pub struct WholeRecord {
     pub end: usize,
     pub lines: u32,
     pub kind: RecordKind,
@@ -45,7 +44,7 @@ impl<'a> Careful<'a> {
         text: &[u8],
         start: usize,
         is_last: bool,
-    ) -> Result<Option<Reading>, ErrorKind> {
+    ) -> Result<Option<WholeRecord>, ErrorKind> {
         self.fields.clear();
         let extent = self.splitter.read(text, line_at(text, start), &mut self.fields);
         let (last_line, lines) = (extent.last_line, extent.lines);
@@ -63,7 +62,7 @@ impl<'a> Careful<'a> {
             record if self.table.is_comment(record) => RecordKind::Comment,
             _ => RecordKind::Row,
         };
-        Ok(Some(Reading { end: last_line.end, lines, kind }))
+        Ok(Some(WholeRecord { end: last_line.end, lines, kind }))
     }
 
     /// Adds the record at `rows.settled` to the list. Returns its kind, or `None` if the list stops.
@@ -72,7 +71,7 @@ impl<'a> Careful<'a> {
         if start == text.len() || rows.stops_as_full() {
             return None;
         }
-        let Reading { end, lines, kind } =
+        let WholeRecord { end, lines, kind } =
             self.read(text, start, is_last).map_err(|trouble| rows.fail(trouble)).ok()??;
         if kind == RecordKind::Row {
             let (board, solution) = self.table.columns.store_boards(self.record(), rows);

@@ -2,7 +2,7 @@
 //!
 //! A technique only ever removes candidates, so the order in which they are applied does not matter,
 //! and all can be applied everywhere at once. That is done for sixteen boards side by side, without a
-//! branch: [`row::Row`] is one row of each, and the compiler turns its operators into vector instructions.
+//! branch: [`row::RowBits`] is one row of each, and the compiler turns its operators into vector instructions.
 
 mod row;
 mod techniques;

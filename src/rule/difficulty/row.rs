@@ -7,17 +7,16 @@ pub const LANES: usize = 16;
 /// One bit for each column, so a box's part of the row is one octal digit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(32))]
-pub struct Row(pub [u16; LANES]);
+pub struct RowBits(pub [u16; LANES]);
 
-pub const NONE: Row = Row([0; LANES]);
-const FIRST_OF_EACH_BOX: Row = Row([0o111; LANES]);
+pub const NONE: RowBits = RowBits([0; LANES]);
+const FIRST_OF_EACH_BOX: RowBits = RowBits([0o111; LANES]);
 
-/// A set of cells.
-pub type Rows = [Row; 9];
+pub type CellSet = [RowBits; 9];
 
-impl Row {
+impl RowBits {
     #[inline(always)]
-    fn combine(mut self, other: Row, operation: impl Fn(u16, u16) -> u16) -> Row {
+    fn combine(mut self, other: RowBits, operation: impl Fn(u16, u16) -> u16) -> RowBits {
         for lane in 0..LANES {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
         }
@@ -25,73 +24,73 @@ impl Row {
     }
 
     #[inline(always)]
-    fn map(self, operation: impl Fn(u16) -> u16) -> Row {
+    fn map(self, operation: impl Fn(u16) -> u16) -> RowBits {
         self.combine(self, |bits, _| operation(bits))
     }
 
     /// The whole row, if it has any cell.
     #[inline(always)]
-    pub fn whole_row(self) -> Row {
+    pub fn whole_row(self) -> RowBits {
         self.map(|bits| if bits == 0 { 0 } else { 0o777 })
     }
 
     /// The three cells of each box in which it has any: 0o204 gives 0o707.
     #[inline(always)]
-    pub fn whole_boxes(self) -> Row {
+    pub fn whole_boxes(self) -> RowBits {
         (self | self >> 1 | self >> 2).first_of_boxes_spread()
     }
 
     /// Copies the first cell of each box to the other two.
     #[inline(always)]
-    fn first_of_boxes_spread(self) -> Row {
+    fn first_of_boxes_spread(self) -> RowBits {
         (self & FIRST_OF_EACH_BOX).map(|bits| bits * 0b111)
     }
 
     #[inline(always)]
-    pub fn without_first(self) -> Row {
+    pub fn without_first(self) -> RowBits {
         self.map(|bits| bits & bits.wrapping_sub(1))
     }
 }
 
-impl BitAnd for Row {
-    type Output = Row;
+impl BitAnd for RowBits {
+    type Output = RowBits;
     #[inline(always)]
-    fn bitand(self, other: Row) -> Row {
+    fn bitand(self, other: RowBits) -> RowBits {
         self.combine(other, |a, b| a & b)
     }
 }
 
-impl BitOr for Row {
-    type Output = Row;
+impl BitOr for RowBits {
+    type Output = RowBits;
     #[inline(always)]
-    fn bitor(self, other: Row) -> Row {
+    fn bitor(self, other: RowBits) -> RowBits {
         self.combine(other, |a, b| a | b)
     }
 }
 
-impl Not for Row {
-    type Output = Row;
+impl Not for RowBits {
+    type Output = RowBits;
     #[inline(always)]
-    fn not(self) -> Row {
+    fn not(self) -> RowBits {
         self.map(|bits| !bits)
     }
 }
 
-impl Shr<u32> for Row {
-    type Output = Row;
+impl Shr<u32> for RowBits {
+    type Output = RowBits;
     #[inline(always)]
-    fn shr(self, places: u32) -> Row {
+    fn shr(self, places: u32) -> RowBits {
         self.map(|bits| bits >> places)
     }
 }
 
 /// A count up to three for each bit: entry `n` has the bits that were counted more than `n` times.
 #[derive(Clone, Copy)]
-pub struct Counts(pub [Row; 3]);
+pub struct Counts(pub [RowBits; 3]);
 
 impl Counts {
     #[inline(always)]
-    pub fn of(rows: impl IntoIterator<Item = Row>) -> Counts {
+    pub fn of(rows: impl IntoIterator<Item = RowBits>) -> Counts {
         let mut counts = Counts([NONE; 3]);
         for row in rows {
             counts = counts.plus(Counts([row, NONE, NONE]));
@@ -123,7 +122,7 @@ impl Counts {
 
 /// For each row: the cells whose row, whose column and whose box have more than `N` of these cells.
 #[inline(always)]
-pub fn units_with_more_than<const N: usize>(cells: &Rows) -> [[Row; 3]; 9] {
+pub fn units_with_more_than<const N: usize>(cells: &CellSet) -> [[RowBits; 3]; 9] {
     let band = |first: usize| Counts::of([cells[first], cells[first + 1], cells[first + 2]]);
     let bands = [band(0), band(3), band(6)];
     let columns = bands[0].plus(bands[1]).plus(bands[2]).0[N];

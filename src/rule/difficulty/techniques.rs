@@ -2,12 +2,12 @@
 
 #![allow(clippy::needless_range_loop, reason = "plain loops over several arrays vectorise best")]
 
-use super::row::{Counts, LANES, NONE, Row, Rows, units_with_more_than};
+use super::row::{CellSet, Counts, LANES, NONE, RowBits, units_with_more_than};
 use crate::rule::cell::Cells;
 
 /// By digit: the cells in which it may go. A filled cell has just its digit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Candidates([Rows; 9]);
+pub struct Candidates([CellSet; 9]);
 
 impl Candidates {
     #[inline(always)]
@@ -31,7 +31,7 @@ impl Candidates {
 
     /// For each row, the cells with more than `N` candidates.
     #[inline(always)]
-    fn cells_with_more_than<const N: usize>(&self) -> Rows {
+    fn cells_with_more_than<const N: usize>(&self) -> CellSet {
         let mut cells = [NONE; 9];
         for row in 0..9 {
             let [a, b, c, d, e, f, g, h, i] = &self.0;
@@ -45,7 +45,7 @@ impl Candidates {
 
     /// Zero for each board that is filled.
     #[inline(always)]
-    pub fn undecided(&self) -> Row {
+    pub fn undecided(&self) -> RowBits {
         self.cells_with_more_than::<1>().into_iter().fold(NONE, |all, row| all | row)
     }
 
@@ -93,10 +93,10 @@ impl Candidates {
             let band = |first: usize| before[first] | before[first + 1] | before[first + 2];
             let columns = [band(0), band(3), band(6)];
             // The three cells that a row has in its one box, or none if it has several boxes.
-            let claim = |boxes: Row| {
+            let claim = |boxes: RowBits| {
                 boxes & !boxes.without_first().without_first().without_first().whole_row()
             };
-            let pointed = |columns: Row| columns & !Counts::of([columns]).by_box().0[1];
+            let pointed = |columns: RowBits| columns & !Counts::of([columns]).by_box().0[1];
             for row in 0..9 {
                 let neighbour = |step: usize| before[row / 3 * 3 + (row + step) % 3].whole_boxes();
                 let only_here = before[row].whole_boxes() & !(neighbour(1) | neighbour(2));

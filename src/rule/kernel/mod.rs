@@ -53,6 +53,10 @@ pub struct PairScan {
 ///
 /// let boards: Vec<Board> = vec![".".repeat(81).parse()?, "5".repeat(81).parse()?];
 /// assert_eq!(Kernel::best().validate(&boards), [true, false]);
+/// // The deeper questions take many boards too. The empty board has no one solution to grade.
+/// assert_eq!(Kernel::best().canonicalise(&boards), [Some(boards[0]), None]);
+/// assert_eq!(Kernel::best().solve(&boards), [None, None]);
+/// assert_eq!(Kernel::best().grade(&boards), [None, None]);
 /// # Ok::<(), ninefold::ParseError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

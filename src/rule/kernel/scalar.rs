@@ -2,7 +2,8 @@
 //!
 //! Each digit becomes one bit, and the nine bits stand four apart. Adding up a unit then counts
 //! each digit in a nibble of its own (nine copies still fit), and a repeat shows in that nibble's
-//! upper three bits. Two more counters ride above the digits: clues and foreign bytes.
+//! upper three bits: 1 + 3 + 3 is 0x001 + 0x100 + 0x100 = 0x201, and the 2 gives it away.
+//! Two more counters ride above the digits: clues and foreign bytes.
 
 use super::{Lanes, PairScan, Scan};
 use crate::rule::cell::{Cells, UNITS_OF, is_blank, is_digit};

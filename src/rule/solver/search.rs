@@ -1,4 +1,4 @@
-//! Depth-first search, one board to a lane. Candidates sweep together and guess one by one.
+//! Depth-first search, one board to a lane. Lanes sweep together and guess one by one.
 
 use super::sweep::{ALL_COLUMNS, Candidates, LANES};
 use super::task::{Answer, Places, Solutions, Task, Tasks};

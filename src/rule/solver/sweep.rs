@@ -8,19 +8,19 @@ pub const LANES: usize = 16;
 pub const ALL_COLUMNS: u16 = 0o777;
 
 /// Nine rows of column bits, for each lane.
-type Rows = [[u16; LANES]; 9];
+type CellSet = [[u16; LANES]; 9];
 
 #[derive(Default)]
 #[repr(align(32))]
 pub struct Candidates {
     /// By digit: where it may go. A row with one place left is decided.
-    pub places: [Rows; 9],
+    pub places: [CellSet; 9],
     /// The cells that a digit has been decided for.
-    pub taken: Rows,
+    pub taken: CellSet,
     /// Open cells with one candidate. The next sweep takes them.
-    pub naked: Rows,
+    pub naked: CellSet,
     /// Open cells with two candidates.
-    pub pairs: Rows,
+    pub pairs: CellSet,
     /// Nonzero while another sweep is likely to decide more.
     pub moving: [u16; LANES],
     /// Nonzero after a contradiction.
@@ -60,8 +60,10 @@ impl Candidates {
     }
 }
 
+/// Narrows one digit's places. It loses the cells that other digits have taken, a row in which it is
+/// some cell's only candidate keeps just that cell, and then bands and stacks narrow it further.
 #[inline(always)]
-fn narrow(places: &mut Rows, taken: &mut Rows, naked: &Rows, dead: &mut [u16; LANES]) {
+fn narrow(places: &mut CellSet, taken: &mut CellSet, naked: &CellSet, dead: &mut [u16; LANES]) {
     for lane in 0..LANES {
         let mut rows = [0; 9];
         for row in 0..9 {
@@ -84,7 +86,9 @@ fn narrow(places: &mut Rows, taken: &mut Rows, naked: &Rows, dead: &mut [u16; LA
 }
 
 /// Within a band, a digit's three rows take three different boxes. Keeps the places that are part
-/// of some such matching, which covers hidden singles in boxes and locked candidates.
+/// of some such matching, which covers hidden singles in boxes and locked candidates. For example,
+/// rows of 0o007, 0o077 and 0o777 become 0o007, 0o070 and 0o700: the first has only one box to take,
+/// which leaves the second only one, and so the third.
 #[inline(always)]
 fn narrow_band(rows: &mut [u16; 3]) {
     const FIRST_OF_BOX: u16 = 0o111;
