@@ -40,9 +40,12 @@ pub fn is_placeholder(value: &[u8]) -> bool {
         "\\n",
         "[]",
     ];
+    // As in `ERROR: no puzzle` and `Failed!`.
+    let first_part = value.split(|byte| b":!".contains(byte)).next().unwrap_or(value);
     is_spreadsheet_error(value)
         || is_spreadsheet_number(value)
-        || WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(value))
+        || (!value.is_empty() && value.iter().all(|&byte| byte == b'?'))
+        || WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first_part))
 }
 
 pub fn is_number(value: &[u8]) -> bool {

@@ -15,7 +15,21 @@ fn full_grids_do_not_stand_in_for_lost_puzzles() {
         ),
         ("cells,solution\nlost,$S\n", "2:valid warning: *column 1 'cells' may be where*"),
         (",$S\n,$S\n", "1:valid 2:valid warning: *column 1 may be where*"),
+        (&"oops,$S\n".repeat(3), "*3:valid warning: *column 1 may be where*"),
+        ("a,b\n530070000600195,$S\n", "2:valid warning: *column 1 'a' may be where*"),
+        (&format!("level,solution\n{}", "easy,$S\n".repeat(3)), "*4:valid"),
         ("puzzle_id,clues,level,solution\na7,25,hard,$S\n", "2:valid"),
+    ]);
+}
+
+#[test]
+fn ruined_first_rows_are_not_titles() {
+    assert_reads(&[
+        ("alpha,\nbeta,\ngamma,$P\n", "1:missing 2:missing 3:valid"),
+        ("My puzzles,\ngamma,$P\n", "2:valid"),
+        ("oops 1.2\noops 3.4\n$P 1.2\n", "1:length 2:length 3:valid"),
+        ("cells\nERROR: none found\n???\n$P\n", "2:length 3:length 4:valid"),
+        ("oops\noops\n$P\n", "3:valid warning: *2 lines above the first row*"),
     ]);
 }
 

@@ -7,7 +7,7 @@ use super::names::{self, Fit};
 use crate::hints::{Hints, SolutionColumn};
 use crate::read::line_kind::{is_number, is_placeholder};
 use crate::rule::bits::count;
-use crate::rule::cell::{Cells, is_digit};
+use crate::rule::cell::{Cells, all_cells, is_digit};
 use crate::warning::WarningKind;
 
 pub fn about_columns(
@@ -101,9 +101,20 @@ fn could_be_the_puzzles(evidence: &Evidence, column: BoardColumn) -> bool {
                 .get(evidence.records.len() / 2)
                 .is_some_and(|it| it.width() > column.index)
     };
+    // A fault that ruins every puzzle leaves the same thing of each, or the start of each.
+    let is_a_remnant = || {
+        let first = evidence.records[0].field(column.index);
+        let is_constant = || {
+            evidence.records.len() > 2
+                && evidence.records.iter().all(|record| record.field(column.index) == first)
+        };
+        !names::is_descriptive(name)
+            && (is_constant()
+                || share(evidence, column.index, |value| value.len() > 10 && all_cells(value)))
+    };
     names::as_board(name) == Fit::Exactly
         || tally.board_like > 0
-        || (is_in_most_rows() && is_ruined(evidence, column.index))
+        || (is_in_most_rows() && (is_ruined(evidence, column.index) || is_a_remnant()))
         || (names::may_mean_puzzles(name) && !share(evidence, column.index, is_number))
 }
 

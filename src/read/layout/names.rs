@@ -59,13 +59,31 @@ pub fn is_known(name: &[u8]) -> bool {
     as_board(name) == Fit::Exactly || as_solution(name) == Fit::Exactly
 }
 
-/// Whether puzzles are sometimes kept under this name. `puzzle_id` only describes one.
+/// Whether the name says that its column only describes a puzzle, as `level` and `puzzle_id` do.
+pub fn is_descriptive(name: &[u8]) -> bool {
+    const ENDINGS: [&str; 13] = [
+        "id",
+        "name",
+        "type",
+        "level",
+        "difficulty",
+        "rating",
+        "source",
+        "date",
+        "hash",
+        "size",
+        "split",
+        "label",
+        "count",
+    ];
+    let plain = normalised(name);
+    !plain.ends_with("grid") && ENDINGS.iter().any(|ending| plain.ends_with(ending))
+}
+
+/// Whether puzzles are sometimes kept under this name.
 pub fn may_mean_puzzles(name: &[u8]) -> bool {
     const WORDS: [&str; 9] =
         ["clue", "given", "cell", "sudoku", "start", "initial", "mission", "task", "prompt"];
-    const ENDINGS: [&str; 8] =
-        ["id", "name", "type", "level", "difficulty", "source", "date", "hash"];
-    let plain = normalised(name);
-    (as_board(name) > Fit::No || (fit(&plain, &WORDS) > Fit::No && as_solution(name) == Fit::No))
-        && (plain.ends_with("grid") || !ENDINGS.iter().any(|ending| plain.ends_with(ending)))
+    let has_a_word = fit(&normalised(name), &WORDS) > Fit::No && as_solution(name) == Fit::No;
+    (as_board(name) > Fit::No || has_a_word) && !is_descriptive(name)
 }

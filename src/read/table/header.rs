@@ -155,10 +155,14 @@ impl<'a> Top<'a> {
                 .zip(from..)
                 .all(|(field, number)| field == number.to_string().as_bytes())
         };
-        // `Top 95` above `BOARD 1.2` is a title: between spaces, any words make fields.
+        // `Top 95` above `BOARD 1.2` is a title, unless there are several such lines: between spaces, any
+        // words make fields.
         let may_be_title = self.sample.separator == Separator::Spaces
             && self.columns.first().is_some_and(|it| it.index == 0)
-            && record.field(0).iter().any(u8::is_ascii_alphabetic);
+            && record.field(0).iter().any(u8::is_ascii_alphabetic)
+            && ![index.wrapping_sub(1), index + 1]
+                .into_iter()
+                .any(|other| other < model.first && model.fits(self.record(other)));
         let lacks_its_board = self.sample.separator == Separator::Spaces
             && self.columns.first().is_some_and(|it| it.index > 0)
             && record.width() + 1 == model.forms.len();
@@ -168,6 +172,7 @@ impl<'a> Top<'a> {
             || counts_up(0)
             || counts_up(1)
             || self.has_known_name(record)
+            || announced_separator(self.sample.text_of(index)).is_some()
         {
             return false;
         }
@@ -182,7 +187,11 @@ impl<'a> Top<'a> {
             {
                 let is_under_another =
                     index > 0 && self.could_be_header(index - 1, Some(record.width()));
-                is_under_another
+                // A title that a spreadsheet has padded with empty fields is rarely one word.
+                let is_a_name_alone = boards().all(<[u8]>::is_empty)
+                    && !record.fields().any(|field| field.contains(&b' '));
+                is_a_name_alone
+                    || is_under_another
                     || boards().zip(boards().skip(1)).any(|(a, b)| a == b && !a.is_empty())
             }
             _ => false,
@@ -253,6 +262,8 @@ impl<'a> Top<'a> {
 
 /// What the fields beside the boards are like.
 struct Model {
+    /// The index of the first row that has its board.
+    first: usize,
     /// By column: its values without their digits. `None` for a column of boards.
     forms: Vec<Option<HashSet<Vec<u8>>>>,
 }
@@ -272,7 +283,11 @@ impl Model {
                 forms.iter_mut().for_each(|forms| _ = forms.insert(form_of(value)));
             }
         }
-        Model { forms }
+        Model { first, forms }
+    }
+
+    fn fits(&self, record: Record) -> bool {
+        record.width() == self.forms.len() && self.resemblance(record) > 0
     }
 
     /// The fields that are like a row's, less those that have words where rows have numbers.

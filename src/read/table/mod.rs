@@ -78,10 +78,16 @@ pub fn find(
     let rows = sample.rows_from(header.first_row);
     let columns = Columns::choose(&rows, header.names, hints, sample.spelling)?;
     let is_title = |line: &[u8]| !line.is_empty() && after_comment_marker(line).is_none();
-    let titles =
-        lines(&sample.text[..start]).filter(|line| is_title(line.content.trim_ascii())).count();
+    let titles: Vec<_> = lines(&sample.text[..start])
+        .map(|line| line.content.trim_ascii())
+        .filter(|line| is_title(line))
+        .collect();
+    // Nobody writes a title twice, but a program that fails twice does.
+    let repeats =
+        |pair: &[&[u8]]| pair[0] == pair[1] && pair[0].iter().any(u8::is_ascii_alphanumeric);
+    let are_doubtful = titles.len() > MOST_TITLES || titles.windows(2).any(repeats);
     let table = Table::new(sample, header.first_row, columns, header.repeatable_lines);
-    Ok((table, start, (titles > MOST_TITLES).then_some(WarningKind::ManyTitles { lines: titles })))
+    Ok((table, start, are_doubtful.then_some(WarningKind::ManyTitles { lines: titles.len() })))
 }
 
 /// The shortcut for the common dump, whose layout would otherwise take longer to find than its first
