@@ -179,12 +179,15 @@ impl RowWriter<'_> {
 /// Appends 81 characters, with `blank` for every blank.
 #[inline(always)]
 pub fn push_board(text: &mut Vec<u8>, cells: &Cells, blank: u8) {
-    let start = text.len();
-    text.resize(start + 81, 0);
-    // Whole vectors, the last of which overlaps the one before.
-    for at in [0, 16, 32, 48, 64, 65] {
-        let mut part: [u8; 16] = *cells[at..].first_chunk().expect("it lies within the board");
-        part.iter_mut().for_each(|cell| *cell = if is_digit(*cell) { *cell } else { blank });
-        text[start + at..][..16].copy_from_slice(&part);
+    text.resize(text.len() + 81, 0);
+    let shown: &mut Cells = text.last_chunk_mut().expect("it was just added");
+    let show = |cell: u8| if is_digit(cell) { cell } else { blank };
+    // Five whole vectors, and one cell more.
+    for (shown, &(mut part)) in
+        shown.as_chunks_mut::<16>().0.iter_mut().zip(cells.as_chunks::<16>().0)
+    {
+        part.iter_mut().for_each(|cell| *cell = show(*cell));
+        *shown = part;
     }
+    shown[80] = show(cells[80]);
 }

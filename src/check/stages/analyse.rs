@@ -132,7 +132,7 @@ impl Analysing {
             solver.find_unneeded_clues(
                 self.kernel,
                 valid.into_iter(),
-                Wanted::First,
+                Wanted::FirstAfterShortcut,
                 |index, unneeded| {
                     if unneeded != 0 {
                         (statuses[index], analyses.cells[index]) =

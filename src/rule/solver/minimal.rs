@@ -14,8 +14,9 @@ pub const MANY_CLUES: usize = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// The first unneeded clue in reading order.
-    First,
+    /// The first unneeded clue in reading order, of puzzles that `solve_without_first_clue` did not
+    /// report. If such a puzzle has many clues, the first is needed, and is not tested again.
+    FirstAfterShortcut,
     All,
 }
 
@@ -67,7 +68,11 @@ where
                 Some(index) => index,
                 None => {
                     let (number, board, solution) = self.puzzles.next()?;
-                    self.begun.push(Puzzle::new(kernel, number, board, solution));
+                    let mut puzzle = Puzzle::new(kernel, number, board, solution);
+                    if self.wanted == Wanted::FirstAfterShortcut && puzzle.has_many_clues() {
+                        puzzle.untested &= puzzle.untested - 1;
+                    }
+                    self.begun.push(puzzle);
                     self.done
                         .pop()
                         .inspect(|&free| _ = self.begun.swap_remove(free))
@@ -80,9 +85,7 @@ where
                 puzzle.untested &= puzzle.untested - 1;
                 if puzzle.is_forced(cell) {
                     puzzle.unneeded |= 1 << cell;
-                } else if puzzle.clues.count_ones() as usize > MANY_CLUES
-                    || !puzzle.can_be_swapped(cell)
-                {
+                } else if puzzle.has_many_clues() || !puzzle.can_be_swapped(cell) {
                     return Some(Task {
                         number: index,
                         board: puzzle.board,
@@ -113,6 +116,11 @@ impl<'a> Puzzle<'a> {
             cells_with[usize::from(digit)] = kernel.cells_with(solution, b'0' + digit);
         }
         Puzzle { number, board, solution, clues, untested: clues, unneeded: 0, cells_with }
+    }
+
+    #[inline(always)]
+    fn has_many_clues(&self) -> bool {
+        self.clues.count_ones() as usize > MANY_CLUES
     }
 
     #[inline(always)]

@@ -186,14 +186,21 @@ fn unneeded_clues_are_those_that_can_be_dropped() {
     let puzzles: Vec<Board> = (0..100).map(with_more_clues).collect();
     let mut first = vec![None; puzzles.len()];
     let solutions: Vec<_> = Kernel::best().solve(&puzzles).into_iter().flatten().collect();
-    let solved = puzzles
-        .iter()
-        .zip(&solutions)
-        .enumerate()
-        .map(|(index, (it, solution))| (index, it.cells(), solution.cells()));
-    Solver::default().find_unneeded_clues(Kernel::best(), solved, Wanted::First, |index, cells| {
-        first[index] = Some(cells)
+    let (mut solver, numbered) = (Solver::default(), puzzles.iter().map(Board::cells).enumerate());
+    solver.solve_without_first_clue(Kernel::best(), numbered, |index, cell, answer| {
+        assert_eq!(answer.only_solution().as_ref(), Some(solutions[index].cells()));
+        first[index] = Some(1 << cell.0);
     });
+    let rest: Vec<usize> = (0..puzzles.len()).filter(|&index| first[index].is_none()).collect();
+    assert!(rest.len() < puzzles.len() && rest.iter().any(|&index| puzzles[index].clues() > 30));
+    let solved =
+        rest.iter().map(|&index| (index, puzzles[index].cells(), solutions[index].cells()));
+    solver.find_unneeded_clues(
+        Kernel::best(),
+        solved,
+        Wanted::FirstAfterShortcut,
+        |index, cells| first[index] = Some(cells),
+    );
     for ((puzzle, found), first) in
         puzzles.iter().zip(Kernel::best().unneeded_clues(&puzzles)).zip(first)
     {
