@@ -1,7 +1,8 @@
-//! XML. [`element`] parses one element into a tree, [`sample`] finds out which elements are records,
-//! and [`walk`] streams through the rest.
+//! XML. [`element`] makes a tree of one element's [`events`], [`sample`] finds out which elements are
+//! records, and [`walk`] streams through the rest.
 
 mod element;
+mod events;
 mod sample;
 mod walk;
 

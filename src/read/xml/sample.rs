@@ -1,10 +1,12 @@
 //! Finds out from a sample of XML which elements are records, and what their columns are.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
+use foldhash::HashMap;
 use quick_xml::events::Event;
 
-use super::element::{Element, Events, Fault, as_utf8};
+use super::element::Element;
+use super::events::{Events, Fault, as_utf8};
 use crate::error::{Error, ErrorKind};
 use crate::hints::Hints;
 use crate::place::{Numbering, Place};
@@ -31,7 +33,8 @@ pub struct Sample {
 
 impl Sample {
     pub fn of(bytes: &[u8], is_whole: bool, hints: &Hints) -> Result<Sample, Error> {
-        let (roots, fault) = roots(&as_utf8(bytes));
+        let text = as_utf8(bytes);
+        let (roots, fault) = roots(&text);
         let (mut repeated, mut names, mut records) = (HashSet::new(), BTreeMap::new(), Vec::new());
         roots.iter().for_each(|root| find_repeated(root, &mut repeated));
         roots.iter().for_each(|root| name_records(root, 0, &repeated, &mut names));
@@ -50,7 +53,7 @@ impl Sample {
         };
 
         let (mut indices, mut column_names, mut had_boards, mut table) =
-            (HashMap::new(), Vec::new(), Vec::new(), Records::default());
+            (HashMap::default(), Vec::new(), Vec::new(), Records::default());
         for record in &records {
             record.for_each_field(&mut |name, value| {
                 let has_boards = holds_a_board(value.as_bytes());
@@ -63,9 +66,9 @@ impl Sample {
                 }
                 indices.get(name).into_iter().for_each(|&index| had_boards[index] |= has_boards);
             });
-            fields_of(record, &indices)
-                .iter()
-                .for_each(|value| table.fields.push(value.as_bytes()));
+            let mut values = Vec::new();
+            record.values_by_column(&indices, &mut values);
+            values.iter().for_each(|value| table.fields.push(value.as_bytes()));
             table.end_record();
         }
         let side_by_side =
@@ -80,34 +83,22 @@ impl Sample {
     }
 }
 
-/// A record's values by column. Those of a repeated child are joined, so none goes unseen.
-pub fn fields_of(record: &Element, indices: &HashMap<String, usize>) -> Vec<String> {
-    let mut fields: Vec<String> = Vec::new();
-    record.for_each_field(&mut |name, value| {
-        if let Some(&index) = indices.get(name) {
-            fields.resize(fields.len().max(index + 1), String::new());
-            let field = &mut fields[index];
-            field.extend([if field.is_empty() { "" } else { "\n" }, value]);
-        }
-    });
-    fields
-}
-
-fn roots(text: &str) -> (Vec<Element>, Option<Fault>) {
+/// The elements at the top level, up to the first fault.
+fn roots(text: &str) -> (Vec<Element<'_>>, Option<Fault>) {
     let (mut events, mut roots) = (Events::new(text), Vec::new());
     loop {
         let at = events.position();
-        match events.next() {
-            Ok(ref event @ (Event::Start(ref tag) | Event::Empty(ref tag))) => {
-                let (root, fault) = events.element(tag, matches!(event, Event::Empty(_)), at, 0);
-                roots.push(root);
-                if fault.is_some() {
-                    return (roots, fault);
-                }
-            }
+        let tag = match events.next() {
             Ok(Event::Eof) => return (roots, None),
-            Ok(_) => {}
+            Ok(event) => events.opening_tag(&event, at),
             Err(fault) => return (roots, Some(fault)),
+        };
+        if let Some(tag) = tag {
+            let (root, fault) = Element::read(&mut events, tag, 0);
+            roots.push(root);
+            if fault.is_some() {
+                return (roots, fault);
+            }
         }
     }
 }
@@ -129,19 +120,19 @@ fn own_board(element: &Element) -> Option<Look> {
 }
 
 /// Adds the names of elements with boards that stand more than once in one parent.
-fn find_repeated<'a>(parent: &'a Element, repeated: &mut HashSet<&'a str>) {
+fn find_repeated<'a>(parent: &Element<'a>, repeated: &mut HashSet<&'a str>) {
     let mut seen = HashSet::new();
     let again = parent
         .children
         .iter()
-        .filter(|child| !seen.insert(&child.name) && own_board(child).is_some());
-    repeated.extend(again.map(|child| &child.name[..]));
+        .filter(|child| !seen.insert(child.name) && own_board(child).is_some());
+    repeated.extend(again.map(|child| child.name));
     parent.children.iter().for_each(|child| find_repeated(child, repeated));
 }
 
 /// An element with a board is a record, unless it is one field of its parent.
 fn name_records<'a>(
-    element: &'a Element,
+    element: &Element<'a>,
     depth: usize,
     repeated: &HashSet<&str>,
     names: &mut BTreeMap<&'a str, usize>,
@@ -156,9 +147,9 @@ fn name_records<'a>(
         [(only, _)] => depth > 0 && board_in(&only.text).is_some(),
         _ => !is_a_map,
     };
-    let has_a_series = holders.iter().any(|(child, _)| repeated.contains(&child.name[..]));
+    let has_a_series = holders.iter().any(|(child, _)| repeated.contains(child.name));
     if !has_a_series && (has_fields || own_board(element).is_some()) {
-        let least = names.entry(&element.name).or_insert(depth);
+        let least = names.entry(element.name).or_insert(depth);
         *least = depth.min(*least);
     } else {
         element.children.iter().for_each(|child| name_records(child, depth + 1, repeated, names));
@@ -166,12 +157,12 @@ fn name_records<'a>(
 }
 
 fn collect<'a>(
-    element: &'a Element,
+    element: &'a Element<'a>,
     depth: usize,
     names: &BTreeMap<&str, usize>,
-    records: &mut Vec<&'a Element>,
+    records: &mut Vec<&'a Element<'a>>,
 ) {
-    if names.get(&element.name[..]).is_some_and(|&least| depth >= least) {
+    if names.get(element.name).is_some_and(|&least| depth >= least) {
         records.extend(element.is_whole.then_some(element));
     } else {
         element.children.iter().for_each(|child| collect(child, depth + 1, names, records));

@@ -3,12 +3,12 @@
 //! The walk only ever stops straight after a tag. Its state there is one byte that says whether the
 //! line has a record, and then the names of the open elements, each after a `<`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use quick_xml::events::Event;
 
-use quick_xml::events::{BytesStart, Event};
-
-use super::element::{Element, Events, Fault, as_utf8, attributes, mismatch};
-use super::sample::{board_in, fields_of};
+use super::element::Element;
+use super::events::{Events, Fault, Tag, as_utf8};
+use super::sample::board_in;
 use crate::error::ErrorKind;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
@@ -19,6 +19,7 @@ use crate::read::line_kind::holds_a_board;
 use crate::read::row_list::{Oddity, RowList};
 use crate::read::spans::{LineCounter, Span};
 use crate::read::text::Format;
+use crate::rule::bits::count;
 use crate::rule::kernel::Kernel;
 
 pub struct Xml {
@@ -47,8 +48,15 @@ impl Format for Xml {
         let (bytes, is_last) = (batch.block.text(), batch.block.reaches_the_end());
         batch.nesting.resize(batch.nesting.len().max(1), 0);
         let lines = LineCounter { numbering: self.numbering, has_a_record: batch.nesting[0] != 0 };
-        let mut walk =
-            Walk { xml: self, bytes, open: &mut batch.nesting, rows: &mut batch.rows, lines };
+        let mut walk = Walk {
+            xml: self,
+            bytes,
+            open: &mut batch.nesting,
+            rows: &mut batch.rows,
+            lines,
+            values: Vec::new(),
+            fields: Fields::default(),
+        };
         match walk.run(is_last) {
             Ok(()) => {}
             // Text may stand before a record of the greatest length.
@@ -81,12 +89,12 @@ impl Xml {
     }
 
     /// By its name or, for a name that the sample lacks, by a board in the usual attribute.
-    fn is_record(&self, tag: &BytesStart, at: usize, depth: usize) -> Result<bool, Fault> {
-        let is_the_board = |(name, value): &(String, String)| {
+    fn is_record(&self, tag: Tag, depth: usize) -> Result<bool, Fault> {
+        let is_the_board = |name: &str, value: &str| {
             self.indices.get(name) == Some(&self.columns.board.index) && board_in(value).is_some()
         };
-        Ok(self.records.iter().any(|(name, least)| name == tag.name().0 && depth >= *least)
-            || attributes(tag, at, depth)?.iter().any(is_the_board))
+        Ok(self.records.iter().any(|(name, least)| name == tag.name && depth >= *least)
+            || tag.attributes(depth)?.iter().any(|(name, value)| is_the_board(name, value)))
     }
 }
 
@@ -96,6 +104,9 @@ struct Walk<'a> {
     open: &'a mut Vec<u8>,
     rows: &'a mut RowList,
     lines: LineCounter,
+    /// The last record's columns. They are kept only for their buffers.
+    values: Vec<String>,
+    fields: Fields,
 }
 
 impl Walk<'_> {
@@ -103,31 +114,26 @@ impl Walk<'_> {
         let text = as_utf8(self.bytes);
         let mut events = Events::new(&text);
         while !self.rows.stops_as_full() {
-            let (at, depth) = (events.position(), memchr::memchr_iter(b'<', self.open).count());
-            match events.next()? {
-                ref event @ (Event::Start(ref tag) | Event::Empty(ref tag))
-                    if self.xml.is_record(tag, at, depth)? =>
-                {
-                    let (record, fault) =
-                        events.element(tag, matches!(event, Event::Empty(_)), at, depth);
-                    let reach = if matches!(fault, Some(Fault::Cut)) {
-                        self.bytes.len()
-                    } else {
-                        record.end
-                    };
-                    if reach - at > MAX_ROW {
-                        return Err(Fault::Trouble(ErrorKind::RowTooLong, at));
-                    }
-                    fault.map_or(Ok(()), Err)?;
-                    self.add_row(&record);
-                    continue;
+            let at = events.position();
+            let depth = count(self.open, |byte| byte == b'<');
+            let event = events.next()?;
+            if let Some(tag) = events.opening_tag(&event, at)
+                && self.xml.is_record(tag, depth)?
+            {
+                self.read_record(&mut events, tag, depth)?;
+                continue;
+            }
+            match event {
+                Event::Start(tag) => {
+                    self.open.extend([b"<", tag.name().0.as_bytes()].concat());
                 }
-                Event::Start(tag) => self.open.extend([b"<", tag.name().0.as_bytes()].concat()),
                 Event::End(tag) => {
-                    match self.open.strip_suffix(&[b"<", tag.name().0.as_bytes()].concat()[..]) {
-                        Some(rest) => self.open.truncate(rest.len()),
-                        None => return Err(mismatch(tag.name().0, at)),
-                    }
+                    let name = tag.name().0;
+                    let rest = self
+                        .open
+                        .strip_suffix(name.as_bytes())
+                        .and_then(|rest| rest.strip_suffix(b"<"));
+                    self.open.truncate(rest.ok_or_else(|| Fault::mismatch(name, at))?.len());
                 }
                 Event::Text(text)
                     if depth == 0
@@ -153,6 +159,22 @@ impl Walk<'_> {
         Ok(())
     }
 
+    fn read_record<'t>(
+        &mut self,
+        events: &mut Events<'t>,
+        tag: Tag<'t>,
+        depth: usize,
+    ) -> Result<(), Fault> {
+        let (record, fault) = Element::read(events, tag, depth);
+        let reach = if matches!(fault, Some(Fault::Cut)) { self.bytes.len() } else { record.end };
+        if reach - record.start > MAX_ROW {
+            return Err(Fault::Trouble(ErrorKind::RowTooLong, record.start));
+        }
+        fault.map_or(Ok(()), Err)?;
+        self.add_row(&record);
+        Ok(())
+    }
+
     fn skip_to(&mut self, end: usize) {
         self.lines.note_skipped(self.bytes, self.rows.settled..end, self.rows);
         self.lines.pass(self.bytes, end, Span::Other, self.rows);
@@ -161,8 +183,10 @@ impl Walk<'_> {
     fn add_row(&mut self, record: &Element) {
         let Xml { columns, indices, had_boards, .. } = self.xml;
         self.skip_to(record.start);
-        let mut fields = Fields::default();
-        fields_of(record, indices).iter().for_each(|value| fields.push(value.as_bytes()));
+        record.values_by_column(indices, &mut self.values);
+        let fields = &mut self.fields;
+        fields.clear();
+        self.values.iter().for_each(|value| fields.push(value.as_bytes()));
         let (board, solution) = columns.store_boards(fields.all(), self.rows);
         columns
             .carried
