@@ -497,6 +497,7 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
             ",\r\n",
             "], \"b\": [null]}",
         ],
+        ["", "[7, \"$\", \"easy\"]", "\n", "\n"],
         ["[{\"all\": [", "[@]", "]},\n{\"all\": [", "]}]\n"],
         ["<a>\n<b>", "<g d=\"$\"/>", "\n", "</b></a>"],
         ["<a><b>", "<g><p>$</p>\r\n<n>é &amp;</n></g>", "</b><!-- c --><b>", "</b></a>\n"],

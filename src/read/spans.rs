@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::count_ends;
-use super::row_list::{RowList, Stop, oddity_of_skipped};
+use super::row_list::{Oddity, RowList, Stop, oddity_of_skipped};
 use crate::error::ErrorKind;
 use crate::place::Numbering;
 
@@ -59,12 +59,21 @@ impl LineCounter {
         rows.stop = Some(Stop::Failed(trouble, self.lines_to(text, at, rows)));
     }
 
-    /// Notes whether text that is about to be skipped looks like a board.
+    /// Whether text that is about to be skipped looks like a board, and on which line it starts.
+    #[inline(always)]
+    pub fn oddity_of(
+        &self,
+        text: &[u8],
+        skipped: Range<usize>,
+        rows: &RowList,
+    ) -> Option<(Oddity, u32)> {
+        let oddity = oddity_of_skipped(Some(&text[skipped.clone()]).filter(|it| it.len() >= 81)?)?;
+        Some((oddity, rows.lines + self.lines_to(text, skipped.start, rows)))
+    }
+
     pub fn note_skipped(&self, text: &[u8], skipped: Range<usize>, rows: &mut RowList) {
-        if skipped.len() >= 81
-            && let Some(oddity) = oddity_of_skipped(&text[skipped.clone()])
-        {
-            rows.oddities.note(oddity, rows.lines + self.lines_to(text, skipped.start, rows));
+        if let Some((oddity, line)) = self.oddity_of(text, skipped, rows) {
+            rows.oddities.note(oddity, line);
         }
     }
 }

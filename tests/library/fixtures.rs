@@ -147,8 +147,9 @@ pub fn xml(rows: &[Row], spelling: Spelling, rng: &mut Rng) -> String {
 pub fn npy(boards: &[&Vec<u8>], rng: &mut Rng) -> Vec<u8> {
     let (element, is_square, is_fortran) =
         (pick(rng, &["|u1", "<i2", ">i4", "<i8", ">f4", "<f8"]), rng.bool(), rng.bool());
-    let (shape, order) =
-        (if is_square { "9, 9" } else { "81" }, if is_fortran { "True" } else { "False" });
+    let shape =
+        pick(rng, if is_square { &["9, 9", "9, 9, 1", "1, 9, 9"] } else { &["81", "81, 1"] });
+    let order = if is_fortran { "True" } else { "False" };
     let header = format!(
         "{{'descr': '{element}', 'fortran_order': {order}, 'shape': ({}, {shape}), }}",
         boards.len()

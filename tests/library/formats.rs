@@ -173,6 +173,24 @@ fn records_of_json() {
         ("[\n\"$P\",\n\"$Q\",\n]", "2:valid 3:valid"),
         ("{\"puzzle\": {\"0\": \"$P\", \"1\": \"$I\"}}", "1:valid 2:box"),
         ("[{\"q\": \"$I\", \"prompt\": \"solve $I\"}]", "1:box warning: *'prompt'*"),
+        (
+            "{\n\"$I\": \"$S\",\n\"$P\": \"$S\",\n\"$Q\": \"$S\"\n}",
+            "2:valid 3:valid 4:valid warning: *board*line 2",
+        ),
+        ("{\"$I\": \"$S\"}\n{\"$I\": \"$S\"}\n", "1:valid 2:valid warning: *board*line 1"),
+        (
+            "[\"$P\", \"$S\"]\n[\"$Q\", \"$S\"]\n[null, \"$S\"]\n",
+            "1:valid 2:changed-clue 3:missing",
+        ),
+        (
+            "[1, {\"a\": 2}, \"$P\"]\n[2, {}, \"$I\"]\n[3]\n[4, 0, \"$P\", \"$I\"]",
+            "1:valid 2:box 3:missing 4:valid warning: *one more board*line 4",
+        ),
+        ("[\"$P\", \"$I\"]\n[\"$Q\", \"$P\"]\n", "1:valid 2:box 3:valid 4:valid"),
+        (
+            &format!("[{{\"given\": \"{}\", \"cells\": \"$I\"}}]", "100".repeat(27)),
+            "1:box warning: *'given'*",
+        ),
         (&deep, "error: *128 levels"),
         (
             &format!(

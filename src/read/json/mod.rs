@@ -122,7 +122,7 @@ pub fn layout(
     let (description, schema) = match sample.columns(hints)? {
         Some((columns, keys_with_boards)) => (
             Description::with_columns(form, &columns),
-            Some(Schema::new(columns, &keys_with_boards)),
+            Some(Schema::new(columns, &keys_with_boards, sample.has_tuples)),
         ),
         None if hints.name_columns() => {
             return Err(ErrorKind::NoColumns { contents: "bare boards" }.into());

@@ -36,6 +36,17 @@ pub struct Node {
 }
 
 impl Node {
+    fn unread(key: Vec<u8>, at: usize) -> Node {
+        Node {
+            key,
+            kind: NodeKind::Scalar,
+            start: at,
+            end: at,
+            is_whole: false,
+            children: Vec::new(),
+        }
+    }
+
     pub fn is_board(&self) -> bool {
         matches!(self.kind, NodeKind::Board { .. })
     }
@@ -137,16 +148,27 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Goes through the list that starts at this offset, and returns where it ends. `read` is told
+    /// where each item starts, and says where it ends.
+    pub fn for_each_item(
+        self,
+        start: usize,
+        mut read: impl FnMut(usize) -> Result<usize, Fault>,
+    ) -> Result<usize, Fault> {
+        let mut at = start;
+        loop {
+            let mut parser = self.parser_at(at);
+            let item = if at == start { parser.next_array() } else { parser.array_step() };
+            match item.map_err(|error| self.fault(at, error))? {
+                Some(_) => at = read(at + parser.current_index())?,
+                None => return Ok(at + parser.current_index()),
+            }
+        }
+    }
+
     /// The value at this offset, which lies `depth` containers deep, as far as it could be parsed.
     pub fn outline(self, at: usize, depth: usize) -> (Node, Option<Fault>) {
-        let mut node = Node {
-            key: Vec::new(),
-            kind: NodeKind::Scalar,
-            start: at,
-            end: at,
-            is_whole: false,
-            children: Vec::new(),
-        };
+        let mut node = Node::unread(Vec::new(), at);
         let fault = self.fill(&mut node, &mut self.parser_at(at), at, depth).err();
         (node, fault)
     }
@@ -162,14 +184,7 @@ impl<'a> Text<'a> {
         let peek = parser.peek().map_err(fault)?;
         node.start = base + parser.current_index();
         let mut add_child = |key: Vec<u8>, parser: &mut Jiter, keeps_all: bool| {
-            let mut child = Node {
-                key,
-                kind: NodeKind::Scalar,
-                start: node.start,
-                end: node.start,
-                is_whole: false,
-                children: Vec::new(),
-            };
+            let mut child = Node::unread(key, node.start);
             let filled = self.fill(&mut child, parser, base, depth + 1);
             if keeps_all
                 || child.kind == NodeKind::Object

@@ -19,6 +19,8 @@ use crate::rule::parse;
 /// The keys of the sampled records, and what each is wanted for.
 pub struct Schema {
     pub columns: Columns,
+    /// The records are lists, not objects. Their keys are their items' positions.
+    pub has_tuples: bool,
     paths: Vec<Path>,
     root: Keys,
     key_count: usize,
@@ -45,7 +47,7 @@ struct Key {
 }
 
 impl Schema {
-    pub fn new(columns: Columns, paths: &[(Path, bool)]) -> Schema {
+    pub fn new(columns: Columns, paths: &[(Path, bool)], has_tuples: bool) -> Schema {
         let (mut root, mut key_count) = (Keys::default(), 0);
         for (index, (path, had_boards)) in paths.iter().enumerate() {
             let Some((last, parents)) = path.split_last() else { continue };
@@ -60,6 +62,7 @@ impl Schema {
         }
         Schema {
             columns,
+            has_tuples,
             paths: paths.iter().map(|(path, _)| path.clone()).collect(),
             root,
             key_count,
@@ -214,6 +217,9 @@ impl<'a> RecordReader<'a> {
         self.clear();
         match (self.schema, text.bytes.get(start)) {
             (Some(schema), Some(b'{')) => self.read_object(text, start, depth, &schema.root, rows),
+            (Some(schema), Some(b'[')) if schema.has_tuples => {
+                self.read_tuple(text, start, depth, &schema.root, rows)
+            }
             _ => {
                 let column = self.schema.map_or(0, |schema| schema.columns.board.index);
                 let end = self.boards[0]
@@ -280,6 +286,20 @@ impl<'a> RecordReader<'a> {
         )
     }
 
+    fn read_tuple(
+        &mut self,
+        text: Text,
+        start: usize,
+        depth: usize,
+        keys: &Keys,
+        rows: &mut RowList,
+    ) -> Result<usize, Fault> {
+        let mut keys = keys.in_order.iter();
+        text.for_each_item(start, |item| {
+            self.read_member(self.kernel, text, item, depth + 1, keys.next(), rows)
+        })
+    }
+
     /// The index of the next key and where its value starts, or else where the object ends.
     #[inline(never)]
     fn parse_key(
@@ -295,8 +315,9 @@ impl<'a> RecordReader<'a> {
         let Some(name) = name.map_err(|error| text.fault(at, error))? else {
             return Ok(ControlFlow::Break(at + parser.current_index()));
         };
-        let (index, value_start) =
-            (keys.index_of(name), skip_space(text.bytes, at + parser.current_index()));
+        self.has_an_extra_board |= holds_a_board(name);
+        let index = keys.index_of(name);
+        let value_start = skip_space(text.bytes, at + parser.current_index());
         if let Some(key) = keys.in_order.get(expected) {
             self.leads[key.number] = Lead::new(&text.bytes[at..value_start], index);
         }

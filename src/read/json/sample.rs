@@ -25,9 +25,11 @@ pub type Path = Vec<Vec<u8>>;
 
 pub struct Sample<'a> {
     bytes: &'a [u8],
-    /// In order. Each is a board, or an object that holds one.
+    /// In order. Each is a board, or an object or tuple that holds one.
     records: Vec<Node>,
     top_level_values: usize,
+    /// The records are lines such as `[7, "BOARD", "easy"]`.
+    pub has_tuples: bool,
     pub fault: Option<Fault>,
 }
 
@@ -57,11 +59,18 @@ impl<'a> Sample<'a> {
             fault = read_values(text, 0).filter(|fault| is_whole || !matches!(fault, Fault::Cut));
         }
         let (mut records, top_level_values) = (Vec::new(), values.len());
-        for value in values {
-            collect(value, top_level_values > 1 || framing == Framing::Lines, &mut records);
+        let tuples = values.iter().filter(|_| framing == Framing::Lines);
+        let tuples: Vec<Node> = tuples.filter_map(|value| as_tuple(text, value)).collect();
+        let has_tuples = tuples.len() * 2 > values.iter().filter(|it| it.has_boards()).count();
+        if has_tuples {
+            records = tuples;
+        } else {
+            for value in values {
+                collect(value, top_level_values > 1 || framing == Framing::Lines, &mut records);
+            }
         }
         records.retain(|record| record.is_whole);
-        Sample { bytes, records, top_level_values, fault }
+        Sample { bytes, records, top_level_values, has_tuples, fault }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -158,7 +167,8 @@ impl<'a> Sample<'a> {
             fields.into_iter().for_each(|value| table.fields.push(trim(&field_of(value))));
             table.end_record();
         }
-        let names = paths.iter().map(|(path, _)| path.join(&b'.')).collect();
+        let named = paths.iter().filter(|_| !self.has_tuples);
+        let names = named.map(|(path, _)| path.join(&b'.')).collect();
         let mut columns = Columns::of_records(&table.to_vec(), names, hints)?;
         let is_named = |column: &BoardColumn| {
             columns.with_boards.contains(column)
@@ -176,6 +186,29 @@ impl<'a> Sample<'a> {
         );
         Ok(Some((columns, paths)))
     }
+}
+
+/// A list of values that are not alike, with each under its position as a key: one puzzle at most, or
+/// else a full grid, and something more.
+fn as_tuple(text: Text, list: &Node) -> Option<Node> {
+    let boards =
+        |is_full| list.children.iter().filter(|it| it.kind == NodeKind::Board { is_full }).count();
+    if list.kind != NodeKind::List
+        || !list.is_whole
+        || !matches!((boards(false), boards(true)), (1, 0..=2) | (0, 1))
+    {
+        return None;
+    }
+    let mut children = Vec::new();
+    let end = text.for_each_item(list.start, |start| {
+        let (item, _) = text.outline(start, 1);
+        // An object among the items is one value, so that positions and columns agree.
+        let kind = if item.kind == NodeKind::Object { NodeKind::List } else { item.kind };
+        let end = item.end;
+        children.push(Node { key: children.len().to_string().into(), kind, ..item });
+        Ok(end)
+    });
+    (children.len() > 1).then_some(Node { key: Vec::new(), end: end.ok()?, children, ..*list })
 }
 
 /// Visits the values that are reached through objects alone.

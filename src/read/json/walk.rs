@@ -243,8 +243,13 @@ impl<'a> Walk<'a> {
             }
             value = skip_space(bytes, colon + 1);
         }
+        // A key may be a board, as in a map from puzzles to their solutions.
+        let oddity = self.lines.oddity_of(bytes, start..value, self.rows);
         if container & IS_COLLECTION == 0 || !self.take_plain_record(text, start, value, depth) {
             self.take_any_member(text, start, value, depth)?;
+        }
+        if let Some((oddity, line)) = oddity {
+            self.rows.oddities.note(oddity, line);
         }
         self.nesting[depth] |= HAS_MEMBERS;
         Ok(true)
@@ -254,10 +259,13 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn take_plain_record(&mut self, text: Text, start: usize, value: usize, depth: usize) -> bool {
         // A list of one board would pass for that board, and a number might be cut short.
-        let is_bare = matches!(text.bytes.get(value), Some(b'"' | b'['));
-        if is_bare == self.json.schema.is_some()
-            || (!is_bare && text.bytes.get(value) != Some(&b'{'))
-        {
+        let is_of_the_usual_type = match (&self.json.schema, text.bytes.get(value)) {
+            (Some(schema), Some(b'[')) => schema.has_tuples,
+            (Some(_), Some(b'{')) => true,
+            (None, Some(b'"' | b'[')) => true,
+            _ => false,
+        };
+        if !is_of_the_usual_type {
             return false;
         }
         let Some(end) = self
@@ -341,7 +349,9 @@ impl<'a> Walk<'a> {
                 text
             };
             let (node, fault) = window.outline(value, depth);
-            let role = role_of(&node, self.json.schema.as_ref());
+            let schema = self.json.schema.as_ref();
+            let has_tuples = schema.is_some_and(|schema| schema.has_tuples);
+            let role = if has_tuples { ValueRole::Record } else { role_of(&node, schema) };
             let has_records = matches!(role, ValueRole::Collection | ValueRole::Wrapper);
             match fault {
                 None => return Ok((role, node.kind, Some(node.end))),

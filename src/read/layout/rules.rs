@@ -6,7 +6,9 @@ use super::evidence::{Candidate, Evidence, Tally};
 use super::names::{self, Fit};
 use crate::error::ErrorKind;
 use crate::hints::{Hints, Role};
+use crate::rule::bits::count;
 use crate::rule::board::Board;
+use crate::rule::cell::is_digit;
 
 /// What the rules ask about a column.
 #[derive(Clone, Copy)]
@@ -156,8 +158,8 @@ pub fn solution(evidence: &Evidence, board: BoardColumn) -> Result<Option<BoardC
     )
 }
 
-/// Of several columns, the one whose name fits best, and then the one whose boards are intact.
-/// Columns with the same boards are no tie.
+/// Of several columns, the one whose name fits best, then the one whose boards are intact, and then one
+/// that is no mask. Columns with the same boards are no tie.
 fn settle(
     evidence: &Evidence,
     mut columns: Vec<BoardColumn>,
@@ -171,7 +173,8 @@ fn settle(
             .binary_search_by_key(&column.index, |it| it.column.index)
             .map(|at| evidence.candidates[at].tally);
         let is_intact = column.spread.is_some() || candidate.is_ok_and(|tally| tally.exact > 0);
-        (if role == Role::Board { as_board } else { Fit::No }, as_solution, is_intact)
+        let as_board = if role == Role::Board { as_board } else { Fit::No };
+        (as_board, as_solution, is_intact, !is_a_mask(evidence, column))
     };
     let best = columns.iter().map(fit).max();
     columns.retain(|column| Some(fit(column)) == best);
@@ -189,4 +192,14 @@ fn settle(
     Ok(columns
         .into_iter()
         .min_by_key(|&column| evidence.name(column).iter().filter(|&&byte| byte == b'.').count()))
+}
+
+/// Whether it only ever says yes or no about each cell, as `given` and `attention_mask` do.
+fn is_a_mask(evidence: &Evidence, column: BoardColumn) -> bool {
+    evidence.records.iter().all(|&record| {
+        column.read(record, evidence.spelling).is_ok_and(|cells| {
+            let ones = count(&cells, |cell| cell == b'1');
+            ones > 9 && ones == count(&cells, is_digit)
+        })
+    })
 }

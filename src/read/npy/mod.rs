@@ -4,7 +4,7 @@
 mod element;
 mod streams;
 
-use npyz::{DType, NpyHeader, Order};
+use npyz::{DType, NpyHeader, Order, TypeChar};
 
 use super::batch::Batch;
 use super::dump::{Description, Removal};
@@ -50,16 +50,21 @@ pub fn layout<'a>(
             "a NumPy array of objects is not read, as unpickling it could run code",
         ));
     }
-    let (count, per_board) = match (header.shape(), element::is_text(&element)) {
+    if element.type_char() == TypeChar::Bool {
+        return Err(ErrorKind::no_boards(": it is an array of booleans"));
+    }
+    let shape = without_channels(header.shape());
+    let (count, per_board) = match (&shape[..], element::is_text(&element)) {
         ([81] | [9, 9], false) => (1, 81),
         (&[count, 81] | &[count, 9, 9], _) => (count, 81),
         (&[count], true) => (count, 1),
         (&[.., rows, side @ (4 | 6 | 12 | 16)], _) if rows == side => {
             return Err(ErrorKind::OtherSize { side: side as usize });
         }
-        (shape, _) => {
+        _ => {
             return Err(ErrorKind::no_boards(format!(
-                ": its shape is {shape:?}, not (N, 81) or (N, 9, 9)"
+                ": its shape is {:?}, not (N, 81) or (N, 9, 9)",
+                header.shape()
             )));
         }
     };
@@ -82,7 +87,7 @@ pub fn layout<'a>(
     let mut content =
         if content.length().is_some() { content } else { streams::exactly(length, content) };
     if header.order() == Order::Fortran && per_board > 1 {
-        let is_square = header.shape().ends_with(&[9, 9]);
+        let is_square = shape.ends_with(&[9, 9]);
         content = streams::transposed(content, start, count, boards.length() / 81, is_square)
             .map_err(ErrorKind::Read)?;
     }
@@ -118,6 +123,12 @@ pub fn layout<'a>(
         content,
         Layout { format: Box::new(boards), description, start, record_length, nesting: Vec::new() },
     ))
+}
+
+/// Drops the axes of length 1 after the first, such as the channel in (N, 9, 9, 1). They move no byte.
+fn without_channels(shape: &[u64]) -> Vec<u64> {
+    let others = shape.iter().skip(1).filter(|&&length| length != 1);
+    shape.first().into_iter().chain(others).copied().collect()
 }
 
 fn unsupported(what: &'static str) -> ErrorKind {
