@@ -1,7 +1,7 @@
 //! Two loops that speed up guessing, for rows that are like the guessed one above them.
 //!
 //! *Strided* rows differ from it in their boards alone. Each is confirmed by comparing the few bytes
-//! after its boards, as one masked 64-bit word. *Short* rows also have brief, unquoted fields of their
+//! after its boards, as one masked 64-bit word. *Short* rows also have brief fields of their
 //! own, such as an id and a rating. One 32-byte window then reaches from the end of a row's boards to
 //! the start of the next row's, and masks of that window find both borders:
 //!
@@ -42,23 +42,28 @@ impl Gap {
     }
 }
 
-/// Where a guessed row has its board or, with a solution, its two boards.
+/// Where a guessed row has its board or, with a solution, its two boards. Their quotes are included.
 #[derive(Clone, Copy)]
 struct Boards {
     start: usize,
     length: usize,
     /// What stands between the two.
     middle: Gap,
+    is_quoted: bool,
 }
 
 impl Boards {
     fn of(text: &[u8], row: Row) -> Option<Boards> {
         let board = row.board.offset()?;
         let other = row.solution.offset().unwrap_or(board);
-        let (start, distance) = (board.min(other), board.abs_diff(other));
-        let middle = Gap::of(&text[start..], 81, distance.max(81))?;
-        let is_quoted = text[..start].ends_with(b"\"");
-        (!is_quoted).then_some(Boards { start, length: distance + 81, middle })
+        let (first, distance) = (board.min(other), board.abs_diff(other));
+        let is_quoted = text[..first].ends_with(b"\"");
+        let quote = usize::from(is_quoted);
+        let start = first - quote;
+        let middle = Gap::of(&text[start..], quote + 81, quote + distance.max(81))?;
+        let has_both_quotes = text.get(first + distance + 81) == Some(&b'"');
+        let length = distance + 81 + 2 * quote;
+        (!is_quoted || has_both_quotes).then_some(Boards { start, length, middle, is_quoted })
     }
 }
 
@@ -66,8 +71,9 @@ impl Boards {
 pub fn count_strided(text: &[u8], model: Row) -> u32 {
     let row = &text[model.start as usize..model.end as usize];
     // After a lone CR, the next byte decides where the row ends.
-    let boards = Boards::of(text, model)
-        .filter(|boards| boards.start == model.start as usize && !row.ends_with(b"\r"));
+    let boards = Boards::of(text, model).filter(|boards| {
+        boards.start == model.start as usize && !boards.is_quoted && !row.ends_with(b"\r")
+    });
     let Some((boards, tail)) =
         boards.and_then(|boards| Some((boards, Gap::of(row, boards.length, row.len())?)))
     else {
@@ -90,90 +96,123 @@ pub fn add_short_rows<const PAIRS: bool>(
     separator: Separator,
     before: usize,
 ) {
+    let Some(boards) = list.last().and_then(|&model| Boards::of(text, model)) else { return };
+    let rows = ShortRows { text, boards };
     kernel.vectorised(
         #[inline(always)]
-        move |kernel| match (separator, before) {
+        move |kernel| match (separator, boards.is_quoted, before) {
             // A single id is by far the commonest, and gains from being a constant.
-            (Separator::Byte(byte), 1) => short_rows::<PAIRS, 1>(kernel, list, text, [byte], 1),
-            (Separator::Byte(byte), _) => {
-                short_rows::<PAIRS, 1>(kernel, list, text, [byte], before)
+            (Separator::Byte(byte), false, 1) => {
+                rows.add::<PAIRS, false, 1>(kernel, list, [byte], 1)
             }
-            (_, 1) => short_rows::<PAIRS, 2>(kernel, list, text, [b' ', b'\t'], 1),
-            (_, _) => short_rows::<PAIRS, 2>(kernel, list, text, [b' ', b'\t'], before),
+            (Separator::Byte(byte), false, _) => {
+                rows.add::<PAIRS, false, 1>(kernel, list, [byte], before)
+            }
+            (Separator::Byte(byte), true, 1) => rows.add::<PAIRS, true, 1>(kernel, list, [byte], 1),
+            (Separator::Byte(byte), true, _) => {
+                rows.add::<PAIRS, true, 1>(kernel, list, [byte], before)
+            }
+            (_, false, 1) => rows.add::<PAIRS, false, 2>(kernel, list, *b" \t", 1),
+            (_, false, _) => rows.add::<PAIRS, false, 2>(kernel, list, *b" \t", before),
+            (_, true, _) => {}
         },
     );
 }
 
-/// One window holds all from the end of a row's boards to the start of the next row's. Two
-/// `separators` stand for runs of spaces and tabs.
-#[inline(always)]
-fn short_rows<const PAIRS: bool, const N: usize>(
-    kernel: Kernel,
-    list: &mut Vec<Row>,
-    text: &[u8],
-    separators: [u8; N],
-    before: usize,
-) {
-    let Some((model, boards)) = list.last().and_then(|&row| Some((row, Boards::of(text, row)?)))
-    else {
-        return;
-    };
-    let (to_board, to_solution) = if model.solution.offset() == Some(boards.start) {
-        (boards.length - 81, 0)
-    } else {
-        (0, boards.length - 81)
-    };
-    let (mut start, mut first, mut line) = (model.start, boards.start, model.line);
-    let mut head = 0;
-    // The model's own end is found again, along with the start of the row below it.
-    let rows_before = list.len() - 1;
-    list.truncate(rows_before);
-    while let Some((both, window)) =
-        text.get(first..first + boards.length + WINDOW).and_then(<[u8]>::split_last_chunk)
-    {
-        let (line_feeds, separators) =
-            (kernel.positions(window, [b'\n']), kernel.positions(window, separators));
-        let line_feed = line_feeds & line_feeds.wrapping_neg();
-        let mut field_starts = (separators | line_feed) << 1 & line_feed.wrapping_neg() << 1;
-        if N > 1 {
-            field_starts &= !separators;
-        }
-        for _ in 0..before {
-            field_starts &= field_starts.wrapping_sub(1);
-        }
-        let up_to_board = !field_starts & field_starts.wrapping_sub(1);
-        let (row_end, next_first) =
-            (line_feed.trailing_zeros() as usize + 1, field_starts.trailing_zeros() as usize);
-        let has_cr = window[row_end.wrapping_sub(2) % WINDOW] == b'\r';
-        let line_end = line_feed | if has_cr { line_feed >> 1 } else { 0 };
-        let is_plain = (kernel.positions(window, [b'\r', b'"', BOM[0]]) | line_feeds) & up_to_board
-            == line_end;
-        if field_starts == 0
-            || !is_plain
-            || (separators | line_end) & 1 == 0
-            || (PAIRS && !boards.middle.is_in(both))
+#[derive(Clone, Copy)]
+struct ShortRows<'a> {
+    text: &'a [u8],
+    /// Those of the last row so far, which is the model for the others.
+    boards: Boards,
+}
+
+impl ShortRows<'_> {
+    /// One window holds all from the end of a row's boards to the start of the next row's. Two
+    /// `separators` stand for runs of spaces and tabs.
+    #[inline(always)]
+    fn add<const PAIRS: bool, const QUOTED: bool, const N: usize>(
+        self,
+        kernel: Kernel,
+        list: &mut Vec<Row>,
+        separators: [u8; N],
+        before: usize,
+    ) {
+        let ShortRows { text, boards } = self;
+        // The model's own end is found again, along with the start of the row below it.
+        let Some(model) = list.pop() else { return };
+        let rows_before = list.len();
+        let from_first = |slot: Slot| slot.offset().map_or(0, |offset| offset - boards.start);
+        let to_board = if PAIRS { from_first(model.board) } else { usize::from(QUOTED) };
+        let to_solution = from_first(model.solution);
+        let (mut start, mut first, mut line) = (model.start, boards.start, model.line);
+        // How far into its row the first board starts.
+        let mut head = 0;
+        while let Some((both, window)) =
+            text.get(first..first + boards.length + WINDOW).and_then(<[u8]>::split_last_chunk)
         {
-            break;
+            let line_feeds = kernel.positions(window, [b'\n']);
+            let separators = kernel.positions(window, separators);
+            let line_feed = line_feeds & line_feeds.wrapping_neg();
+            let mut field_starts = (separators | line_feed) << 1 & line_feed.wrapping_neg() << 1;
+            if N > 1 {
+                field_starts &= !separators;
+            }
+            for _ in 0..before {
+                field_starts &= field_starts.wrapping_sub(1);
+            }
+            let up_to_board = !field_starts & field_starts.wrapping_sub(1);
+            let row_end = line_feed.trailing_zeros() as usize + 1;
+            let next_first = field_starts.trailing_zeros() as usize;
+            let has_cr = window[row_end.wrapping_sub(2) % WINDOW] == b'\r';
+            let line_end = line_feed | if has_cr { line_feed >> 1 } else { 0 };
+            let borders = separators | line_end;
+            let (unusual, has_plain_quotes) = if QUOTED {
+                let quotes = kernel.positions(window, [b'"']) & up_to_board;
+                let has_its_own = matches!(both, [b'"', .., b'"']);
+                (
+                    kernel.positions(window, [b'\r', BOM[0]]),
+                    has_its_own & are_plain(quotes, borders),
+                )
+            } else {
+                (kernel.positions(window, [b'\r', b'"', BOM[0]]), true)
+            };
+            if field_starts == 0
+                || (unusual | line_feeds) & up_to_board != line_end
+                || !has_plain_quotes
+                || borders & 1 == 0
+                || (PAIRS && !boards.middle.is_in(both))
+            {
+                break;
+            }
+            let end = (first + boards.length + row_end) as u32;
+            let solution = if PAIRS { Slot::in_text(first + to_solution) } else { Slot::ABSENT };
+            list.push(Row { start, end, line, board: Slot::in_text(first + to_board), solution });
+            // Between spaces, fields tend to be aligned. Betting on that with a branch lets the next
+            // window load before this one's fields have been counted.
+            if N == 1 {
+                head = next_first - row_end;
+            } else if head != next_first - row_end {
+                head = std::hint::black_box(next_first - row_end);
+            }
+            (start, first, line) = (end, first + boards.length + row_end + head, line + 1);
         }
-        let end = (first + boards.length + row_end) as u32;
-        let solution = if PAIRS { Slot::in_text(first + to_solution) } else { Slot::ABSENT };
-        list.push(Row {
-            start,
-            end,
-            line,
-            board: Slot::in_text(first + if PAIRS { to_board } else { 0 }),
-            solution,
-        });
-        // Between spaces, fields tend to be aligned. Betting on that with a branch lets the next
-        // window load before this one's fields have been counted.
-        if N == 1 {
-            head = next_first - row_end;
-        } else if head != next_first - row_end {
-            head = std::hint::black_box(next_first - row_end);
+        if list.len() == rows_before {
+            list.push(model);
         }
-        (start, first, line) = (end, first + boards.length + row_end + head, line + 1);
     }
-    if list.len() == rows_before {
-        list.push(model);
-    }
+}
+
+/// Whether each quote stands at one end of a field, and no pair of them shields a border. A closing
+/// quote's bit less the opening one's sets all bits from the one up to the other:
+///
+/// ```text
+/// window             ,"3.5"␊"a,b",
+/// borders            1.....1..1..1
+/// closing - opening  .1111..1111..      the second pair covers a border
+/// ```
+#[inline(always)]
+fn are_plain(quotes: u32, borders: u32) -> bool {
+    let opening = quotes & borders << 1;
+    let closing = quotes & borders >> 1;
+    (opening ^ closing == quotes) & (closing.wrapping_sub(opening) & borders == 0)
 }
