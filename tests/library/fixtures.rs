@@ -196,6 +196,8 @@ pub fn parquet(rows: &[Row], rng: &mut Rng) -> Vec<u8> {
     let properties = WriterProperties::builder()
         .set_compression(codecs[rng.usize(..5)])
         .set_writer_version(version)
+        .set_write_batch_size(1)
+        .set_data_page_row_count_limit(rng.usize(1..20))
         .set_dictionary_enabled(rng.bool());
     let schema = parquet::schema::parser::parse_message_type(schema).unwrap();
     let mut writer = parquet::file::writer::SerializedFileWriter::new(
@@ -204,7 +206,7 @@ pub fn parquet(rows: &[Row], rng: &mut Rng) -> Vec<u8> {
         properties.build().into(),
     )
     .unwrap();
-    let (plain, size) = (Spelling { form: "plain", blank: "0" }, rng.usize(1..40));
+    let (plain, size) = (Spelling { form: "plain", blank: "0" }, rng.usize(1..=rows.len()));
     for (group, rows) in rows.chunks(size).enumerate() {
         let ids: Vec<i32> = (0..rows.len()).map(|row| (group * size + row) as i32).collect();
         let puzzles: Vec<_> = rows
@@ -232,5 +234,30 @@ pub fn parquet(rows: &[Row], rng: &mut Rng) -> Vec<u8> {
         }
         group.close().unwrap();
     }
+    writer.into_inner().unwrap()
+}
+
+/// One row, unpacked, with an unsigned id.
+#[cfg(feature = "parquet")]
+pub fn parquet_row(id: u64, puzzle: &[u8], image: &[u8]) -> Vec<u8> {
+    use parquet::data_type::{ByteArrayType, Int64Type};
+    use parquet::file::writer::SerializedFileWriter;
+    let schema = "message bank {
+        required int64 id (INTEGER(64, false));
+        required binary puzzle;
+        required binary image;
+    }";
+    let schema = parquet::schema::parser::parse_message_type(schema).unwrap();
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema.into(), <_>::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    for bytes in [None, Some(puzzle), Some(image)] {
+        let mut column = group.next_column().unwrap().unwrap();
+        let written = match bytes {
+            None => column.typed::<Int64Type>().write_batch(&[id.cast_signed()], None, None),
+            Some(it) => column.typed::<ByteArrayType>().write_batch(&[it.into()], None, None),
+        };
+        written.and_then(|_| column.close()).unwrap();
+    }
+    group.close().unwrap();
     writer.into_inner().unwrap()
 }

@@ -84,6 +84,26 @@ fn parquet_gives_the_same_rows() {
 }
 
 #[test]
+#[cfg(feature = "parquet")]
+fn values_of_parquet() {
+    let board = spelled("$Z");
+    let raw: Vec<u8> = board.bytes().map(|cell| cell - b'0').collect();
+    for (puzzle, image) in [(board.as_bytes(), &vec![0xFF; 2 << 20][..]), (&raw, b"")] {
+        let found = check(&fixtures::parquet_row(u64::MAX, puzzle, image), false).unwrap().0;
+        assert_eq!(found, [format!("valid,{board},18446744073709551615")]);
+    }
+    let trouble = |bytes: &[u8]| check(bytes, false).unwrap_err().to_string();
+    let long = board.clone() + &" ".repeat(1 << 20);
+    assert!(trouble(&fixtures::parquet_row(1, long.as_bytes(), b"")).contains("1 MiB"));
+
+    // In the footer, a column's codec follows its name.
+    let mut brotli = fixtures::parquet_row(1, board.as_bytes(), b"");
+    let name = brotli.windows(8).rposition(|bytes| bytes == b"puzzle\x15\0").unwrap();
+    brotli[name + 7] = 8;
+    assert!(trouble(&brotli).contains("Brotli"));
+}
+
+#[test]
 fn numpy_gives_the_same_rows_with_solutions_from_a_second_file() {
     let mut rng = Rng::with_seed(42);
     for _ in 0..200 {

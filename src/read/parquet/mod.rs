@@ -1,13 +1,15 @@
 //! Parquet. [`pages`] holds the library to limits, [`cursor`] reads one column of one row group as
 //! text, and [`reader`] decodes the needed columns side by side.
 
+mod board_page;
 mod cursor;
+mod levels;
 mod pages;
 mod reader;
 
 use std::sync::Arc;
 
-use parquet::basic::{ConvertedType, LogicalType, Type};
+use parquet::basic::{Compression, ConvertedType, LogicalType, Type};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 
@@ -39,7 +41,9 @@ impl ParquetFile {
 }
 
 fn broken(detail: impl std::fmt::Display) -> ErrorKind {
-    ErrorKind::broken("Parquet", detail.to_string().trim_start_matches("Parquet error: "))
+    let detail = detail.to_string();
+    let detail = detail.trim_start_matches("Parquet error: ").trim_start_matches("External: ");
+    ErrorKind::broken("Parquet", detail)
 }
 
 /// Calls the library, which may fail or panic on a corrupt file.
@@ -52,11 +56,18 @@ pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, E
         ParquetMetaDataReader::new().parse_and_finish(&pages::Bounded::footer(file.clone()))
     })?;
     let file = Arc::new(ParquetFile { file, metadata });
-    let (schema, groups) =
-        (file.metadata.file_metadata().schema_descr(), 0..file.metadata.num_row_groups());
+    let schema = file.metadata.file_metadata().schema_descr();
+    let groups = 0..file.metadata.num_row_groups();
     let rows: u64 = groups.map(|group| file.rows_in(group) as u64).fold(0, u64::saturating_add);
     if Ok(rows) != file.metadata.file_metadata().num_rows().try_into() {
         return Err(broken("its row groups do not add up to its rows").into());
+    }
+    let mut chunks = file.metadata.row_groups().iter().flat_map(|group| group.columns());
+    if chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
+    {
+        let what = "Parquet that is packed with Brotli or LZO is not read";
+        let remedy = "save it with snappy, zstd, gzip or lz4";
+        return Err(ErrorKind::Unsupported { what, remedy }.into());
     }
     let sampled_rows = (SAMPLED_BYTES / 64 / schema.num_columns().max(1)).clamp(1, SAMPLED_ROWS);
     let sampled = map_on(settings.threads, (0..schema.num_columns()).collect(), |column| {
@@ -72,10 +83,8 @@ pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, E
     let names = schema.columns().iter().map(|column| name_of(column)).collect();
     let columns = Columns::of_records(&table.to_vec(), names, &settings.hints)?;
     if columns.carried.iter().any(|&column| !is_shown_as_stored(&schema.column(column))) {
-        let (what, remedy) = (
-            "dates, times and decimals are not carried from Parquet",
-            "carry an id, or join the results on `line`",
-        );
+        let what = "dates, times and decimals are not carried from Parquet";
+        let remedy = "carry an id, or join the results on `line`";
         return Err(ErrorKind::Unsupported { what, remedy }.into());
     }
     let description = Description {
@@ -106,7 +115,8 @@ fn sample(
         let mut cursor = Cursor::new(file, group, column)?;
         // A value of more than a few kilobytes is no board, and its start is enough to show that.
         let longest = SAMPLED_BYTES / SAMPLED_ROWS;
-        let (wanted, mut is_complete) = (file.rows_in(group).min(rows - values.count()), true);
+        let wanted = file.rows_in(group).min(rows - values.count());
+        let mut is_complete = true;
         cursor.read(wanted, &mut |value| {
             is_complete &= value.len() <= longest;
             values.push(&value[..value.len().min(longest)]);

@@ -1,17 +1,19 @@
 //! Stands between the library and the file, so that nothing is allocated merely because a corrupt
 //! header asks for it.
 
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use bytes::Bytes;
-use parquet::basic::Encoding;
+use parquet::basic::{Encoding, Type};
 use parquet::column::page::{Page, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 
+use super::board_page::BoardPage;
 use crate::read::source::file::SharedFile;
 
 /// The most that one page may unpack to, and the most values that it may have. Writers aim at 1 MiB,
@@ -53,28 +55,39 @@ impl Length for Bounded {
     }
 }
 
-impl ChunkReader for Bounded {
-    type T = BufReader<SharedFile>;
+/// The library reads each page's header through one of these. It also asks for one in the middle of a
+/// page, without reading from it, so the check has to wait for the first read.
+pub struct HeaderReader(Bounded);
 
-    /// The library reads each page's header through this. In Thrift's compact form, that starts with
-    /// the page's type and its unpacked size, each after the byte 0x15 and doubled.
-    fn get_read(&self, start: u64) -> Result<Self::T> {
-        if let Some(limit) = self.page_limit {
+impl Read for HeaderReader {
+    /// In Thrift's compact form, a header starts with the page's type and its unpacked size, each
+    /// after the byte 0x15 and doubled.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some(limit) = self.0.page_limit.take() {
             let mut header = Vec::new();
-            self.file.at(start).take(16).read_to_end(&mut header)?;
+            self.0.file.clone().take(16).read_to_end(&mut header)?;
             let size = match &header[..] {
                 [0x15, ..0x80, 0x15, rest @ ..] => take_varint(&mut &rest[..]),
                 _ => None,
             };
             match size.map(|doubled| doubled / 2) {
                 Some(size) if size > MAX_PAGE_BYTES => {
-                    return refuse("a page is larger than the limit of 256 MiB");
+                    return Err(io::Error::other("a page is larger than the limit of 256 MiB"));
                 }
                 Some(size) if size <= limit => {}
-                _ => return refuse("a page's header is corrupt"),
+                _ => return Err(io::Error::other("a page's header is corrupt")),
             }
         }
-        Ok(BufReader::with_capacity(1024, self.file.at(start)))
+        self.0.file.read(buffer)
+    }
+}
+
+impl ChunkReader for Bounded {
+    type T = BufReader<HeaderReader>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T> {
+        let rest = Bounded { file: self.file.at(start), page_limit: self.page_limit };
+        Ok(BufReader::with_capacity(1024, HeaderReader(rest)))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
@@ -94,46 +107,66 @@ pub struct CheckedPages {
     pages: SerializedPageReader<Bounded>,
     /// How many kinds of level, repetition and definition, stand before a page's values.
     kinds_of_level: usize,
+    /// Set for a column of strings. A page of nothing but boards goes here, and the library is told
+    /// that there are no more pages. It asks again when it is next read from.
+    board_pages: Option<Sender<BoardPage>>,
 }
 
 impl CheckedPages {
-    pub fn new(file: SharedFile, chunk: &ColumnChunkMetaData, rows: usize) -> Result<CheckedPages> {
+    pub fn new(
+        file: SharedFile,
+        chunk: &ColumnChunkMetaData,
+        rows: usize,
+        board_pages: Sender<BoardPage>,
+    ) -> Result<CheckedPages> {
         let bounded =
             Bounded { file, page_limit: Some(chunk.uncompressed_size().try_into().unwrap_or(0)) };
         let column = chunk.column_descr();
         let kinds_of_level =
             usize::from(column.max_rep_level() > 0) + usize::from(column.max_def_level() > 0);
+        let has_strings = column.physical_type() == Type::BYTE_ARRAY && column.max_rep_level() == 0;
         Ok(CheckedPages {
+            board_pages: has_strings.then_some(board_pages),
             pages: SerializedPageReader::new(Arc::new(bounded), chunk, rows, None)?,
             kinds_of_level,
         })
     }
 
-    /// Whether the counts that the decoders size their buffers by are believable.
-    fn is_sound(&self, page: &Page) -> Option<bool> {
-        let (mut values, count) = (&page.buffer()[..], u64::from(page.num_values()));
+    /// A data page's values. Each kind of level before them has its length in front or, in the second
+    /// version of pages, in the header.
+    fn values_of<'a>(&self, page: &'a Page) -> Option<&'a [u8]> {
         match page {
-            Page::DictionaryPage { .. } => return Some(count <= values.len() as u64),
-            _ if !matches!(
-                page.encoding(),
-                Encoding::DELTA_LENGTH_BYTE_ARRAY
-                    | Encoding::DELTA_BYTE_ARRAY
-                    | Encoding::DELTA_BINARY_PACKED
-            ) =>
-            {
-                return Some(count <= MAX_PAGE_VALUES);
-            }
-            Page::DataPage { .. } => {
-                for _ in 0..self.kinds_of_level {
-                    let (length, rest) = values.split_first_chunk()?;
-                    values = rest.get(u32::from_le_bytes(*length) as usize..)?;
-                }
-            }
-            Page::DataPageV2 { def_levels_byte_len, rep_levels_byte_len, .. } => {
-                values = values
-                    .get(def_levels_byte_len.checked_add(*rep_levels_byte_len)? as usize..)?;
+            Page::DictionaryPage { .. } => None,
+            Page::DataPage { buf, .. } => (0..self.kinds_of_level).try_fold(&buf[..], |rest, _| {
+                let (length, rest) = rest.split_first_chunk()?;
+                rest.get(u32::from_le_bytes(*length) as usize..)
+            }),
+            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
+                buf.get(def_levels_byte_len.checked_add(*rep_levels_byte_len)? as usize..)
             }
         }
+    }
+
+    /// Sends the page to `board_pages`, if it is one.
+    fn divert(&self, page: &Page) -> Option<()> {
+        let sender = self.board_pages.as_ref().filter(|_| page.encoding() == Encoding::PLAIN)?;
+        let values = page.buffer().slice_ref(self.values_of(page)?);
+        sender.send(BoardPage::new(values, page.num_values() as usize)?).ok()
+    }
+
+    /// Whether the counts that the decoders size their buffers by are believable.
+    fn is_sound(&self, page: &Page) -> Option<bool> {
+        use Encoding::{DELTA_BINARY_PACKED, DELTA_BYTE_ARRAY, DELTA_LENGTH_BYTE_ARRAY};
+        let count = u64::from(page.num_values());
+        if page.is_dictionary_page() {
+            return Some(count <= page.buffer().len() as u64);
+        }
+        if ![DELTA_BINARY_PACKED, DELTA_BYTE_ARRAY, DELTA_LENGTH_BYTE_ARRAY]
+            .contains(&page.encoding())
+        {
+            return Some(count <= MAX_PAGE_VALUES);
+        }
+        let mut values = self.values_of(page)?;
         // Prefixes and suffixes each have a run of their own.
         for _ in 0..1 + usize::from(page.encoding() == Encoding::DELTA_BYTE_ARRAY) {
             if !values.is_empty() && skip_deltas(&mut values, count.min(MAX_PAGE_VALUES)).is_none()
@@ -150,8 +183,8 @@ impl CheckedPages {
 /// delta, a bit width for each miniblock, and the miniblocks that are in use.
 fn skip_deltas(bytes: &mut &[u8], most: u64) -> Option<()> {
     let [block, miniblocks, count, _] = [(); 4].map(|()| take_varint(bytes));
-    let (miniblocks, mut left) =
-        (miniblocks?, count.filter(|&count| count <= most)?.saturating_sub(1));
+    let miniblocks = miniblocks?;
+    let mut left = count.filter(|&count| count <= most)?.saturating_sub(1);
     let size = block?.checked_div(miniblocks).filter(|size| (8..=1 << 20).contains(size))?;
     while left > 0 {
         take_varint(bytes)?;
@@ -180,6 +213,7 @@ impl PageReader for CheckedPages {
             Some(page) if self.is_sound(&page) != Some(true) => {
                 refuse("a page claims more values than it can have")
             }
+            Some(page) if self.divert(&page).is_some() => Ok(None),
             page => Ok(page),
         }
     }

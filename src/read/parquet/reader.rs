@@ -13,6 +13,7 @@ use crate::read::batch::Batch;
 use crate::read::dump::{BatchReader, ReadSettings};
 use crate::read::fields::{Fields, trim};
 use crate::read::layout::{BoardColumn, Columns};
+use crate::read::limits::MAX_ROW;
 use crate::read::row_list::{RowList, Slot};
 use crate::rule::cell::Cells;
 use crate::rule::damage::ParseError;
@@ -125,11 +126,11 @@ impl ParquetReader {
     }
 
     fn decode_more(&self, state: &mut State) {
-        let (mut tasks, mut stretches, mut room) =
-            (Vec::new(), Vec::new(), BYTES_PER_THREAD * self.threads.min(MOST_THREADS));
+        let (mut tasks, mut stretches) = (Vec::new(), Vec::new());
+        let mut room = BYTES_PER_THREAD * self.threads.min(MOST_THREADS);
         while state.group < self.file.metadata.num_row_groups() {
-            let (left, bytes_per_row) =
-                (self.file.rows_in(state.group) - state.done, self.bytes_per_row(state.group));
+            let left = self.file.rows_in(state.group) - state.done;
+            let bytes_per_row = self.bytes_per_row(state.group);
             let rows = left.min((room / bytes_per_row).max(1));
             // A group is only begun if it will be finished, unless it is too large for that.
             if rows < left && !stretches.is_empty() {
@@ -184,9 +185,16 @@ impl ParquetReader {
         damaged.clear();
         texts.clear();
         let is_board = self.is_one_board(column);
-        let (is_text, mut text_bytes) = (!is_board || self.columns.carried.contains(&column), 0);
+        let is_text = !is_board || self.columns.carried.contains(&column);
+        let mut text_bytes = 0;
+        let mut is_too_long = false;
         boards.reserve(if is_board { rows } else { 0 });
         cursor.read(rows, &mut |value| {
+            text_bytes += if is_text { value.len() } else { 0 };
+            is_too_long |= value.len() > MAX_ROW || text_bytes > MOST_TEXT;
+            if is_too_long {
+                return;
+            }
             if is_board {
                 match self.columns.spelling.plain_cells(value) {
                     Some(cells) => boards.extend_from_slice(std::slice::from_ref(cells)),
@@ -200,20 +208,19 @@ impl ParquetReader {
                     }
                 }
             }
-            text_bytes += if is_text { value.len() } else { 0 };
-            if is_text && text_bytes <= MOST_TEXT {
+            if is_text {
                 texts.push(value);
             }
         })?;
-        if text_bytes > MOST_TEXT { Err(ErrorKind::RowTooLong) } else { Ok(()) }
+        if is_too_long { Err(ErrorKind::RowTooLong) } else { Ok(()) }
     }
 
     fn hand_out(&self, stretch: &mut Stretch, rows: &mut RowList) {
         let decoded = |column: usize| {
             &stretch.columns[self.needed.partition_point(|&needed| needed < column)]
         };
-        let (first, end) =
-            (stretch.handed_out, stretch.rows.min(stretch.handed_out + self.rows_per_batch));
+        let first = stretch.handed_out;
+        let end = stretch.rows.min(first + self.rows_per_batch);
         let mut store = |column: BoardColumn| -> Vec<Slot> {
             if column.spread.is_some() {
                 let cells = |row: usize| {
