@@ -43,6 +43,7 @@ impl fmt::Display for Mark {
 
 impl Spelling {
     /// The cell character that a symbol stands for. An empty symbol is a blank.
+    #[inline]
     pub fn cell(self, symbol: &[u8]) -> Option<u8> {
         match (self, whole_number(symbol)) {
             (_, []) => Some(b'.'),
@@ -71,7 +72,11 @@ impl Spelling {
 
 /// A whole number without the decimals of a float: `4.0`, `4.` and `4.000e+00` all give `4`. pandas
 /// and NumPy write those. Any other symbol is returned as it is.
+#[inline]
 pub fn whole_number(symbol: &[u8]) -> &[u8] {
+    if symbol.len() < 2 {
+        return symbol;
+    }
     let sign = usize::from(symbol.starts_with(b"-"));
     let digits = symbol[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let (number, decimals) = match symbol.split_at(sign + digits) {

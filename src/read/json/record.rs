@@ -12,6 +12,7 @@ use crate::read::line_kind::holds_a_board;
 use crate::read::row_list::{RowList, Slot};
 use crate::read::stencil::{Misses, Stencil};
 use crate::rule::bits::count;
+use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
 use crate::rule::parse;
@@ -96,7 +97,7 @@ impl Keys {
 }
 
 /// Reads the boards of one column. It takes 81 plain characters in a string as they stand, and arrays
-/// through a stencil once it has seen how they are spelled.
+/// and longer strings through a stencil once it has seen how they are spelled.
 #[derive(Default)]
 struct BoardReader {
     stencil: Option<Stencil>,
@@ -133,18 +134,24 @@ impl BoardReader {
     fn read_carefully(&mut self, text: Text, value: &[u8], rows: &mut RowList) -> Slot {
         let board = parse::field(trim(&field_of(value)), text.spelling);
         if let Ok(cells) = &board
-            && value.starts_with(b"[")
             && self.misses.is_time_to_learn()
         {
-            // A dot is only JSON inside a string.
-            let is_all_strings = matches!(count(value, |byte| byte == b'"'), 18 | 162);
-            self.stencil = Stencil::new(value, cells)
-                .map(|it| if is_all_strings { it } else { it.for_digits_only() })
-                .or(self.stencil.take());
+            self.stencil = stencil_of(value, cells).or(self.stencil.take());
         }
         rows.careful_rows += 1;
         rows.store(board)
     }
+}
+
+/// A stencil that matches only well-formed JSON, as the value itself is.
+fn stencil_of(value: &[u8], cells: &Cells) -> Option<Stencil> {
+    // A number has no end mark, and the digits of an escape such as `\u2502` are no cells.
+    if !matches!(value, [b'[' | b'"', ..]) || memchr::memmem::find(value, b"\\u").is_some() {
+        return None;
+    }
+    // A dot may take a digit's place only inside a string.
+    let is_all_strings = value[0] == b'"' || matches!(count(value, |byte| byte == b'"'), 18 | 162);
+    Stencil::new(value, cells).map(|it| if is_all_strings { it } else { it.for_digits_only() })
 }
 
 /// The text that led up to a value in the record before: a comma or a brace, a key, and a colon.
@@ -420,4 +427,35 @@ fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
         text.outline(start, depth).1.map_or(Ok(()), Err)?;
     }
     Ok(start + value.len())
+}
+
+#[test]
+fn a_stencil_takes_only_json_and_reads_what_the_parser_reads() {
+    use crate::rule::spelling::Spelling;
+    let mut rng = fastrand::Rng::with_seed(18);
+    let spellings = [("[", ", ", ",", "]"), ("\"", " ", "\\n", "\""), ("[\"", "", "\",\"", "\"]")];
+    for _ in 0..2000 {
+        let (open, gap, row_gap, close) = spellings[rng.usize(..3)];
+        let mut spell = || {
+            let mut row = || [(); 9].map(|()| rng.digit(10).to_string()).join(gap);
+            [open, &[(); 9].map(|()| row()).join(row_gap), close].concat().into_bytes()
+        };
+        let (model, mut value) = (spell(), spell());
+        let is_damaged = rng.bool();
+        if is_damaged {
+            let at = rng.usize(..value.len());
+            value[at] = [b'.', b'\\', b'"', rng.u8(..)][rng.usize(..4)];
+        }
+        let text = Text { bytes: &value, is_last: true, spelling: Spelling::Usual };
+        let (mut reader, mut rows) = (BoardReader::default(), RowList::default());
+        reader.read_carefully(text, &model, &mut rows);
+        match reader.try_quickly(Kernel::best(), text, 0, &mut rows) {
+            Some(end) => {
+                assert_eq!(skip_value(text, 0, 0).ok(), Some(end));
+                let careful = reader.read_carefully(text, &value, &mut rows);
+                assert_eq!(rows.board(&value, reader.found.unwrap()), rows.board(&value, careful));
+            }
+            None => assert!(is_damaged),
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Reads one column of one row group, and gives each row's value as text.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::mpsc::{self, Receiver};
 
@@ -76,12 +77,6 @@ impl Cursor {
 
     /// Has the library decode up to `rows` values, and returns how many it had pages for.
     fn decode(&mut self, rows: usize, visit: &mut impl FnMut(&[u8])) -> Result<usize> {
-        fn shown(value: &impl std::fmt::Display, text: &mut Vec<u8>) {
-            let _ = write!(text, "{value}");
-        }
-        fn integer(value: &impl itoa::Integer, text: &mut Vec<u8>) {
-            text.extend_from_slice(itoa::Buffer::new().format(*value).as_bytes());
-        }
         let levels = &mut self.levels;
         match &mut self.reader {
             ColumnReader::ByteArrayColumnReader(it) => {
@@ -106,10 +101,44 @@ impl Cursor {
             ),
             ColumnReader::Int32ColumnReader(it) => levels.read(it, rows, |_| None, integer, visit),
             ColumnReader::Int64ColumnReader(it) => levels.read(it, rows, |_| None, integer, visit),
-            ColumnReader::FloatColumnReader(it) => levels.read(it, rows, |_| None, shown, visit),
-            ColumnReader::DoubleColumnReader(it) => levels.read(it, rows, |_| None, shown, visit),
+            ColumnReader::FloatColumnReader(it) => levels.read(it, rows, |_| None, float, visit),
+            ColumnReader::DoubleColumnReader(it) => levels.read(it, rows, |_| None, float, visit),
             ColumnReader::BoolColumnReader(it) => levels.read(it, rows, |_| None, shown, visit),
             ColumnReader::Int96ColumnReader(it) => levels.read(it, rows, |_| None, shown, visit),
         }
+    }
+}
+
+fn shown(value: &impl Display, text: &mut Vec<u8>) {
+    let _ = write!(text, "{value}");
+}
+
+#[inline]
+fn integer(&value: &(impl itoa::Integer + TryInto<u8>), text: &mut Vec<u8>) {
+    match value.try_into() {
+        Ok(digit @ ..=9) => text.push(b'0' + digit),
+        _ => text.extend_from_slice(itoa::Buffer::new().format(value).as_bytes()),
+    }
+}
+
+/// A cell is a whole number, and those are far quicker to print as integers.
+#[inline]
+fn float(value: &(impl Display + Copy + Into<f64>), text: &mut Vec<u8>) {
+    let wide: f64 = (*value).into();
+    let whole = wide as u8;
+    if f64::from(whole).to_bits() == wide.to_bits() {
+        integer(&whole, text);
+    } else {
+        shown(value, text);
+    }
+}
+
+#[test]
+fn numbers_are_spelled_as_rust_prints_them() {
+    for value in [0.0, -0.0, 9.0, 10.0, 255.0, 256.0, -1.0, 0.1, 4.5, f32::NAN, f32::INFINITY] {
+        let mut text = Vec::new();
+        float(&value, &mut text);
+        integer(&(value as i64), &mut text);
+        assert_eq!(text, format!("{value}{}", value as i64).as_bytes());
     }
 }

@@ -15,6 +15,7 @@ use crate::read::fields::{Fields, trim};
 use crate::read::layout::{BoardColumn, Columns};
 use crate::read::limits::MAX_ROW;
 use crate::read::row_list::{RowList, Slot};
+use crate::read::stencil::ColumnParser;
 use crate::rule::cell::Cells;
 use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
@@ -186,6 +187,7 @@ impl ParquetReader {
         texts.clear();
         let is_board = self.is_one_board(column);
         let is_text = !is_board || self.columns.carried.contains(&column);
+        let mut parser = ColumnParser::new(self.kernel, self.columns.spelling);
         let mut text_bytes = 0;
         let mut is_too_long = false;
         boards.reserve(if is_board { rows } else { 0 });
@@ -199,7 +201,7 @@ impl ParquetReader {
                 match self.columns.spelling.plain_cells(value) {
                     Some(cells) => boards.extend_from_slice(std::slice::from_ref(cells)),
                     None => {
-                        let board = parse::field(trim(value), self.columns.spelling);
+                        let board = parser.parse(trim(value));
                         boards.push(
                             board
                                 .inspect_err(|&error| damaged.push((boards.len(), error)))
@@ -223,10 +225,9 @@ impl ParquetReader {
         let end = stretch.rows.min(first + self.rows_per_batch);
         let mut store = |column: BoardColumn| -> Vec<Slot> {
             if column.spread.is_some() {
-                let cells = |row: usize| {
-                    (column.index..column.index + 81)
-                        .map(move |column| decoded(column).texts.all().field(row))
-                };
+                let columns: [_; 81] =
+                    std::array::from_fn(|cell| decoded(column.index + cell).texts.all());
+                let cells = |row: usize| columns.iter().map(move |column| column.field(row));
                 return (first..end)
                     .map(|row| rows.store(parse::from_values(cells(row), self.columns.spelling)))
                     .collect();
