@@ -9,8 +9,11 @@ use crate::rule::bits::ones_of_81;
 use crate::rule::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF};
 use crate::rule::kernel::Kernel;
 
-/// With more clues than this, most are unneeded, and a swap rarely misses all the others.
-pub const MANY_CLUES: usize = 30;
+/// Of so many clues, most are unneeded, and a swap rarely misses all the others.
+#[inline(always)]
+pub fn are_many(clues: usize) -> bool {
+    clues > 30
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
@@ -120,7 +123,7 @@ impl<'a> Puzzle<'a> {
 
     #[inline(always)]
     fn has_many_clues(&self) -> bool {
-        self.clues.count_ones() as usize > MANY_CLUES
+        are_many(self.clues.count_ones() as usize)
     }
 
     #[inline(always)]

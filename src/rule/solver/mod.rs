@@ -136,16 +136,15 @@ impl Solver {
         mut report: impl FnMut(usize, Cell, Answer),
     ) {
         let without_first = |(number, board): (usize, &Cells)| {
-            let (mut fewer, first) = (*board, board.iter().position(|&cell| is_digit(cell))?);
-            let digit = std::mem::replace(&mut fewer[first], b'.');
-            (count(board, is_digit) > minimal::MANY_CLUES).then_some((
-                fewer,
-                number,
-                Cell(first as u8),
-                digit,
-            ))
+            let first = board.iter().position(|&cell| is_digit(cell))?;
+            let mut fewer = *board;
+            fewer[first] = b'.';
+            Some((fewer, number, Cell(first as u8), board[first]))
         };
-        let boards: Vec<_> = boards.filter_map(without_first).collect();
+        let boards: Vec<_> = boards
+            .filter(|(_, board)| minimal::are_many(count(*board, is_digit)))
+            .filter_map(without_first)
+            .collect();
         self.solve(kernel, boards.iter().map(|(fewer, ..)| fewer).enumerate(), |index, answer| {
             let (_, number, cell, digit) = boards[index];
             let has_the_clue = |places: &task::Places| {
