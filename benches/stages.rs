@@ -78,7 +78,8 @@ fn analyses(criterion: &mut Criterion) {
         .skip(1)
         .map(|line| line.parse().expect("a board"))
         .collect();
-    let (kernel, mut group) = (Kernel::best(), criterion.benchmark_group("analysis"));
+    let kernel = Kernel::best();
+    let mut group = criterion.benchmark_group("analysis");
     let grids: Vec<Board> = kernel.solve(&puzzles).into_iter().flatten().collect();
     group.throughput(Throughput::Elements(puzzles.len() as u64)).sample_size(10);
     group.bench_function("solve", |bencher| bencher.iter(|| kernel.solve(&puzzles)));

@@ -8,7 +8,9 @@ fn is_valid(board: &[u8], checks_boxes: bool) -> bool {
     let [mut rows, mut columns, mut boxes] = [[0u16; 9]; 3];
     for (cell, &character) in board.iter().enumerate().filter(|(_, character)| **character != b'.')
     {
-        let (row, column, bit) = (cell / 9, cell % 9, 1 << (character - b'0'));
+        let row = cell / 9;
+        let column = cell % 9;
+        let bit = 1 << (character - b'0');
         let square = row / 3 * 3 + column / 3;
         if (rows[row] | columns[column] | if checks_boxes { boxes[square] } else { 0 }) & bit != 0 {
             return false;

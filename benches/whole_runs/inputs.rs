@@ -46,8 +46,8 @@ impl Inputs {
 
     /// Writes the input with this name and so many boards, unless it is there already.
     pub fn path(&self, name: &str, count: usize) -> PathBuf {
-        let (path, partial) =
-            (self.folder.join(format!("{count}-{name}")), self.folder.join("partial"));
+        let path = self.folder.join(format!("{count}-{name}"));
+        let partial = self.folder.join("partial");
         if !path.exists() {
             self.write(name, count, &partial)
                 .and_then(|()| fs::rename(&partial, &path))

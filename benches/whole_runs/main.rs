@@ -90,11 +90,13 @@ fn main() {
         if !wanted.iter().all(|word| input.contains(word) || flags.contains(word)) {
             continue;
         }
-        let (file, ours) =
-            (inputs.path(name, boards), format!(r#""$NINEFOLD" check -q {flags} "$F""#));
+        let file = inputs.path(name, boards);
+        let ours = format!(r#""$NINEFOLD" check -q {flags} "$F""#);
         // The first runs also bring the file into the page cache.
         let baseline = baseline.filter(|(_, command)| seconds(command, &file, 0).is_some());
-        let (mut times, mut ratios, started) = (Vec::new(), Vec::new(), Instant::now());
+        let mut times = Vec::new();
+        let mut ratios = Vec::new();
+        let started = Instant::now();
         while times.len() < FEWEST_PAIRS || started.elapsed() < TIME_PER_ROW {
             let time = seconds(&ours, &file, 1).expect("the check is completed");
             times.push(time);

@@ -11,7 +11,8 @@ fn is_json(text: &[u8]) -> bool {
 }
 
 fn is_xml(text: &[u8]) -> bool {
-    let (mut reader, mut depth) = (quick_xml::Reader::from_reader(text), 0);
+    let mut reader = quick_xml::Reader::from_reader(text);
+    let mut depth = 0;
     loop {
         match reader.read_event() {
             Ok(Event::Start(_)) => depth += 1,

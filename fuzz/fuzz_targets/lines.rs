@@ -6,7 +6,8 @@ use ninefold_fuzz::{expanded, report};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [size, rest @ ..] = bytes else { return };
-    let (text, block_size) = (expanded(rest), usize::from(*size) * 4 + 1);
+    let text = expanded(rest);
+    let block_size = usize::from(*size) * 4 + 1;
     ninefold::internals::assert_fast_paths_agree(&text[..text.len() * 3 / 4], &text, size % 2 == 1);
     report(&text, Options::default(), block_size);
 
@@ -16,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let table = [&b"puzzle,x\n"[..], &expanded(b"\x01,\n"), &text].concat();
     let mut options = Options::default();
-    (options.delimiter, options.solution) = (Some(Delimiter::Byte(b',')), SolutionColumn::None);
+    options.delimiter = Some(Delimiter::Byte(b','));
+    options.solution = SolutionColumn::None;
     options.column = Some(Column::Name("puzzle".into()));
     let found = report(&table, options, block_size);
     let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(&table[..]);

@@ -136,7 +136,8 @@ impl<'a> Check<'a> {
         let started = Instant::now();
         let mut summary = Summary::new(self.options.kernel.unwrap_or_else(Kernel::best));
         let has_against = !self.against.is_empty();
-        let (against, inputs) = (self.against, inputs.into_iter().collect());
+        let against = self.against;
+        let inputs = inputs.into_iter().collect();
         let errors =
             run(&self.options, against, inputs, self.solutions, &mut self.sinks, &mut summary)
                 .unwrap_or_else(|error| vec![error]);
@@ -154,8 +155,8 @@ impl<'a> Check<'a> {
         ];
         summary.checks =
             checks.into_iter().filter_map(|(check, ran)| ran.then_some(check)).collect();
-        (summary.matching, summary.has_grades) =
-            (self.options.matching, self.options.with_difficulty);
+        summary.matching = self.options.matching;
+        summary.has_grades = self.options.with_difficulty;
         summary.elapsed = started.elapsed();
         if errors.is_empty() {
             Ok(summary)

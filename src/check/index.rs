@@ -160,7 +160,9 @@ mod tests {
     #[test]
     fn it_remembers_what_a_plain_map_does() {
         let mut rng = fastrand::Rng::with_seed(10);
-        let (mut index, maker, mut plain) = (Shard::default(), KeyMaker::default(), HashMap::new());
+        let mut index = Shard::default();
+        let maker = KeyMaker::default();
+        let mut plain = HashMap::new();
         for address in (1 << 50)..(1 << 50) + 200_000 {
             let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
             (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));

@@ -33,8 +33,10 @@ pub fn run<'a>(
     sinks: &mut Sinks,
     summary: &mut Summary,
 ) -> Result<Vec<Error>, Error> {
-    let (has_index, several_inputs) = (options.duplicates || !against.is_empty(), inputs.len() > 1);
-    let (mut sources, checked) = (sources_of(against, true), sources_of(inputs, false));
+    let has_index = options.duplicates || !against.is_empty();
+    let several_inputs = inputs.len() > 1;
+    let mut sources = sources_of(against, true);
+    let checked = sources_of(inputs, false);
     if checked.is_empty() {
         return Err(ErrorKind::NoInput.into());
     }
@@ -45,8 +47,10 @@ pub fn run<'a>(
         return Err(ErrorKind::SolutionsNeedOneInput.into());
     }
     sources.extend(checked);
-    let (threads, kernel, meter, origins) =
-        (options.thread_count()?, summary.kernel, Meter::default(), Origins::default());
+    let threads = options.thread_count()?;
+    let kernel = summary.kernel;
+    let meter = Meter::default();
+    let origins = Origins::default();
     summary.threads = threads;
     let analysing = Analysing::new(options, kernel, has_index, sinks);
 
@@ -82,8 +86,8 @@ pub fn run<'a>(
             },
             ..hints
         };
-        (for_inputs.hints.solution, for_inputs.hints.has_solution_file) =
-            (SolutionColumn::None, true);
+        for_inputs.hints.solution = SolutionColumn::None;
+        for_inputs.hints.has_solution_file = true;
         SolutionFile::open(
             input,
             &ReadSettings { hints, threads: 1, small_blocks: false, ..for_against.clone() },

@@ -138,7 +138,9 @@ impl<'a, 's> Schedule<'a, 's> {
             state.turns[ticket.stage] = successor;
             ticket.stage += 1;
             if ticket.stage == self.stages.len() && successor.piece > 0 {
-                (ticket.position, ticket.successor, ticket.stage) = (successor, None, self.joining);
+                ticket.position = successor;
+                ticket.successor = None;
+                ticket.stage = self.joining;
             }
         } else {
             ticket.stage += 1;

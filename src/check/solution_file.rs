@@ -29,7 +29,8 @@ impl<'a> SolutionFile<'a> {
         settings: &ReadSettings,
         meter: &Meter,
     ) -> Result<SolutionFile<'a>, Error> {
-        let (mut sources, mut batch) = (input.into_sources(), Batch::default());
+        let mut sources = input.into_sources();
+        let mut batch = Batch::default();
         loop {
             let [source]: [Source; 1] =
                 sources.try_into().map_err(|_| ErrorKind::SolutionsNeedOneInput)?;
@@ -87,8 +88,8 @@ impl<'a> SolutionFile<'a> {
             }
             self.trouble = self.dump.join(&mut self.batch, self.next_line).err();
             self.has_ended = self.trouble.is_some() || self.batch.is_last();
-            (self.next_line, self.next_row) =
-                (self.next_line + u64::from(self.batch.rows.lines), 0);
+            self.next_line += u64::from(self.batch.rows.lines);
+            self.next_row = 0;
         }
         let row = self.next_row;
         (self.next_row, self.solutions) = (row + 1, self.solutions + 1);

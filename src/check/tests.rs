@@ -39,7 +39,9 @@ struct Report {
 }
 
 fn report(input: Input, options: Options) -> Report {
-    let (mut results, mut kept, name) = (Vec::new(), Vec::new(), input.name().to_owned());
+    let mut results = Vec::new();
+    let mut kept = Vec::new();
+    let name = input.name().to_owned();
     let is_reported = |status: &&Status| !options.problems_only || **status != Status::Valid;
     let statuses: Vec<Status> = Status::ALL.iter().filter(is_reported).copied().collect();
     let (summary, errors) =
@@ -78,8 +80,8 @@ fn report_every_way(text: &[u8], options: &Options, rng: &mut Rng) -> Report {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(text).unwrap();
     for block_size in [rng.usize(1..8), rng.usize(8..200), rng.usize(200..5000)] {
-        let (threads, kernel) =
-            (NonZeroUsize::new(rng.usize(1..6)), rng.choice(Kernel::available()));
+        let threads = NonZeroUsize::new(rng.usize(1..6));
+        let kernel = rng.choice(Kernel::available());
         let input = if rng.bool() {
             Input::path(&file)
         } else {
@@ -127,7 +129,8 @@ fn random_table(rng: &mut Rng) -> Vec<u8> {
         ],
     );
     let quoted = pick(rng, &["", "", "", "ipskn", "p", "s", "in"]);
-    let (grid, row_end) = (random_grid(rng), pick(rng, &["] [", "]\n ["]));
+    let grid = random_grid(rng);
+    let row_end = pick(rng, &["] [", "]\n ["]);
     let mut text = Vec::new();
     for _ in 0..rng.usize(1..120) {
         let solution = shuffled(&grid, rng);
@@ -252,7 +255,8 @@ fn each_fast_path_takes_its_shape() {
 fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
     let (mut rng, mut shortcuts) = (Rng::with_seed(26), 0);
     for _ in 0..500 {
-        let (mut text, hints) = (random_table(&mut rng), Hints::default());
+        let mut text = random_table(&mut rng);
+        let hints = Hints::default();
         let damage = rng.usize(..2);
         mutate(&mut text, damage, &mut rng);
         if let Some(quick) = table::layout_from_first_rows(&text, &hints) {
@@ -276,8 +280,8 @@ fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
 fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
     let mut rng = Rng::with_seed(27);
     for _ in 0..40 {
-        let (folder, tables) =
-            (tempfile::tempdir().unwrap(), [(); 4].map(|()| random_table(&mut rng)));
+        let folder = tempfile::tempdir().unwrap();
+        let tables = [(); 4].map(|()| random_table(&mut rng));
         for index in 0..rng.usize(1..12) {
             let mut text = tables[rng.usize(..4)].clone();
             mutate(&mut text, rng.usize(..4), &mut rng);
@@ -285,7 +289,8 @@ fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
         }
         let duplicates = rng.bool();
         let answer = |threads: usize, block_size: Option<usize>| {
-            let (mut results, threads) = (Vec::new(), NonZeroUsize::new(threads));
+            let mut results = Vec::new();
+            let threads = NonZeroUsize::new(threads);
             let check =
                 Check::new(Options { threads, block_size, duplicates, ..Options::default() });
             let inputs = [
@@ -351,7 +356,8 @@ fn rows_are_those_that_the_csv_crate_reads() {
     for _ in 0..150 {
         let mut text = b"note,puzzle,more".to_vec();
         for row in 0..rng.usize(1..40) {
-            let (board, quote) = (random_board(&mut rng), pick(&mut rng, &["", "", "\""]));
+            let board = random_board(&mut rng);
+            let quote = pick(&mut rng, &["", "", "\""]);
             let board = &board[..if row > 0 && rng.u8(..8) == 0 { rng.usize(1..81) } else { 81 }];
             let line_end = pick(&mut rng, &["\n", "\r\n", "\r", "\n\n"]);
             text.extend(

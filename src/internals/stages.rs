@@ -58,7 +58,9 @@ impl TableBatch {
             base: 0,
             is_against: false,
         };
-        let (batch, analyses, origins) = (&self.batch, &self.analyses, &Origins::default());
+        let batch = &self.batch;
+        let analyses = &self.analyses;
+        let origins = &Origins::default();
         self.results.clear();
         let checked = Checked { batch, analyses, first_line: 1_000_000, origin: &origin, origins };
         Options::default().result_table(false).write(&checked, &mut self.results);

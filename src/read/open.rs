@@ -29,7 +29,9 @@ pub fn open<'a>(
     meter: &Meter,
     batch: &mut Batch,
 ) -> Result<Found<'a>, Error> {
-    let (name, is_member, block) = (source.name.clone(), source.is_member, &mut batch.block);
+    let name = source.name.clone();
+    let is_member = source.is_member;
+    let block = &mut batch.block;
     let content = source.open(meter)?;
     content.peek(SAMPLE_SIZE, block);
     match &content {
@@ -119,7 +121,8 @@ fn layout_of_lines(content: &Content, block: &mut Block, hints: &Hints) -> Resul
         // A long row was cut off, and it may be the first.
         content.peek(SAMPLE_SIZE + MAX_ROW, block);
     }
-    let (sample, is_whole) = (whole_lines(block), block.reaches_the_end());
+    let sample = whole_lines(block);
+    let is_whole = block.reaches_the_end();
     let find = || {
         if is_whole && sample.trim_ascii().is_empty() {
             return Err(ErrorKind::no_boards(": it is empty"));

@@ -139,8 +139,13 @@ impl RowList {
         self.spelled.clear();
         self.damaged.clear();
         self.carried.clear();
-        (self.strided, self.settled, self.lines, self.skipped_lines) = (0, 0, 0, 0);
-        (self.careful_rows, self.oddities, self.stop) = (0, Oddities::default(), None);
+        self.strided = 0;
+        self.settled = 0;
+        self.lines = 0;
+        self.skipped_lines = 0;
+        self.careful_rows = 0;
+        self.oddities = Oddities::default();
+        self.stop = None;
     }
 
     /// Adds a row that starts on the current line.
@@ -159,7 +164,8 @@ impl RowList {
         slots: impl Fn(usize) -> (Slot, Slot),
     ) {
         self.listed.extend((0..count).map(|index| {
-            let (start, (board, solution)) = ((index * length) as u32, slots(index));
+            let start = (index * length) as u32;
+            let (board, solution) = slots(index);
             Row { start, end: start + length as u32, line: index as u32, board, solution }
         }));
         (self.settled, self.lines) = (count * length, count as u32);

@@ -82,7 +82,8 @@ impl Stencil {
     pub fn read(&self, kernel: Kernel, text: &[u8]) -> Option<Cells> {
         let text = text.get(..self.length)?;
         // Each chunk writes 16 bytes, and the next one overwrites what was not a cell.
-        let (mut squeezed, mut differences) = ([0; 128 + 16], Sixteen::new(kernel, &[0; 16]));
+        let mut squeezed = [0; 128 + 16];
+        let mut differences = Sixteen::new(kernel, &[0; 16]);
         for chunk in &self.chunks {
             let bytes = Sixteen::new(kernel, text.get(chunk.offset..)?.first_chunk()?);
             differences = differences

@@ -66,7 +66,8 @@ pub fn push(csv: &mut Vec<u8>, mut line: u64, mut clues: &[u8]) {
         csv.resize(end + count * (number.len() + 12) + ROOM, 0);
         let bytes = &mut csv[..];
         for (digits, &clues) in last_digits.iter().zip(clues) {
-            let (row, ending) = (&mut bytes[end..end + ROOM], &ENDINGS[usize::from(clues) % 128]);
+            let row = &mut bytes[end..end + ROOM];
+            let ending = &ENDINGS[usize::from(clues) % 128];
             row[..24].copy_from_slice(&thousands);
             row[width..width + 4].copy_from_slice(digits);
             row[width + 3..width + 19].copy_from_slice(ending);
@@ -94,8 +95,8 @@ fn push_number(csv: &mut Vec<u8>, number: u64) {
     let group = |scale: u64| {
         u128::from(u32::from_le_bytes(THREE_DIGITS[(number / scale % 1000) as usize]) & 0xFF_FFFF)
     };
-    let (digits, length) =
-        (group(1_000_000) | group(1000) << 24 | group(1) << 48, number.max(1).ilog10() + 1);
+    let digits = group(1_000_000) | group(1000) << 24 | group(1) << 48;
+    let length = number.max(1).ilog10() + 1;
     push_part(csv, &(digits >> (8 * (9 - length))).to_le_bytes(), length as usize);
 }
 
@@ -123,9 +124,11 @@ pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict
         Unit::Box(number) => (2, number),
     };
     push_number(csv, line);
-    let ((reason, reason_length), (detail, detail_length), ending) =
-        (REASONS[kind], DETAILS[kind], &ENDINGS[usize::from(clues) % 128]);
-    let (start, detail_at) = (csv.len(), (reason_length + usize::from(ending[15]) - 9) % 32);
+    let (reason, reason_length) = REASONS[kind];
+    let (detail, detail_length) = DETAILS[kind];
+    let ending = &ENDINGS[usize::from(clues) % 128];
+    let start = csv.len();
+    let detail_at = (reason_length + usize::from(ending[15]) - 9) % 32;
     csv.resize(start + 96, 0);
     let row = &mut csv[start..start + 96];
     row[..16].copy_from_slice(reason);
@@ -143,8 +146,9 @@ pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict
 fn single_rows_are_what_format_gives() {
     let mut rng = fastrand::Rng::with_seed(15);
     for _ in 0..5000 {
-        let (line, clues, mut csv) =
-            ((rng.u64(..) >> rng.u32(..64)).max(1), rng.u8(..=81), Vec::new());
+        let line = (rng.u64(..) >> rng.u32(..64)).max(1);
+        let clues = rng.u8(..=81);
+        let mut csv = Vec::new();
         let expected = match crate::rule::conflict::first(&crate::testing::random_board(&mut rng)) {
             Some(conflict) => {
                 push_invalid(&mut csv, line, clues, &conflict);

@@ -55,8 +55,8 @@ impl InputSummary {
             name: names.get(column.index).map(|name| printable(name)),
             fields: column.width(),
         };
-        let (board_column, solution_column) =
-            (columns.map(|it| used(it.board)), columns.and_then(|it| it.solution.map(used)));
+        let board_column = columns.map(|it| used(it.board));
+        let solution_column = columns.and_then(|it| it.solution.map(used));
         InputSummary { name: name.into(), layout, board_column, solution_column, boards }
     }
 

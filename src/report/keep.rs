@@ -15,7 +15,9 @@ pub struct Keeper {
 impl Keeper {
     /// The batch's text, less its problem rows.
     pub fn keep(&mut self, checked: &Checked, removal: Removal) -> &[u8] {
-        let (text, rows, mut from) = (checked.batch.text(), &checked.batch.rows, 0);
+        let text = checked.batch.text();
+        let rows = &checked.batch.rows;
+        let mut from = 0;
         self.kept.clear();
         for row in checked.rows(Selection::Problems).map(|index| rows.row(index)) {
             let before = &text[from..row.start as usize];

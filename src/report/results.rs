@@ -72,7 +72,8 @@ impl ResultTable {
 
     /// Appends the batch's rows.
     pub fn write(&self, checked: &Checked, csv: &mut Vec<u8>) {
-        let (rows, clues) = (&checked.batch.rows, &checked.batch.verdicts.clues);
+        let rows = &checked.batch.rows;
+        let clues = &checked.batch.verdicts.clues;
         let mut writer = RowWriter {
             table: self,
             file: Vec::new(),

@@ -179,8 +179,8 @@ fn as_map<K: Serialize, S: Serializer>(
 
 impl From<Summary> for Stats {
     fn from(summary: Summary) -> Stats {
-        let (seconds, checked) =
-            (summary.elapsed.as_secs_f64().max(1e-9), summary.solutions_checked());
+        let seconds = summary.elapsed.as_secs_f64().max(1e-9);
+        let checked = summary.solutions_checked();
         let clues = summary.totals.by_clues.iter().enumerate().filter(|(_, count)| **count > 0);
         Stats {
             complete: summary.complete,

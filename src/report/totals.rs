@@ -31,7 +31,8 @@ impl Default for Totals {
 
 impl Totals {
     pub fn of_batch(Batch { rows, verdicts, .. }: &Batch, analyses: &Analyses) -> Totals {
-        let (skipped_lines, bytes) = (rows.skipped_lines.into(), rows.settled as u64);
+        let skipped_lines = rows.skipped_lines.into();
+        let bytes = rows.settled as u64;
         let mut totals = Totals { skipped_lines, bytes, ..Totals::default() };
         for &status in Status::ALL {
             if totals.boards() == verdicts.statuses.len() as u64 {

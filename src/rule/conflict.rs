@@ -57,7 +57,8 @@ pub fn first(cells: &Cells) -> Option<Conflict> {
 /// The first conflict that has `later` as its later cell, which a kernel has found to repeat a digit.
 #[inline(always)]
 pub fn at(kernel: Kernel, cells: &Cells, later: Cell) -> Option<Conflict> {
-    let (digit, units) = (*cells.get(later.index())?, UNITS_OF[later.index()]);
+    let digit = *cells.get(later.index())?;
+    let units = UNITS_OF[later.index()];
     let same_digit = kernel.cells_with(cells, digit) & ((1 << later.0) - 1);
     let [in_row, in_column, in_box] = [
         same_digit & CELLS_OF[usize::from(units[0])],
@@ -67,10 +68,8 @@ pub fn at(kernel: Kernel, cells: &Cells, later: Cell) -> Option<Conflict> {
     // Row, column or box is a coin toss, so it is chosen by index and not by a branch.
     let kind = usize::from(in_row == 0) + usize::from(in_row | in_column == 0);
     let earlier = [in_row, in_column, in_box][kind];
-    let (unit, earlier) = (
-        Unit::numbered(units[kind]),
-        (earlier != 0).then(|| Cell(earlier.trailing_zeros() as u8))?,
-    );
+    let unit = Unit::numbered(units[kind]);
+    let earlier = (earlier != 0).then(|| Cell(earlier.trailing_zeros() as u8))?;
     Some(Conflict { digit: digit_of(digit), unit, earlier, later })
 }
 

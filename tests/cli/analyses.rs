@@ -11,7 +11,8 @@ fn disguised(board: &str) -> String {
 /// A minimal puzzle, the same with its first blank filled, that cell, and its solution.
 fn puzzles(scratch: &Scratch) -> (String, String, String, String) {
     let dump = scratch.run("generate --proper --solutions --count 1").exits(0);
-    let (puzzle, solution) = (dump.column("puzzle").remove(0), dump.column("solution").remove(0));
+    let puzzle = dump.column("puzzle").remove(0);
+    let solution = dump.column("solution").remove(0);
     let at = puzzle.find('.').unwrap();
     let fuller = puzzle.replacen('.', &solution[at..=at], 1);
     (puzzle, fuller, format!("r1c{}", at + 1), solution)

@@ -67,7 +67,8 @@ fn the_choice_of_rows() {
 #[test]
 fn optional_columns_follow_in_order_and_stay_text() {
     let scratch = Scratch::new();
-    let (board, zeros) = (scratch.board(0), scratch.board(0).replace('.', "0"));
+    let board = scratch.board(0);
+    let zeros = scratch.board(0).replace('.', "0");
     scratch.write(
         "=a,b.csv",
         format!("ID,clues,puzzle,@note\n-7,25,{zeros},\"=1+1, \"\"x\"\"\"\n-x,0,12,\x1b[31m\n"),

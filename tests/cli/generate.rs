@@ -55,7 +55,8 @@ fn faults_are_spread_and_grids_are_varied() {
     }
     // No relabelling or permutation changes how many rectangles hold just two digits.
     let rectangles = |grid: &String| {
-        let (cells, pairs) = (grid.as_bytes(), || (0..9).flat_map(|a| (0..a).map(move |b| (a, b))));
+        let cells = grid.as_bytes();
+        let pairs = || (0..9).flat_map(|a| (0..a).map(move |b| (a, b)));
         let corners = pairs().flat_map(|(r, s)| {
             pairs().map(move |(c, d)| [r * 9 + c, s * 9 + d, r * 9 + d, s * 9 + c])
         });

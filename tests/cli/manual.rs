@@ -8,8 +8,8 @@ fn steady(text: &str) -> Vec<&str> {
 }
 
 fn assert_examples_run(page: &str, expected_count: usize) {
-    let (text, scratch) =
-        (fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n"), Scratch::new());
+    let text = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
+    let scratch = Scratch::new();
     let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     assert_eq!(examples.len(), expected_count);
@@ -35,7 +35,8 @@ fn the_console_examples() {
 
 #[test]
 fn the_readme_command_for_the_main_job() {
-    let (readme, scratch) = (fs::read_to_string(project("README.md")).unwrap(), Scratch::new());
+    let readme = fs::read_to_string(project("README.md")).unwrap();
+    let scratch = Scratch::new();
     let line =
         readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
     scratch.run(line.split('#').next().unwrap().trim()).exits(0);

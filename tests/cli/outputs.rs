@@ -55,8 +55,8 @@ fn an_output_that_is_an_input_or_another_output_is_refused() {
         .run("check data/bank.txt --against hard -o soft")
         .exits(2)
         .says("same file as the input");
-    let (input, appended) =
-        (File::open(scratch.path("hard")), File::options().append(true).open(scratch.path("hard")));
+    let input = File::open(scratch.path("hard"));
+    let appended = File::options().append(true).open(scratch.path("hard"));
     finish(scratch.command("check -o soft").stdin(input.unwrap()), b"").exits(2).says("<stdin>");
     finish(scratch.command("check soft").stdout(appended.unwrap()), b"")
         .exits(2)
@@ -113,8 +113,8 @@ fn a_full_disk_is_trouble() {
 /// Starts a check whose input never ends, and waits until results arrive.
 fn started(scratch: &Scratch, command: &mut Command) -> std::process::Child {
     let mut child = command.spawn().unwrap();
-    let (mut stdin, rows) =
-        (child.stdin.take().unwrap(), format!("{}\n", scratch.board(0)).repeat(100));
+    let mut stdin = child.stdin.take().unwrap();
+    let rows = format!("{}\n", scratch.board(0)).repeat(100);
     std::thread::spawn(move || while stdin.write_all(rows.as_bytes()).is_ok() {});
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
     child
@@ -178,7 +178,8 @@ fn an_inherited_descriptor_is_written_to_and_not_replaced() {
 #[cfg(target_os = "linux")]
 fn a_replaced_file_keeps_its_owner_and_its_acl() {
     use std::os::unix::fs::{MetadataExt, chown};
-    let (scratch, name) = (Scratch::new(), "system.posix_acl_access");
+    let scratch = Scratch::new();
+    let name = "system.posix_acl_access";
     let path = scratch.path("out.csv");
     scratch.write("out.csv", "old");
     // The owner and user 7 may write, the group nothing. The mask shows as the mode's group bits.

@@ -17,7 +17,8 @@ fn example() -> String {
 #[test]
 fn a_right_program_joins_the_table() {
     let run = bench(&Scratch::new(), "--format csv ", &[&example()]).exits(0);
-    let (validators, startups) = (run.column("validator"), run.column("startup_seconds"));
+    let validators = run.column("validator");
+    let startups = run.column("startup_seconds");
     assert_eq!(
         (&validators[0][..], &startups[0][..], &validators[validators.len() - 1][..]),
         ("sets", "", "program")

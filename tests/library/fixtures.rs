@@ -145,8 +145,9 @@ pub fn xml(rows: &[Row], spelling: Spelling, rng: &mut Rng) -> String {
 }
 
 pub fn npy(boards: &[&Vec<u8>], rng: &mut Rng) -> Vec<u8> {
-    let (element, is_square, is_fortran) =
-        (pick(rng, &["|u1", "<i2", ">i4", "<i8", ">f4", "<f8"]), rng.bool(), rng.bool());
+    let element = pick(rng, &["|u1", "<i2", ">i4", "<i8", ">f4", "<f8"]);
+    let is_square = rng.bool();
+    let is_fortran = rng.bool();
     let shape =
         pick(rng, if is_square { &["9, 9", "9, 9, 1", "1, 9, 9"] } else { &["81", "81, 1"] });
     let order = if is_fortran { "True" } else { "False" };
@@ -206,7 +207,8 @@ pub fn parquet(rows: &[Row], rng: &mut Rng) -> Vec<u8> {
         properties.build().into(),
     )
     .unwrap();
-    let (plain, size) = (Spelling { form: "plain", blank: "0" }, rng.usize(1..=rows.len()));
+    let plain = Spelling { form: "plain", blank: "0" };
+    let size = rng.usize(1..=rows.len());
     for (group, rows) in rows.chunks(size).enumerate() {
         let ids: Vec<i32> = (0..rows.len()).map(|row| (group * size + row) as i32).collect();
         let puzzles: Vec<_> = rows

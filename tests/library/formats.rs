@@ -8,10 +8,12 @@ use super::*;
 
 /// The results as `status,board,id`, and the kept file.
 fn check(bytes: &[u8], keeps: bool) -> Result<(Vec<String>, String, Summary), Incomplete> {
-    let (file, mut options) = (tempfile::NamedTempFile::new().unwrap(), Options::default());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut options = Options::default();
     std::fs::write(&file, bytes).unwrap();
-    (options.with_board, options.zeros, options.threads) =
-        (true, true, Some(2.try_into().unwrap()));
+    options.with_board = true;
+    options.zeros = true;
+    options.threads = Some(2.try_into().unwrap());
     options.with_columns.extend((!bytes.starts_with(b"\x93")).then(|| Column::Name("id".into())));
     let (mut results, mut kept) = (Vec::new(), Vec::new());
     let check = Check::new(options).results(&mut results);
@@ -33,7 +35,8 @@ fn expected(rows: &[Row]) -> Vec<String> {
 fn every_text_format_and_spelling_gives_the_same_rows_and_keeps_the_valid_ones() {
     let mut rng = Rng::with_seed(40);
     for _ in 0..400 {
-        let (rows, spelling) = (random_rows(&mut rng, true), Spelling::random(&mut rng));
+        let rows = random_rows(&mut rng, true);
+        let spelling = Spelling::random(&mut rng);
         for text in [
             fixtures::csv(&rows, spelling),
             fixtures::json(&rows, spelling, &mut rng),
@@ -115,8 +118,9 @@ fn numpy_gives_the_same_rows_with_solutions_from_a_second_file() {
                 .collect();
             fixtures::npy(&boards.iter().collect::<Vec<_>>(), &mut rng)
         };
-        let (puzzles, solutions, mut found) =
-            (array(|row| row.puzzle.as_ref().unwrap()), array(|row| &row.solution), Vec::new());
+        let puzzles = array(|row| row.puzzle.as_ref().unwrap());
+        let solutions = array(|row| &row.solution);
+        let mut found = Vec::new();
         let check = Check::new(Options::default())
             .solutions(Input::reader("y", &solutions[..]))
             .on_finding(|row| {
@@ -134,7 +138,8 @@ fn numpy_gives_the_same_rows_with_solutions_from_a_second_file() {
 fn a_cut_document_is_trouble_and_a_flipped_one_never_panics() {
     let mut rng = Rng::with_seed(43);
     for _ in 0..150 {
-        let (rows, spelling) = (random_rows(&mut rng, false), Spelling::random(&mut rng));
+        let rows = random_rows(&mut rng, false);
+        let spelling = Spelling::random(&mut rng);
         let mut documents = vec![
             fixtures::json(&rows, spelling, &mut rng).into_bytes(),
             fixtures::xml(&rows, spelling, &mut rng).into_bytes(),

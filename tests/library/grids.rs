@@ -19,7 +19,8 @@ fn drawings() {
         format!("| {} |\n", row.chunks(3).map(String::from_iter).collect::<Vec<_>>().join(" | "))
     };
     let listed = |row: &[char]| format!("  {row:?},\n");
-    let (valid, invalid) = (lines(PUZZLE, 0..9), lines(INVALID, 0..9));
+    let valid = lines(PUZZLE, 0..9);
+    let invalid = lines(INVALID, 0..9);
     assert_reads(&[
         (&format!("{valid}{invalid}"), "1:valid 10:box"),
         (

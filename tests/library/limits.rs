@@ -54,7 +54,8 @@ fn a_file_that_shrinks_is_trouble() {
 #[test]
 fn a_closure_may_wait_for_a_task_that_it_gives_to_rayon() {
     for threads in 1..4 {
-        let (text, mut options) = (spelled("$P\n").repeat(20_000), Options::default());
+        let text = spelled("$P\n").repeat(20_000);
+        let mut options = Options::default();
         options.threads = Some(threads.try_into().unwrap());
         let check = Check::new(options).on_progress(|_| {
             let (done, until_done) = std::sync::mpsc::channel();
@@ -77,7 +78,8 @@ fn very_short_rows_are_handed_on_in_bounded_pieces() {
             Ok(())
         }
     }
-    let (text, mut longest) = (spelled("$P\n").repeat(4000) + &"x\n".repeat(200_000), Longest(0));
+    let text = spelled("$P\n").repeat(4000) + &"x\n".repeat(200_000);
+    let mut longest = Longest(0);
     let summary = Check::new(Options::default())
         .results(&mut longest)
         .run([Input::reader("dump", text.as_bytes())]);

@@ -139,8 +139,8 @@ fn ruining_boards_changes_neither_the_layout_nor_the_rows() {
                 summary.count(ninefold::Status::Valid),
             )
         };
-        let ((layout, boards, _), damaged) =
-            (outline(&table(&|_| false)), table(&|row| ruined[row]));
+        let (layout, boards, _) = outline(&table(&|_| false));
+        let damaged = table(&|row| ruined[row]);
         assert_eq!(
             outline(&damaged),
             (layout, boards, ruined.iter().filter(|ruined| !**ruined).count() as u64),
@@ -161,8 +161,8 @@ fn one_damaged_grid_changes_one_row() {
             if between.is_empty() { "" } else { pick(&mut rng, &["", "", "\n", "---+---+---\n"]) };
         let (count, damage) = (rng.usize(3..14), rng.u8(..6));
         // Without gaps, a last row that stands twice at the end is the start of another grid.
-        let (victim, row) =
-            (rng.usize(..count - usize::from(between.is_empty() && damage == 4)), rng.usize(..9));
+        let victim = rng.usize(..count - usize::from(between.is_empty() && damage == 4));
+        let row = rng.usize(..9);
         let mut text = String::new();
         for grid in 0..count {
             // Each grid has its own digits, so that rows of two do not fit together.

@@ -38,8 +38,8 @@ pub struct Analysing {
 
 impl Analysing {
     pub fn new(options: &Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Analysing {
-        let (has_results, by_solution) =
-            (sinks.results.is_some(), options.matching == Matching::Solution);
+        let has_results = sinks.results.is_some();
+        let by_solution = options.matching == Matching::Solution;
         let for_inputs = Questions {
             first_repeat: has_results || sinks.on_finding.is_some(),
             unique_solution: options.requires_one_solution(),
@@ -70,9 +70,8 @@ impl Analysing {
     /// Solves each board once, for all the questions that need that.
     fn solve(&self, questions: Questions, job: &mut Job) {
         let Job { batch: Batch { block, rows, verdicts, .. }, analyses, solver, .. } = job;
-        let (statuses, cells) = (&mut verdicts.statuses, |index: usize| {
-            rows.cells(block.text(), rows.row(index).board)
-        });
+        let statuses = &mut verdicts.statuses;
+        let cells = |index: usize| rows.cells(block.text(), rows.row(index).board);
         analyses.cells.resize(rows.count(), Cell(0));
         let for_columns = questions.solution || questions.difficulty;
         let keeps_solutions =
@@ -84,7 +83,8 @@ impl Analysing {
                 self.kernel,
                 valid.into_iter().map(|index| (index, cells(index))),
                 |index, clue, answer| {
-                    (statuses[index], analyses.cells[index]) = (Status::NotMinimal, clue);
+                    statuses[index] = Status::NotMinimal;
+                    analyses.cells[index] = clue;
                     if for_columns {
                         analyses.solutions[index] = answer.only_solution();
                     }
@@ -135,8 +135,8 @@ impl Analysing {
                 Wanted::FirstAfterShortcut,
                 |index, unneeded| {
                     if unneeded != 0 {
-                        (statuses[index], analyses.cells[index]) =
-                            (Status::NotMinimal, Cell(unneeded.trailing_zeros() as u8));
+                        statuses[index] = Status::NotMinimal;
+                        analyses.cells[index] = Cell(unneeded.trailing_zeros() as u8);
                     }
                 },
             );
@@ -207,12 +207,13 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
         .filter(|&index| statuses[index] == Status::Invalid)
         .peekable();
     analyses.conflicts.resize(statuses.len(), Conflict::UNUSED);
-    let (mut indices, mut lanes) = ([0; LANES], [EMPTY_BOARD; LANES]);
+    let mut indices = [0; LANES];
+    let mut lanes = [EMPTY_BOARD; LANES];
     while invalid.peek().is_some() {
         let mut count = 0;
         for index in invalid.by_ref().take(LANES) {
-            (indices[count], lanes[count]) =
-                (index, batch.rows.cells(batch.text(), batch.rows.row(index).board));
+            indices[count] = index;
+            lanes[count] = batch.rows.cells(batch.text(), batch.rows.row(index).board);
             count += 1;
         }
         let repeats = kernel.first_repeats(&lanes);

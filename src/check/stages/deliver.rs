@@ -199,8 +199,9 @@ impl State<'_, '_> {
 
     /// Sums up a source. Returns the error that it is, if it had no rows.
     fn end_source(&mut self, opened: &Opened, dump: &Dump) -> Option<Error> {
-        let (tally, description, is_against) =
-            (std::mem::take(&mut self.source), &dump.description, opened.group.is_against);
+        let tally = std::mem::take(&mut self.source);
+        let description = &dump.description;
+        let is_against = opened.group.is_against;
         let mut warnings = description.warnings.clone();
         warnings.extend(tally.warnings(description.numbering, is_against));
         let summary = InputSummary::new(
@@ -221,7 +222,8 @@ impl State<'_, '_> {
             self.summary.inputs.push(summary);
         }
         warnings.into_iter().for_each(|kind| self.warn(Some(&opened.name), kind));
-        let (group, boards) = (self.group_tally(), tally.totals.boards());
+        let group = self.group_tally();
+        let boards = tally.totals.boards();
         group.other_side = group.other_side.or(tally.only_other_size());
         group.has_nine_by_nine |= boards > 0 && tally.only_other_size().is_none();
         (boards == 0).then(|| ErrorKind::no_boards("").into())

@@ -62,7 +62,8 @@ impl Stage for Formatting<'_> {
                 job.exported.push(b'\n');
             }
         }
-        (job.totals, job.results) = (Totals::of_batch(&job.batch, &job.analyses), results);
+        job.totals = Totals::of_batch(&job.batch, &job.analyses);
+        job.results = results;
         Flow::Continue
     }
 }

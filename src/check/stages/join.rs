@@ -40,15 +40,17 @@ impl Stage for Joining<'_, '_> {
     }
 
     fn run(&self, job: &mut Job) -> Flow {
-        let (state, opened) = (&mut *lock(&self.state), job.opened().clone());
+        let state = &mut *lock(&self.state);
+        let opened = job.opened().clone();
         let Some(dump) = &opened.dump else {
             (job.origin, job.is_first, job.is_last) = (None, true, true);
             return Flow::Continue;
         };
         job.is_first = state.origin.is_none();
         if job.is_first {
-            let (name, numbering, is_against) =
-                (opened.name.clone(), dump.description.numbering, opened.group.is_against);
+            let name = opened.name.clone();
+            let numbering = dump.description.numbering;
+            let is_against = opened.group.is_against;
             let origin = state.origin.insert(Arc::new(Origin {
                 name,
                 numbering,
@@ -59,7 +61,8 @@ impl Stage for Joining<'_, '_> {
             state.inputs += usize::from(!is_against);
             state.next_line = dump.preamble_lines() + 1;
         }
-        (job.origin, job.first_line) = (state.origin.clone(), state.next_line);
+        job.origin = state.origin.clone();
+        job.first_line = state.next_line;
         job.trouble = dump.join(&mut job.batch, state.next_line).err();
         if let Some(solutions) = self.solutions.as_ref().filter(|_| !opened.group.is_against) {
             if state.inputs > 1 {
@@ -74,7 +77,8 @@ impl Stage for Joining<'_, '_> {
         job.is_last = job.trouble.is_some() || job.batch.is_last();
         state.next_line += u64::from(job.batch.rows.lines);
         if job.is_last {
-            (state.origin, state.addresses) = (None, state.addresses + state.next_line);
+            state.origin = None;
+            state.addresses += state.next_line;
         }
         Flow::Continue
     }

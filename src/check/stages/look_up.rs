@@ -34,7 +34,8 @@ impl Stage for LookingUp {
         let Some(origin) = &job.origin else {
             return Flow::Continue;
         };
-        let (mut shard, keys) = (lock(&self.shard), &job.keys[self.number]);
+        let mut shard = lock(&self.shard);
+        let keys = &job.keys[self.number];
         for (done, (row, key)) in keys.iter().enumerate() {
             if done % FETCHED_AHEAD == 0 {
                 shard.fetch(keys[done..].iter().take(FETCHED_AHEAD).map(|(_, key)| key));

@@ -21,14 +21,15 @@ impl SourceTally {
     /// Starts with what stands above the first row.
     pub fn of_preamble(dump: &Dump) -> SourceTally {
         let mut tally = SourceTally::default();
-        (tally.totals.bytes, tally.totals.skipped_lines) =
-            (dump.preamble.len() as u64, dump.preamble_lines());
+        tally.totals.bytes = dump.preamble.len() as u64;
+        tally.totals.skipped_lines = dump.preamble_lines();
         tally.oddities.add(&dump.preamble_oddities(), 1);
         tally
     }
 
     pub fn add(&mut self, job: &Job) {
-        let (rows, statuses) = (&job.batch.rows, &job.batch.verdicts.statuses);
+        let rows = &job.batch.rows;
+        let statuses = &job.batch.verdicts.statuses;
         self.totals.add(&job.totals);
         self.oddities.add(&rows.oddities, job.first_line);
         if job.totals.count(Status::Malformed) > 0 {
@@ -89,7 +90,8 @@ pub struct GroupTally {
 
 /// A warning if the boards, which came without solutions, look like puzzles mixed with theirs.
 pub fn unmatched_solutions(totals: &Totals) -> Option<WarningKind> {
-    let (grids, malformed) = (totals.by_clues[81], totals.count(Status::Malformed));
+    let grids = totals.by_clues[81];
+    let malformed = totals.count(Status::Malformed);
     let puzzles = totals.boards() - grids - malformed;
     // A malformed row may have been either.
     (grids > 0 && puzzles > 0 && grids.abs_diff(puzzles) <= malformed)

@@ -36,7 +36,9 @@ pub fn layout(sample: &[u8], is_whole: bool, table_lines: usize) -> Option<Layou
         let rows = lines(text).filter(|line| is_row(style.kind_of(line.content))).count();
         (rows > 2 && rows * all_lines > table_lines * lines(text).count()).then_some((style, text))
     })?;
-    let (mut start, mut ends, mut boards) = (None, Vec::new(), Vec::new());
+    let mut start = None;
+    let mut ends = Vec::new();
+    let mut boards = Vec::new();
     for (at, board) in read(style, sample, is_whole) {
         start.get_or_insert(at);
         ends.push(at);
@@ -56,7 +58,8 @@ pub fn layout(sample: &[u8], is_whole: bool, table_lines: usize) -> Option<Layou
 
 /// Where each grid of a sample starts, and its cells unless it is damaged.
 fn read(style: Style, text: &[u8], is_whole: bool) -> impl Iterator<Item = (usize, Option<Cells>)> {
-    let (mut pieces, mut at) = (Pieces::new(style, text, Reach::EndOfInput), 0);
+    let mut pieces = Pieces::new(style, text, Reach::EndOfInput);
+    let mut at = 0;
     let all = std::iter::from_fn(move || {
         let piece = pieces.at(at).ok().filter(|_| at < text.len())?;
         at += piece.length;

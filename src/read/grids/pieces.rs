@@ -177,7 +177,9 @@ impl<'a> Pieces<'a> {
     }
 
     fn regular(&mut self, first: usize) -> Result<Option<Regular>, Halt> {
-        let (mut cells, mut gaps, mut end) = ([0; 81], [Gap::default(); 9], first);
+        let mut cells = [0; 81];
+        let mut gaps = [Gap::default(); 9];
+        let mut end = first;
         for (row, slots) in cells.as_chunks_mut::<9>().0.iter_mut().enumerate() {
             let (gap, Some(LineKind::Row(found))) = self.gap(end)? else {
                 return Ok(None);
@@ -334,7 +336,9 @@ impl<'a> Pieces<'a> {
 
     /// Makes a piece of the first `count` rows, which are not a regular grid.
     fn assemble(&mut self, count: usize) -> Result<Piece, Halt> {
-        let (mut rows, mut end, mut interrupted) = (Vec::new(), 0, None);
+        let mut rows = Vec::new();
+        let mut end = 0;
+        let mut interrupted = None;
         while rows.len() < count {
             let (gap, Some(row)) = self.gap(end)? else { break };
             if gap.captions != 0 || (gap.empty != 0 && rows.len() % 3 != 0) {

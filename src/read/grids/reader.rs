@@ -47,10 +47,12 @@ impl Style {
     /// Without a kernel, every grid is read carefully.
     pub fn split(self, block: &Block, kernel: Option<Kernel>, rows: &mut RowList) {
         // Where a grid ends is told by the lines after it, which may be the next block's.
-        let (text, limit) = (block.text_and_overlap(), block.text().len());
+        let text = block.text_and_overlap();
+        let limit = block.text().len();
         let reach = if block.reaches_the_end() { Reach::EndOfInput } else { Reach::MoreFollows };
-        let (mut pieces, mut misses, mut model) =
-            (Pieces::new(self, text, reach), Misses::default(), None);
+        let mut pieces = Pieces::new(self, text, reach);
+        let mut misses = Misses::default();
+        let mut model = None;
         while rows.settled < limit && !rows.stops_as_full() {
             let start = rows.settled;
             let piece = match pieces.at(start) {
@@ -109,7 +111,8 @@ impl Style {
         text: &[u8],
         rows: &mut RowList,
     ) -> Option<()> {
-        let (start, end) = (rows.settled, rows.settled + stencil.length());
+        let start = rows.settled;
+        let end = rows.settled + stencil.length();
         let cells = stencil.read(kernel, &text[start..])?;
         let next = line_at(text, end);
         if next.end == text.len() || next.content_end - start > MAX_ROW {

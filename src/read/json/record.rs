@@ -59,7 +59,8 @@ impl Schema {
             key.board_reader = [Some(columns.board), columns.solution]
                 .iter()
                 .position(|it| *it == Some(BoardColumn::single(index)));
-            (key.column, key.had_boards) = (columns.needs(index).then_some(index), *had_boards);
+            key.column = columns.needs(index).then_some(index);
+            key.had_boards = *had_boards;
         }
         Schema {
             columns,
@@ -242,7 +243,9 @@ impl<'a> RecordReader<'a> {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.values.clear();
-        (self.boards[0].found, self.boards[1].found, self.has_an_extra_board) = (None, None, false);
+        self.boards[0].found = None;
+        self.boards[1].found = None;
+        self.has_an_extra_board = false;
     }
 
     fn read_object(
@@ -447,7 +450,8 @@ fn a_stencil_takes_only_json_and_reads_what_the_parser_reads() {
             value[at] = [b'.', b'\\', b'"', rng.u8(..)][rng.usize(..4)];
         }
         let text = Text { bytes: &value, is_last: true, spelling: Spelling::Usual };
-        let (mut reader, mut rows) = (BoardReader::default(), RowList::default());
+        let mut reader = BoardReader::default();
+        let mut rows = RowList::default();
         reader.read_carefully(text, &model, &mut rows);
         match reader.try_quickly(Kernel::best(), text, 0, &mut rows) {
             Some(end) => {

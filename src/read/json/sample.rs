@@ -58,7 +58,8 @@ impl<'a> Sample<'a> {
         } else {
             fault = read_values(text, 0).filter(|fault| is_whole || !matches!(fault, Fault::Cut));
         }
-        let (mut records, top_level_values) = (Vec::new(), values.len());
+        let mut records = Vec::new();
+        let top_level_values = values.len();
         let tuples = values.iter().filter(|_| framing == Framing::Lines);
         let tuples: Vec<Node> = tuples.filter_map(|value| as_tuple(text, value)).collect();
         let has_tuples = tuples.len() * 2 > values.iter().filter(|it| it.has_boards()).count();
@@ -142,8 +143,10 @@ impl<'a> Sample<'a> {
         if objects.len() * 2 < self.records.len() {
             return Ok(None);
         }
-        let (mut paths, mut indices) = (Vec::<(Path, bool)>::new(), HashMap::new());
-        let (mut table, mut lists_of_boards) = (Records::default(), BTreeSet::new());
+        let mut paths = Vec::<(Path, bool)>::new();
+        let mut indices = HashMap::new();
+        let mut table = Records::default();
+        let mut lists_of_boards = BTreeSet::new();
         for object in objects {
             let mut values: Vec<(usize, &[u8])> = Vec::new();
             for_each_leaf(object, &mut Vec::new(), &mut |path, leaf| {

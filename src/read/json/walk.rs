@@ -77,8 +77,8 @@ impl Json {
     pub fn nesting_after(&self, bytes: &[u8]) -> Vec<u8> {
         let mut nesting = Vec::new();
         if self.framing == Framing::Document {
-            let (text, mut rows) =
-                (Text { bytes, is_last: false, spelling: self.spelling }, RowList::default());
+            let text = Text { bytes, is_last: false, spelling: self.spelling };
+            let mut rows = RowList::default();
             Walk::new(self, Kernel::best(), &mut nesting, &mut rows).document(text);
         }
         nesting
@@ -162,7 +162,8 @@ impl<'a> Walk<'a> {
             if line.end == line.content_end && !text.is_last {
                 return;
             }
-            let (before, start) = (self.rows.checkpoint(), line.content_end - line.content.len());
+            let before = self.rows.checkpoint();
+            let start = line.content_end - line.content.len();
             let line_text = Text { bytes: &text.bytes[..line.content_end], is_last: true, ..text };
             self.rows.settled = start;
             self.nesting.push(IS_COLLECTION);

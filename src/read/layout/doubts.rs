@@ -122,14 +122,19 @@ fn could_be_the_puzzles(evidence: &Evidence, column: BoardColumn) -> bool {
 pub fn about_boards(boards: impl Iterator<Item = Cells>) -> Option<WarningKind> {
     // Fewer digits than this might lack a nine by chance: (8/9)^120 is below one in a million.
     const MANY_DIGITS: usize = 120;
-    let (mut all, mut rounded, mut digits, mut has_zero, mut has_nine) = (0, 0, 0, false, false);
+    let mut all = 0;
+    let mut rounded = 0;
+    let mut digits = 0;
+    let mut has_zero = false;
+    let mut has_nine = false;
     for cells in boards {
         all += 1;
         // A spreadsheet keeps 15 digits. The empty board has none to keep.
         rounded += usize::from(cells[21..] == [b'0'; 60] && count(&cells[..21], is_digit) > 0);
         if !has_nine {
             digits += count(&cells, is_digit);
-            (has_zero, has_nine) = (has_zero || cells.contains(&b'0'), cells.contains(&b'9'));
+            has_zero = has_zero || cells.contains(&b'0');
+            has_nine = cells.contains(&b'9');
         }
     }
     if rounded * 2 > all {

@@ -39,7 +39,8 @@ pub fn look(field: &[u8], spelling: Spelling) -> Look {
     if field.len() < 16 {
         return Look::default();
     }
-    let (digits, blanks) = (count(field, is_digit), count(field, is_blank));
+    let digits = count(field, is_digit);
+    let blanks = count(field, is_blank);
     if field.len() == 81 && digits + blanks == 81 && spelling.keeps_usual_cells() {
         return Look { likeness: Likeness::Exact, is_full: blanks == 0 };
     }
@@ -54,7 +55,8 @@ pub fn look(field: &[u8], spelling: Spelling) -> Look {
 fn look_at_symbols(field: &[u8], spelling: Spelling) -> Option<Look> {
     let symbols = Symbols::of(field);
     let cells = || symbols.values.iter().filter_map(|value| spelling.cell(value));
-    let (values, is_full) = (symbols.values.len(), !cells().any(is_blank));
+    let values = symbols.values.len();
+    let is_full = !cells().any(is_blank);
     let likeness = match parse::from_symbols(&symbols, spelling) {
         // Under the wrong separator, an id and a short board might add up to 81 cells.
         Ok(_) if symbols.is_uneven => Likeness::Damaged,
@@ -137,7 +139,11 @@ pub fn is_written_cell(value: &[u8], spelling: Spelling) -> bool {
 
 /// How much some values, one to a cell, look like a board.
 pub fn look_at_cells<'a>(values: impl Iterator<Item = &'a [u8]>, spelling: Spelling) -> Look {
-    let (mut cells, mut written, mut blanks, mut run, mut longest_run) = (0, 0, 0, 0, 0);
+    let mut cells = 0;
+    let mut written = 0;
+    let mut blanks = 0;
+    let mut run = 0;
+    let mut longest_run = 0;
     for value in values {
         let cell = spelling.cell(value);
         run = if cell.is_some() { run + 1 } else { 0 };

@@ -79,7 +79,8 @@ pub fn board(
 ) -> Result<(BoardColumn, Option<&'static str>), ErrorKind> {
     let is_solution_named = |column| names::as_solution(evidence.name(column)) > Fit::No;
     let of_candidate = |&Candidate { column, tally, is_dense }: &Candidate| {
-        let (as_board, is_open) = (names::as_board(evidence.name(column)), !tally.is_mostly_full());
+        let as_board = names::as_board(evidence.name(column));
+        let is_open = !tally.is_mostly_full();
         (
             column,
             Traits {
@@ -100,10 +101,8 @@ pub fn board(
         .collect();
     let has_only_solutions = columns.iter().all(|(_, it)| it.is_solution_named);
     for column in (0..evidence.names.len()).map(BoardColumn::single) {
-        let (name, tally) = (
-            evidence.name(column),
-            evidence.tallies.by_field.get(column.index).copied().unwrap_or_default(),
-        );
+        let name = evidence.name(column);
+        let tally = evidence.tallies.by_field.get(column.index).copied().unwrap_or_default();
         if tally.board_like == 0 && Some(column) != solution && names::may_mean_puzzles(name) {
             let as_board = names::as_board(name);
             let is_ruined = (as_board == Fit::Exactly && has_only_solutions)
@@ -166,8 +165,8 @@ fn settle(
     role: Role,
 ) -> Result<Option<BoardColumn>, ErrorKind> {
     let fit = |&column: &BoardColumn| {
-        let (as_board, as_solution) =
-            (names::as_board(evidence.name(column)), names::as_solution(evidence.name(column)));
+        let as_board = names::as_board(evidence.name(column));
+        let as_solution = names::as_solution(evidence.name(column));
         let candidate = evidence
             .candidates
             .binary_search_by_key(&column.index, |it| it.column.index)

@@ -117,7 +117,8 @@ impl Boards {
 
     #[inline(always)]
     fn number(&self, element: &[u8]) -> f64 {
-        let (bits, spare) = (self.bits(element), 64 - 8 * element.len());
+        let bits = self.bits(element);
+        let spare = 64 - 8 * element.len();
         match (self.kind, element.len()) {
             (Kind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
             (Kind::Float, 2) => half_float(bits as u16),
@@ -164,7 +165,8 @@ impl Boards {
 
 /// A sign, five bits of exponent counted from 15, and ten of fraction: 0x4500 is 2^(17-15) x 1.25 = 5.
 fn half_float(bits: u16) -> f64 {
-    let (exponent, fraction) = (i32::from(bits >> 10 & 31), f64::from(bits & 1023) / 1024.0);
+    let exponent = i32::from(bits >> 10 & 31);
+    let fraction = f64::from(bits & 1023) / 1024.0;
     let magnitude = match exponent {
         0 => fraction / 16384.0,
         31 if fraction == 0.0 => f64::INFINITY,

@@ -170,7 +170,8 @@ impl Format for Boards {
         kernel.vectorised(
             #[inline(always)]
             |_| {
-                let (length, count) = (self.length(), text.len() / self.length());
+                let length = self.length();
+                let count = text.len() / self.length();
                 if self.are_plain_digits(text) {
                     let (copies, slot_of) = rows.store_many(text.as_chunks().0);
                     copies.as_flattened_mut().iter_mut().for_each(|digit| *digit += b'0');

@@ -76,12 +76,10 @@ struct Transposed {
 impl Read for Transposed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.ready.position() == self.ready.get_ref().len() as u64 {
-            let (width, count) = (
-                self.width,
-                (self.boards - self.done).min((16 << 10) / self.width as u64 + 1) as usize,
-            );
-            let (mut boards, mut same_cells) =
-                (vec![0; count * 81 * width], vec![0; count * width]);
+            let width = self.width;
+            let count = (self.boards - self.done).min((16 << 10) / self.width as u64 + 1) as usize;
+            let mut boards = vec![0; count * 81 * width];
+            let mut same_cells = vec![0; count * width];
             for cell in 0..81 {
                 let stored_as = if self.is_square { cell % 9 * 9 + cell / 9 } else { cell };
                 self.file
@@ -91,7 +89,8 @@ impl Read for Transposed {
                     board[cell * width..][..width].copy_from_slice(value);
                 }
             }
-            (self.ready, self.done) = (Cursor::new(boards), self.done + count as u64);
+            self.ready = Cursor::new(boards);
+            self.done += count as u64;
         }
         self.ready.read(buffer)
     }

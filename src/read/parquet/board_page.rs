@@ -51,7 +51,8 @@ fn only_a_page_of_nothing_but_boards_is_taken() {
         };
         BoardPage::new(lengths.iter().enumerate().flat_map(string).collect(), rows)
     };
-    let (mut regular, mut found) = (page(&[81; 3], 3).unwrap(), Vec::new());
+    let mut regular = page(&[81; 3], 3).unwrap();
+    let mut found = Vec::new();
     let counts = [2, 2, 2].map(|rows| regular.read(rows, &mut |value| found.push(value.to_vec())));
     assert_eq!(counts, [2, 1, 0]);
     assert_eq!(found, [[0; 81], [1; 81], [2; 81]]);

@@ -243,7 +243,8 @@ impl ParquetReader {
             }
             slots
         };
-        let (boards, solutions) = (store(self.columns.board), self.columns.solution.map(store));
+        let boards = store(self.columns.board);
+        let solutions = self.columns.solution.map(store);
         for row in first..end {
             self.columns
                 .carried

@@ -51,7 +51,10 @@ impl Block {
     }
 
     pub fn clear(&mut self) {
-        (self.text, self.overlap, self.is_last, self.failure) = (0..0, 0, false, None);
+        self.text = 0..0;
+        self.overlap = 0;
+        self.is_last = false;
+        self.failure = None;
     }
 
     /// Replaces the text with `length` bytes from `offset` in the input, or fewer if it ends. `read`

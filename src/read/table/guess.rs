@@ -27,8 +27,8 @@ pub struct Guesser {
 
 impl Guesser {
     pub fn new(table: &Table, kernel: Kernel) -> Guesser {
-        let (board, solution) =
-            (table.columns.board.index, table.columns.solution.map(|column| column.index));
+        let board = table.columns.board.index;
+        let solution = table.columns.solution.map(|column| column.index);
         Guesser {
             kernel,
             separator: table.separator,

@@ -90,7 +90,8 @@ impl<'a> Top<'a> {
     }
 
     fn is_board_like(&self, index: usize) -> bool {
-        let (record, spelling) = (self.record(index), self.sample.spelling);
+        let record = self.record(index);
+        let spelling = self.sample.spelling;
         let underlines = || {
             index > 0
                 && is_underline(record)

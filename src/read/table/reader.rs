@@ -67,9 +67,11 @@ impl Guessed<'_> {
 
 impl Table {
     pub fn guess<'a>(&'a self, kernel: Kernel, batch: &'a mut Batch) -> Guessed<'a> {
-        let (text, is_last, rows) =
-            (batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows);
-        let (guesser, mut careful) = (Guesser::new(self, kernel), Careful::new(self));
+        let text = batch.block.text();
+        let is_last = batch.block.reaches_the_end();
+        let rows = &mut batch.rows;
+        let guesser = Guesser::new(self, kernel);
+        let mut careful = Careful::new(self);
         guesser.add_rows(text, rows);
         while careful.add(text, is_last, rows).is_some() {
             guesser.add_rows(text, rows);
@@ -88,9 +90,12 @@ impl Table {
     }
 
     fn split_spelled(&self, kernel: Kernel, batch: &mut Batch) {
-        let (text, is_last, rows) =
-            (batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows);
-        let (mut careful, mut misses, mut spelled) = (Careful::new(self), Misses::default(), None);
+        let text = batch.block.text();
+        let is_last = batch.block.reaches_the_end();
+        let rows = &mut batch.rows;
+        let mut careful = Careful::new(self);
+        let mut misses = Misses::default();
+        let mut spelled = None;
         while let Some(kind) = careful.add(text, is_last, rows) {
             if kind == RecordKind::Row && misses.is_time_to_learn() {
                 spelled = SpelledRows::like_the_last(self, kernel, text, rows, careful.record())
@@ -119,7 +124,8 @@ impl Table {
         let mut careful = Careful::new(self);
         for index in 0..rows.count() {
             let row = rows.row(index);
-            let (line, mut is_split) = (&text[row.start as usize..row.end as usize], false);
+            let line = &text[row.start as usize..row.end as usize];
+            let mut is_split = false;
             for &column in &self.columns.carried {
                 let field = match unquoted_field(line, self.separator, column) {
                     Some(field) => field,

@@ -67,12 +67,16 @@ impl<'a> Sample<'a> {
     }
 
     fn read(text: &'a [u8], separator: Separator, spelling: Spelling) -> Sample<'a> {
-        let (mut records, mut outlines, mut tallies) =
-            (Records::default(), Vec::new(), Tallies::default());
-        let (mut splitter, mut at, mut lines_with_boards) = (Splitter::new(separator), 0, 0);
+        let mut records = Records::default();
+        let mut outlines = Vec::new();
+        let mut tallies = Tallies::default();
+        let mut splitter = Splitter::new(separator);
+        let mut at = 0;
+        let mut lines_with_boards = 0;
         let mut quotes_may_span = true;
         while at < text.len() {
-            let (line, first_field) = (line_at(text, at), records.fields.count());
+            let line = line_at(text, at);
+            let first_field = records.fields.count();
             let reach = if quotes_may_span { text } else { &text[..line.end] };
             let extent = splitter.read(reach, line, &mut records.fields);
             if extent.open_quote && quotes_may_span {

@@ -51,8 +51,10 @@ impl SpelledRows {
             columns.solution.map(|it| (it, model.solution)).into_iter().collect();
         used.push((columns.board, model.board));
         used.sort_by_key(|(column, _)| column.index);
-        let (mut boards, mut at, mut next_field, mut lines) =
-            (Vec::new(), model.start as usize, 0, 1);
+        let mut boards = Vec::new();
+        let mut at = model.start as usize;
+        let mut next_field = 0;
+        let mut lines = 1;
         for &(column, slot) in &used {
             let before = column.index.checked_sub(next_field)?;
             at = match table.separator {
@@ -63,8 +65,9 @@ impl SpelledRows {
             }?;
             let spelled = board_text(&text[at..model.end as usize], table.separator)?;
             boards.push((before, Stencil::new(spelled, rows.board(text, slot).ok()?)?));
-            (at, next_field, lines) =
-                (at + spelled.len(), column.index + column.width(), lines + count_ends(spelled));
+            at += spelled.len();
+            next_field = column.index + column.width();
+            lines += count_ends(spelled);
         }
         let usual_width = used.iter().find_map(|(column, _)| Some(column.spread?.row_width));
         let other_tails = match (table.separator, usual_width) {

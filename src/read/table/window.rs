@@ -56,7 +56,8 @@ impl Boards {
     fn of(text: &[u8], row: Row) -> Option<Boards> {
         let board = row.board.offset()?;
         let other = row.solution.offset().unwrap_or(board);
-        let (first, distance) = (board.min(other), board.abs_diff(other));
+        let first = board.min(other);
+        let distance = board.abs_diff(other);
         let is_quoted = text[..first].ends_with(b"\"");
         let quote = usize::from(is_quoted);
         let start = first - quote;
@@ -144,7 +145,9 @@ impl ShortRows<'_> {
         let from_first = |slot: Slot| slot.offset().map_or(0, |offset| offset - boards.start);
         let to_board = if PAIRS { from_first(model.board) } else { usize::from(QUOTED) };
         let to_solution = from_first(model.solution);
-        let (mut start, mut first, mut line) = (model.start, boards.start, model.line);
+        let mut start = model.start;
+        let mut first = boards.start;
+        let mut line = model.line;
         // How far into its row the first board starts.
         let mut head = 0;
         while let Some((both, window)) =
@@ -194,7 +197,9 @@ impl ShortRows<'_> {
             } else if head != next_first - row_end {
                 head = std::hint::black_box(next_first - row_end);
             }
-            (start, first, line) = (end, first + boards.length + row_end + head, line + 1);
+            start = end;
+            first = first + boards.length + row_end + head;
+            line += 1;
         }
         if list.len() == rows_before {
             list.push(model);

@@ -35,7 +35,9 @@ impl Sample {
     pub fn of(bytes: &[u8], is_whole: bool, hints: &Hints) -> Result<Sample, Error> {
         let text = as_utf8(bytes);
         let (roots, fault) = roots(&text);
-        let (mut repeated, mut names, mut records) = (HashSet::new(), BTreeMap::new(), Vec::new());
+        let mut repeated = HashSet::new();
+        let mut names = BTreeMap::new();
+        let mut records = Vec::new();
         roots.iter().for_each(|root| find_repeated(root, &mut repeated));
         roots.iter().for_each(|root| name_records(root, 0, &repeated, &mut names));
         roots.iter().for_each(|root| collect(root, 0, &names, &mut records));
@@ -52,8 +54,10 @@ impl Sample {
             return Err(located.unwrap_or_else(|| ErrorKind::no_boards_in_sample(is_whole).into()));
         };
 
-        let (mut indices, mut column_names, mut had_boards, mut table) =
-            (HashMap::default(), Vec::new(), Vec::new(), Records::default());
+        let mut indices = HashMap::default();
+        let mut column_names = Vec::new();
+        let mut had_boards = Vec::new();
+        let mut table = Records::default();
         for record in &records {
             record.for_each_field(&mut |name, value| {
                 let has_boards = holds_a_board(value.as_bytes());

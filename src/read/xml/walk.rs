@@ -45,7 +45,8 @@ impl Format for Xml {
     }
 
     fn parse(&self, kernel: Kernel, batch: &mut Batch) {
-        let (bytes, is_last) = (batch.block.text(), batch.block.reaches_the_end());
+        let bytes = batch.block.text();
+        let is_last = batch.block.reaches_the_end();
         batch.nesting.resize(batch.nesting.len().max(1), 0);
         let lines = LineCounter { numbering: self.numbering, has_a_record: batch.nesting[0] != 0 };
         let mut walk = Walk {

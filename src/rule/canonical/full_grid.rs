@@ -27,8 +27,8 @@ pub fn first_two_rows(kernel: Kernel, search: &mut Search) -> Level {
         (0..18).flat_map(|first| [1, 2].map(|step| (first, first / 3 * 3 + (first + step) % 3)))
     {
         let pointers = Sixteen::new(kernel, &column_of[first]).pick(&search.rows[second]);
-        let (target, target_stack) =
-            (pointers.bytes(), Sixteen::new(kernel, &STACK_OF).pick_by(pointers).bytes());
+        let target = pointers.bytes();
+        let target_stack = Sixteen::new(kernel, &STACK_OF).pick_by(pointers).bytes();
         let target = |column: u8| target[usize::from(column) % 16];
         let mut try_order = |columns: [u8; 9]| {
             // Four bits for each column: its position. And then four for each cell of the second row.
@@ -48,7 +48,8 @@ pub fn first_two_rows(kernel: Kernel, search: &mut Search) -> Level {
             if a == b && b == c {
                 for order in ORDERS_OF_THREE {
                     let left = order.map(|at| stack + at);
-                    let (middle, right) = (left.map(target), left.map(target).map(target));
+                    let middle = left.map(target);
+                    let right = left.map(target).map(target);
                     try_order([
                         left[0], left[1], left[2], middle[0], middle[1], middle[2], right[0],
                         right[1], right[2],

@@ -130,7 +130,8 @@ impl Search {
                     & (u128::MAX >> 56);
             let down =
                 (0..9).fold(0, |down, row| down | u128::from(digits[row * 9 + line]) << (8 * row));
-            (self.rows[line], self.rows[9 + line]) = (across.to_le_bytes(), down.to_le_bytes());
+            self.rows[line] = across.to_le_bytes();
+            self.rows[9 + line] = down.to_le_bytes();
         }
         self.empty_rows =
             (0..18).fold(0, |empty, row| empty | u32::from(self.rows[row] == [0; 16]) << row);
@@ -193,14 +194,15 @@ impl Search {
                 // Who wins is a coin toss, so there is no branch: a better row starts the list anew.
                 count = if key < least { 0 } else { count };
                 self.winners[count] = (index << 5 | row) as u32;
-                (count, least) = (count + usize::from(key <= least), least.min(key));
+                count += usize::from(key <= least);
+                least = least.min(key);
             }
         }
 
         self.successors.clear();
         for &winner in &self.winners[..count] {
-            let (mut candidate, row) =
-                (self.candidates[winner as usize >> 5], winner as usize % 32 % 18);
+            let mut candidate = self.candidates[winner as usize >> 5];
+            let row = winner as usize % 32 % 18;
             if IS_OPEN {
                 let order = sort(labelled(&candidate, &self.rows[row]), ranks).1;
                 candidate.columns = Sixteen::new(kernel, &candidate.columns).pick_by(order).bytes();
@@ -211,7 +213,8 @@ impl Search {
         std::mem::swap(&mut self.candidates, &mut self.successors);
 
         let cells = Sixteen::new(kernel, &least.to_le_bytes());
-        let (new, blank) = (cells.positions_of(NEW), cells.positions_of(0));
+        let new = cells.positions_of(NEW);
+        let blank = cells.positions_of(0);
         if IS_OPEN && (new & level.open).count_ones() > 1 {
             self.split_ties(kernel, new, level.open, least);
         }
@@ -298,8 +301,10 @@ fn ranks(open: u32) -> Bytes {
 fn sort(cells: Sixteen, ranks: Sixteen) -> (u128, Sixteen) {
     let with = |bytes: &Bytes| cells.sibling(bytes);
     let ranked = cells.or(ranks);
-    let (a, b) = (ranked.pick(&ROTATIONS[0]), ranked.pick(&ROTATIONS[1]));
-    let (least, most) = (ranked.min(a).min(b), ranked.max(a).max(b));
+    let a = ranked.pick(&ROTATIONS[0]);
+    let b = ranked.pick(&ROTATIONS[1]);
+    let least = ranked.min(a).min(b);
+    let most = ranked.max(a).max(b);
     let middle = ranked.xor(a).xor(b).xor(least).xor(most);
     let only = |byte: usize| {
         with(&std::array::from_fn(|at| {

@@ -50,7 +50,8 @@ fn plain_form(board: &Cells) -> Cells {
             }
         }
     }
-    let (board, mut best) = (*Board::from_cells(board).cells(), vec![b'~']);
+    let board = *Board::from_cells(board).cells();
+    let mut best = vec![b'~'];
     for (columns, (down, across)) in
         orders().into_iter().flat_map(|columns| [(9, 1), (1, 9)].map(|steps| (columns, steps)))
     {
@@ -72,7 +73,8 @@ fn regular_grid(rng: &mut Rng) -> Cells {
 
 #[test]
 fn the_form_is_that_of_the_plain_search() {
-    let (mut rng, mut canonicaliser) = (Rng::with_seed(50), Canonicaliser::default());
+    let mut rng = Rng::with_seed(50);
+    let mut canonicaliser = Canonicaliser::default();
     for clues in (0..=81).chain([81; 8]) {
         let grid = if rng.u8(..4) == 0 { regular_grid(&mut rng) } else { random_grid(&mut rng) };
         let board = puzzle_of(&grid, clues, &mut rng);
@@ -85,7 +87,8 @@ fn the_form_is_that_of_the_plain_search() {
 
 #[test]
 fn symmetries_leave_the_form_unchanged() {
-    let (mut rng, mut canonicaliser) = (Rng::with_seed(51), Canonicaliser::default());
+    let mut rng = Rng::with_seed(51);
+    let mut canonicaliser = Canonicaliser::default();
     for clues in (0..=81).chain([81; 10]).cycle().take(2500) {
         let grid = if rng.bool() { regular_grid(&mut rng) } else { random_grid(&mut rng) };
         let mut board = puzzle_of(&grid, clues, &mut rng);

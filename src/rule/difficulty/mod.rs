@@ -70,7 +70,8 @@ impl Board {
 impl Kernel {
     /// [`Board::difficulty`] for each board, on the calling thread.
     pub fn grade(self, boards: &[Board]) -> Vec<Option<Difficulty>> {
-        let (solutions, mut grades) = (self.solve(boards), vec![None; boards.len()]);
+        let solutions = self.solve(boards);
+        let mut grades = vec![None; boards.len()];
         let puzzles: Vec<_> = boards
             .iter()
             .map(Board::cells)
@@ -101,7 +102,8 @@ pub fn grade(
 
 #[inline(always)]
 fn grade_lanes(boards: &[&Cells; LANES]) -> [Difficulty; LANES] {
-    let (mut candidates, mut grades) = (Candidates::of(boards), [Difficulty::Expert; LANES]);
+    let mut candidates = Candidates::of(boards);
+    let mut grades = [Difficulty::Expert; LANES];
     for &grade in &Difficulty::ALL[..3] {
         let mut before = candidates;
         loop {

@@ -117,7 +117,8 @@ impl Candidates {
     /// and two digits with the same two places in a unit take those from the others (a hidden pair).
     #[inline(always)]
     pub fn apply_pairs(&mut self) {
-        let (before, crowded) = (self.0, self.cells_with_more_than::<2>());
+        let before = self.0;
+        let crowded = self.cells_with_more_than::<2>();
         for a in 1..9 {
             for b in 0..a {
                 let (mut only_these, mut either) = ([NONE; 9], [NONE; 9]);
@@ -125,15 +126,15 @@ impl Candidates {
                     only_these[row] = before[a][row] & before[b][row] & !crowded[row];
                     either[row] = before[a][row] | before[b][row];
                 }
-                let (naked, roomy) =
-                    (units_with_more_than::<1>(&only_these), units_with_more_than::<2>(&either));
+                let naked = units_with_more_than::<1>(&only_these);
+                let roomy = units_with_more_than::<2>(&either);
                 for row in 0..9 {
                     let lose_these =
                         (naked[row][0] | naked[row][1] | naked[row][2]) & !only_these[row];
                     let lose_others =
                         either[row] & !(roomy[row][0] & roomy[row][1] & roomy[row][2]);
-                    let (kept_a, kept_b) =
-                        (self.0[a][row] & !lose_these, self.0[b][row] & !lose_these);
+                    let kept_a = self.0[a][row] & !lose_these;
+                    let kept_b = self.0[b][row] & !lose_these;
                     for digit in 0..9 {
                         self.0[digit][row] = self.0[digit][row] & !lose_others;
                     }

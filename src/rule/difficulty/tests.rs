@@ -63,8 +63,8 @@ fn grades_are_those_of_the_plain_ladder_under_any_symmetry() {
     for _ in 0..200 {
         let puzzle = minimal_puzzle(&mut rng);
         // A few clues more make a simple puzzle, which a minimal one hardly ever is.
-        let (solution, extra) =
-            (Board::from_cells(&puzzle).solution().unwrap(), rng.u8(..4) / 3 * 3);
+        let solution = Board::from_cells(&puzzle).solution().unwrap();
+        let extra = rng.u8(..4) / 3 * 3;
         let puzzle = std::array::from_fn(|at| {
             if rng.u8(..10) < extra { solution.cells()[at] } else { puzzle[at] }
         });

@@ -38,8 +38,8 @@ impl Avx2 {
     pub fn positions<const N: usize>(self, window: &[u8; 32], wanted: [u8; N]) -> u32 {
         // SAFETY: `self` proves AVX2, and the unaligned load reads the array's 32 bytes.
         unsafe {
-            let (bytes, mut found) =
-                (_mm256_loadu_si256(window.as_ptr().cast()), _mm256_setzero_si256());
+            let bytes = _mm256_loadu_si256(window.as_ptr().cast());
+            let mut found = _mm256_setzero_si256();
             for byte in wanted {
                 found =
                     _mm256_or_si256(found, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8)));
@@ -92,7 +92,8 @@ impl Vector for Bytes {
 
     #[inline(always)]
     fn load(_: Avx2, boards: &[&Cells], board: usize, at: usize) -> Bytes {
-        let (low, high) = (&boards[board][at..at + 16], &boards[board + 16][at..at + 16]);
+        let low = &boards[board][at..at + 16];
+        let high = &boards[board + 16][at..at + 16];
         // SAFETY: the argument proves AVX2, and each unaligned load reads a slice of 16 bytes.
         Bytes(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
     }

@@ -104,27 +104,26 @@ pub fn scan_pairs<V: Vector>(
 pub fn first_repeats<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, found: &mut [u8]) {
     let mut room = [MaybeUninit::uninit(); 81];
     let cells = transpose::<V>(cpu, &boards[first..][..V::LANES], &mut room);
-    let (zero, one) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[1; 16]));
-    let (minus, mut position) = (
-        V::repeat(cpu, &[0, !0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]),
-        V::repeat(cpu, &[81; 16]),
-    );
-    let (tables, mut columns, mut has_repeated) =
-        ([V::repeat(cpu, &BIT), V::repeat(cpu, &IS_NINE)], [[zero; 2]; 9], zero);
+    let zero = V::repeat(cpu, &[0; 16]);
+    let one = V::repeat(cpu, &[1; 16]);
+    let minus = V::repeat(cpu, &[0, !0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let mut position = V::repeat(cpu, &[81; 16]);
+    let tables = [V::repeat(cpu, &BIT), V::repeat(cpu, &IS_NINE)];
+    let mut columns = [[zero; 2]; 9];
+    let mut has_repeated = zero;
     for band in cells.as_chunks::<27>().0 {
         let mut boxes = [[zero; 2]; 3];
         for cells in band.as_chunks::<9>().0 {
             let mut row = [zero; 2];
             for (index, cell) in cells.iter().enumerate() {
                 for half in 0..2 {
-                    let (bit, column, square) = (
-                        cell.look_up(tables[half]),
-                        &mut columns[index][half],
-                        &mut boxes[index / 3][half],
-                    );
+                    let bit = cell.look_up(tables[half]);
+                    let column = &mut columns[index][half];
+                    let square = &mut boxes[index / 3][half];
                     has_repeated = has_repeated.or(bit.and(row[half].or(*column).or(*square)));
-                    (row[half], *column, *square) =
-                        (row[half].or(bit), column.or(bit), square.or(bit));
+                    row[half] = row[half].or(bit);
+                    *column = column.or(bit);
+                    *square = square.or(bit);
                 }
                 position = position.add(has_repeated.min(one).look_up(minus));
             }
@@ -139,8 +138,9 @@ pub fn first_repeats<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, fo
 /// and the grid weighs 9 x (8 + 11) just when all of those hold nines. No unit has room for two.
 #[inline(always)]
 fn examine_solution<V: Vector>(cpu: V::Cpu, puzzle: &[V; 81], solution: &[V; 81]) -> (V, V) {
-    let (zero, all_bits, bit) =
-        (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[!0; 16]), V::repeat(cpu, &BIT));
+    let zero = V::repeat(cpu, &[0; 16]);
+    let all_bits = V::repeat(cpu, &[!0; 16]);
+    let bit = V::repeat(cpu, &BIT);
     let mut in_every_unit = all_bits;
     for_each_unit(
         zero,
@@ -152,12 +152,16 @@ fn examine_solution<V: Vector>(cpu: V::Cpu, puzzle: &[V; 81], solution: &[V; 81]
         |bits, _| in_every_unit = in_every_unit.and(bits),
     );
 
-    let (table, is_digit) = (V::repeat(cpu, &CHARACTER_AND_WEIGHT), V::repeat(cpu, &IS_DIGIT));
-    let (mut all_weights, mut total, mut changed) = (zero, zero, zero);
+    let table = V::repeat(cpu, &CHARACTER_AND_WEIGHT);
+    let is_digit = V::repeat(cpu, &IS_DIGIT);
+    let mut all_weights = zero;
+    let mut total = zero;
+    let mut changed = zero;
     for (clues, cells) in puzzle.as_chunks::<9>().0.iter().zip(solution.as_chunks::<9>().0) {
         for (&clue, &cell) in clues.iter().zip(cells) {
             let weight = cell.look_up(table).xor(cell);
-            (all_weights, total) = (all_weights.or(weight), total.add(weight));
+            all_weights = all_weights.or(weight);
+            total = total.add(weight);
             changed = changed.or(clue.xor(cell).and(clue.look_up(is_digit)));
         }
     }
@@ -227,9 +231,12 @@ impl<V: Vector> Examined<V> {
 /// Two passes, because one would need more registers than there are.
 #[inline(always)]
 fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
-    let (zero, low_nibble) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[15; 16]));
+    let zero = V::repeat(cpu, &[0; 16]);
+    let low_nibble = V::repeat(cpu, &[15; 16]);
 
-    let (bit, bits_set, mut distinct) = (V::repeat(cpu, &BIT), V::repeat(cpu, &BITS_SET), zero);
+    let bit = V::repeat(cpu, &BIT);
+    let bits_set = V::repeat(cpu, &BITS_SET);
+    let mut distinct = zero;
     for_each_unit(
         zero,
         cells,
@@ -243,10 +250,14 @@ fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
         },
     );
 
-    let (table, heaviest_valid) =
-        (V::repeat(cpu, &CHARACTER_AND_WEIGHT), V::repeat(cpu, &[NINE + 8; 16]));
-    let (minus_nine, one) = (V::repeat(cpu, &[NINE.wrapping_neg(); 16]), V::repeat(cpu, &[1; 16]));
-    let (mut all_weights, mut heaviest, mut clues, mut others) = (zero, heaviest_valid, zero, zero);
+    let table = V::repeat(cpu, &CHARACTER_AND_WEIGHT);
+    let heaviest_valid = V::repeat(cpu, &[NINE + 8; 16]);
+    let minus_nine = V::repeat(cpu, &[NINE.wrapping_neg(); 16]);
+    let one = V::repeat(cpu, &[1; 16]);
+    let mut all_weights = zero;
+    let mut heaviest = heaviest_valid;
+    let mut clues = zero;
+    let mut others = zero;
     for_each_unit(
         zero,
         cells,

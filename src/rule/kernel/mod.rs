@@ -161,8 +161,8 @@ impl Kernel {
     /// [`vectorised`](Self::vectorised).
     #[inline(always)]
     pub(crate) fn cells_with(self, cells: &Cells, character: u8) -> u128 {
-        let (windows, last) =
-            (cells.as_chunks().0, cells.last_chunk().expect("a board is longer than a window"));
+        let windows = cells.as_chunks().0;
+        let last = cells.last_chunk().expect("a board is longer than a window");
         let low = u64::from(self.positions(&windows[0], [character]))
             | u64::from(self.positions(&windows[1], [character])) << 32;
         // The last window starts at cell 49, so its first 15 cells are in `low` already.

@@ -157,18 +157,22 @@ impl<'a> Puzzle<'a> {
     /// ```
     #[inline(always)]
     fn can_be_swapped(&self, cell: usize) -> bool {
-        let (others, own) = (self.clues & !(1 << cell), self.cells_like(cell));
+        let others = self.clues & !(1 << cell);
+        let own = self.cells_like(cell);
         let swaps_digits = |&partner: &u128| {
-            let (mut reached, mut unvisited) = (1u128 << cell, 1u128 << cell);
+            let mut reached = 1u128 << cell;
+            let mut unvisited = 1u128 << cell;
             while unvisited != 0 && reached & others == 0 {
                 let found =
                     PEERS[unvisited.trailing_zeros() as usize % 81] & (own | partner) & !reached;
-                (reached, unvisited) = (reached | found, unvisited & (unvisited - 1) | found);
+                reached |= found;
+                unvisited = unvisited & (unvisited - 1) | found;
             }
             reached & others == 0
         };
         let swaps_lines = |(kind, step, turn): (usize, usize, usize)| {
-            let (line, place) = (CELLS_OF[usize::from(UNITS_OF[cell][kind])], cell / step % 3);
+            let line = CELLS_OF[usize::from(UNITS_OF[cell][kind])];
+            let place = cell / step % 3;
             let mut at = cell;
             loop {
                 let partner = at - place * step + (place + turn) % 3 * step;

@@ -87,7 +87,8 @@ impl Kernel {
 
     /// [`Board::unneeded_clues`] for each board, on the calling thread.
     pub fn unneeded_clues(self, boards: &[Board]) -> Vec<Option<Vec<Cell>>> {
-        let (solutions, mut unneeded) = (self.solve(boards), vec![None; boards.len()]);
+        let solutions = self.solve(boards);
+        let mut unneeded = vec![None; boards.len()];
         let puzzles =
             boards.iter().zip(&solutions).enumerate().filter_map(|(index, (board, solution))| {
                 Some((index, board.cells(), solution.as_ref()?.cells()))

@@ -92,11 +92,14 @@ fn narrow(places: &mut CellSet, taken: &mut CellSet, naked: &CellSet, dead: &mut
 #[inline(always)]
 fn narrow_band(rows: &mut [u16; 3]) {
     const FIRST_OF_BOX: u16 = 0o111;
-    let (mut boxes, mut next, mut after_next) = ([0; 3], [0; 3], [0; 3]);
+    let mut boxes = [0; 3];
+    let mut next = [0; 3];
+    let mut after_next = [0; 3];
     for row in 0..3 {
         boxes[row] = (rows[row] | rows[row] >> 1 | rows[row] >> 2) & FIRST_OF_BOX;
         let twice_around = boxes[row] | boxes[row] << 9;
-        (next[row], after_next[row]) = (twice_around >> 3, twice_around >> 6);
+        next[row] = twice_around >> 3;
+        after_next[row] = twice_around >> 6;
     }
     for row in 0..3 {
         rows[row] &= (boxes[row] & matchable(&next, &after_next, row)) * 0b111;

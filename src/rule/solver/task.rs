@@ -48,8 +48,8 @@ pub struct Answer<'a> {
 impl Answer<'_> {
     #[inline(always)]
     pub fn only_solution(&self) -> Option<Cells> {
-        let (places, mut cells) =
-            (self.first.filter(|_| self.solutions == Solutions::One)?, [0; 128]);
+        let places = self.first.filter(|_| self.solutions == Solutions::One)?;
+        let mut cells = [0; 128];
         for (rows, digit) in places.iter().zip(b'1'..) {
             for (row, column) in rows.iter().enumerate() {
                 cells[row * 9 + column.trailing_zeros() as usize] = digit;

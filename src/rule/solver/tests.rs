@@ -178,7 +178,8 @@ fn a_solution_is_given_only_if_it_is_the_only_one_and_is_right() {
 fn unneeded_clues_are_those_that_can_be_dropped() {
     let mut rng = Rng::with_seed(54);
     let with_more_clues = |_| {
-        let (mut puzzle, extra) = (minimal_puzzle(&mut rng), [0, 1, 2, 10, 200][rng.usize(..5)]);
+        let mut puzzle = minimal_puzzle(&mut rng);
+        let extra = [0, 1, 2, 10, 200][rng.usize(..5)];
         let solution = Board::from_cells(&puzzle).solution().unwrap();
         (0..extra).map(|_| rng.usize(..81)).for_each(|at| puzzle[at] = solution.cells()[at]);
         Board::from_cells(&puzzle)
@@ -186,7 +187,8 @@ fn unneeded_clues_are_those_that_can_be_dropped() {
     let puzzles: Vec<Board> = (0..100).map(with_more_clues).collect();
     let mut first = vec![None; puzzles.len()];
     let solutions: Vec<_> = Kernel::best().solve(&puzzles).into_iter().flatten().collect();
-    let (mut solver, numbered) = (Solver::default(), puzzles.iter().map(Board::cells).enumerate());
+    let mut solver = Solver::default();
+    let numbered = puzzles.iter().map(Board::cells).enumerate();
     solver.solve_without_first_clue(Kernel::best(), numbered, |index, cell, answer| {
         assert_eq!(answer.only_solution().as_ref(), Some(solutions[index].cells()));
         first[index] = Some(1 << cell.0);

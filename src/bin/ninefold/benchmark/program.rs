@@ -57,7 +57,8 @@ impl<'a> Program<'a> {
         let (boards, started) = (lines.len() / 82, Instant::now());
         let (mut child, output) =
             self.start(lines).map_err(|error| format!("cannot be started: {error}"))?;
-        let (mut verdicts, mut line) = (Vec::with_capacity(boards), Vec::new());
+        let mut verdicts = Vec::with_capacity(boards);
+        let mut line = Vec::new();
         let is_silent = |answers: usize| {
             let seconds = self.timeout.as_secs_f64();
             format!(
@@ -141,8 +142,8 @@ fn add_verdict(verdicts: &mut Vec<bool>, line: &[u8], boards: usize) -> Result<(
     }
     let is_valid = is_among(["true", "1", "valid"]);
     if !is_valid && !is_among(["false", "0", "invalid"]) {
-        let (number, start) =
-            (verdicts.len() + 1, word[..word.len().min(LONGEST_LINE)].escape_ascii());
+        let number = verdicts.len() + 1;
+        let start = word[..word.len().min(LONGEST_LINE)].escape_ascii();
         return Err(format!(
             "printed '{start}' as line {number}; an answer is true, 1 or valid, or false, 0 or invalid"
         ));

@@ -102,8 +102,8 @@ impl Entrant {
             while ready.load(Ordering::Relaxed) < thread.num_threads() {
                 std::thread::yield_now();
             }
-            let (started, edge) =
-                (Instant::now(), |index: usize| course.boards.len() * index / thread.num_threads());
+            let started = Instant::now();
+            let edge = |index: usize| course.boards.len() * index / thread.num_threads();
             for _ in 0..self.passes {
                 black_box(
                     self.validator.run(course, edge(thread.index())..edge(thread.index() + 1)),
@@ -142,8 +142,9 @@ pub fn run(
     let mut entrants = line_up
         .map(|(validator, threads)| Entrant::warmed_up(validator, threads, &course))
         .collect::<Result<Vec<_>, _>>()?;
-    let (lines, mut whole_runs, mut startups) =
-        (program.map(|_| as_lines(boards)), Vec::new(), Vec::new());
+    let lines = program.map(|_| as_lines(boards));
+    let mut whole_runs = Vec::new();
+    let mut startups = Vec::new();
     let started = Instant::now();
     // In turns, so that a noisy moment hits all alike.
     for _ in
@@ -162,7 +163,8 @@ pub fn run(
         }
     }
 
-    let (slowest, cpu) = (median(entrants[0].ns_per_board.clone()), machine::cpu());
+    let slowest = median(entrants[0].ns_per_board.clone());
+    let cpu = machine::cpu();
     let record =
         |validator: &'static str, threads: usize, samples: &[f64], startup: Option<f64>| {
             let ns_per_board = median(samples.to_vec());
@@ -194,8 +196,9 @@ fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), Tr
     let expected = answers(validators[0]);
     for &validator in &validators[1..] {
         if let Some(index) = answers(validator).iter().zip(&expected).position(|(a, b)| a != b) {
-            let (one, other, board) =
-                (validators[0].name(), validator.name(), course.boards[index]);
+            let one = validators[0].name();
+            let other = validator.name();
+            let board = course.boards[index];
             return Err(format!(
                 "{one} and {other} disagree on {board}; please report this as a bug"
             )

@@ -20,8 +20,8 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
     let fastest = records.iter().map(|record| record.boards_per_second).fold(0.0, f64::max);
     for record in records {
         let Record { validator, threads, ns_per_board, speedup, .. } = record;
-        let (spread, rate) =
-            (format!("±{:.1}%", record.spread * 100.0), compact(record.boards_per_second));
+        let spread = format!("±{:.1}%", record.spread * 100.0);
+        let rate = compact(record.boards_per_second);
         let _ = write!(
             text,
             "{validator:11} {threads:7} {ns_per_board:9.1} {spread:>7} {rate:>9} {speedup:8.0$}x",

@@ -74,7 +74,9 @@ fn is_meant_as_a_board(text: &str) -> bool {
 }
 
 fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
-    let (name, mut found, mut nearest) = (shown(path), None, None::<Place>);
+    let name = shown(path);
+    let mut found = None;
+    let mut nearest = None::<Place>;
     visit_rows(path, options, |finding| {
         if finding.line() <= line && line <= finding.last_line() {
             let source = Some(format!("{}, {}", finding.input(), finding.place()));
@@ -120,7 +122,9 @@ fn render(subject: &Subject) -> String {
         let _ = writeln!(text, "  {conflict}");
     }
     if let Some(given) = given_solution.filter(|_| *status == Status::BadSolution) {
-        let (conflicts, clues, digits) = (given.conflicts(), board.digits(), given.digits());
+        let conflicts = given.conflicts();
+        let clues = board.digits();
+        let digits = given.digits();
         let is_wrong = |cell: usize| {
             grid::in_conflict(&conflicts)(cell)
                 || digits[cell] == 0

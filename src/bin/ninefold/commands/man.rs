@@ -11,7 +11,8 @@ use crate::exit::{Exit, Trouble};
 use crate::output::print;
 
 pub fn run() -> Result<Exit, Trouble> {
-    let (mut page, mut command) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+    let mut page = Vec::new();
+    let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let man = Man::new(command.clone());
     man.render_title(&mut page)?;

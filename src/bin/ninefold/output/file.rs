@@ -51,7 +51,8 @@ impl Output {
     }
 
     fn beside(name: String, target: PathBuf) -> io::Result<Output> {
-        let (old, mut clean_ups) = (fs::metadata(&target), signals::held_back());
+        let old = fs::metadata(&target);
+        let mut clean_ups = signals::held_back();
         let (file, partial) = create_partial(&target, old.is_ok())?;
         let doomed = partial.clone();
         clean_ups.push(Box::new(move || _ = fs::remove_file(doomed)));

@@ -26,8 +26,10 @@ impl FirstProblems {
         if self.shown.len() == SHOWN {
             return self.more += 1;
         }
-        let (input, place, status, detail) =
-            (finding.input().into(), finding.place(), finding.status(), finding.detail());
+        let input = finding.input().into();
+        let place = finding.place();
+        let status = finding.status();
+        let detail = finding.detail();
         self.shown.push(Problem { input, place, status, detail });
     }
 
@@ -46,14 +48,10 @@ impl FirstProblems {
                 let _ = writeln!(text, "{STRONG}{}{STRONG:#}", problems[0].input);
             }
             for Problem { place, status, detail, .. } in problems {
-                let (noun, line) = (
-                    if matches!(place, Place::Line(_)) { "line" } else { "record" },
-                    place.number(),
-                );
-                let (style, detail) = (
-                    of_status(*status),
-                    wrapped(detail, noun.len() + line_width + status_width + 5),
-                );
+                let noun = if matches!(place, Place::Line(_)) { "line" } else { "record" };
+                let line = place.number();
+                let style = of_status(*status);
+                let detail = wrapped(detail, noun.len() + line_width + status_width + 5);
                 let _ = writeln!(
                     text,
                     "{FAINT}{noun}{FAINT:#} {line:>line_width$}  {style}{status:status_width$}{style:#}  {detail}"

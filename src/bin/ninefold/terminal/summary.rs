@@ -63,8 +63,8 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
     for &status in
         Status::ALL.iter().filter(|&&status| status == Status::Valid || summary.count(status) > 0)
     {
-        let (count, share) =
-            (summary.count(status), percentage(summary.count(status), summary.boards()));
+        let count = summary.count(status);
+        let share = percentage(summary.count(status), summary.boards());
         line(
             status.name(),
             of_status(status),
