@@ -12,11 +12,8 @@
 //! ```
 
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
 
 /// More than a JSON array takes with a cell to a line, deeply indented.
 const LONGEST: usize = 4096;
@@ -112,42 +109,9 @@ impl Misses {
     }
 }
 
-/// Parses the fields of one column, through a stencil once it has seen how they are spelled.
-pub struct ColumnParser {
-    kernel: Kernel,
-    spelling: Spelling,
-    stencil: Option<Stencil>,
-    misses: Misses,
-}
-
-impl ColumnParser {
-    pub fn new(kernel: Kernel, spelling: Spelling) -> ColumnParser {
-        ColumnParser { kernel, spelling, stencil: None, misses: Misses::default() }
-    }
-
-    /// The same as [`parse::field`].
-    pub fn parse(&mut self, field: &[u8]) -> Result<Cells, ParseError> {
-        if let Some(cells) = self.spelling.plain_cells(field) {
-            return Ok(*cells);
-        }
-        if let Some(stencil) = self.stencil.as_ref().filter(|it| it.length == field.len())
-            && let Some(cells) = self.kernel.vectorised(
-                #[inline(always)]
-                |kernel| stencil.read(kernel, field),
-            )
-        {
-            return Ok(cells);
-        }
-        let cells = parse::field(field, self.spelling)?;
-        if self.misses.is_time_to_learn() {
-            self.stencil = Stencil::new(field, &cells).or(self.stencil.take());
-        }
-        Ok(cells)
-    }
-}
-
 #[test]
 fn a_stencil_reads_what_the_parser_reads() {
+    use crate::rule::{parse, spelling::Spelling};
     let mut rng = fastrand::Rng::with_seed(14);
     let mut matched = 0;
     for _ in 0..3000 {
@@ -173,12 +137,6 @@ fn a_stencil_reads_what_the_parser_reads() {
                 found.map_or(is_damaged, |cells| parse::field(&text, Spelling::Usual) == Ok(cells))
             );
             matched += usize::from(found.is_some());
-
-            let mut column = ColumnParser::new(kernel, Spelling::Usual);
-            for field in [&model, &text, &[&text[..], b"5"].concat()] {
-                assert_eq!(column.parse(field), parse::field(field, Spelling::Usual));
-            }
-            assert_eq!(column.stencil.is_some(), model.len() > 81);
         }
     }
     assert!(matched > 1000);

@@ -2,6 +2,7 @@
 //! text, and [`reader`] decodes the needed columns side by side.
 
 mod board_page;
+mod column_parser;
 mod cursor;
 mod levels;
 mod pages;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use super::ParquetFile;
+use super::column_parser::ColumnParser;
 use super::cursor::Cursor;
 use crate::error::ErrorKind;
 use crate::lock;
@@ -15,7 +16,6 @@ use crate::read::fields::{Fields, trim};
 use crate::read::layout::{BoardColumn, Columns};
 use crate::read::limits::MAX_ROW;
 use crate::read::row_list::{RowList, Slot};
-use crate::read::stencil::ColumnParser;
 use crate::rule::cell::Cells;
 use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
