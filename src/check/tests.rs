@@ -332,6 +332,15 @@ fn grids_read_through_a_stencil_are_those_read_carefully() {
 }
 
 #[test]
+fn a_line_end_at_the_edge_of_a_spelled_board_is_counted_on_every_path() {
+    let board = format!("{:?}", [0; 81]);
+    for row in [format!("\"{board}\r\n\";7\r\n"), format!("7,\"\n{board}\"\n")] {
+        let text = row.repeat(5);
+        assert_fast_paths_agree(text.as_bytes(), text.as_bytes(), false);
+    }
+}
+
+#[test]
 fn rows_are_those_that_the_csv_crate_reads() {
     let mut rng = Rng::with_seed(21);
     let notes = [

@@ -82,10 +82,9 @@ impl<'a> Careful<'a> {
                 memchr::memchr2(b'\n', b'\r', field).is_some()
                     && look(field, self.table.columns.spelling).likeness < Likeness::Damaged
             };
-            let has_lines_inside = || {
-                self.record().fields().any(|field| field.contains(&b'\n') || field.contains(&b'\r'))
-            };
-            if lines > 1 && (self.record().fields().any(may_hide_rows) || !has_lines_inside()) {
+            // One that was trimmed off a field may have had a row on either side.
+            let record = self.record();
+            if lines > 1 && (record.fields().any(may_hide_rows) || !record.has_line_ends()) {
                 rows.oddities.note(Oddity::SpanningRow, rows.lines);
             }
             rows.lines += lines;
