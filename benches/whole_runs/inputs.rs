@@ -5,9 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use parquet::basic::Compression;
-use parquet::data_type::{ByteArray, ByteArrayType};
-use parquet::file::properties::WriterProperties;
+use super::parquet_file;
 
 /// Puzzles and solutions. Longer inputs repeat them.
 pub struct Inputs {
@@ -70,8 +68,9 @@ impl Inputs {
                 fs::write(path.join(index.to_string()), lines.concat())
             });
         }
-        if name == "pairs.parquet" {
-            return write_parquet(&rows.collect::<Vec<_>>(), File::create(path)?)
+        if name.ends_with(".parquet") {
+            let as_lists = name == "lists.parquet";
+            return parquet_file::write(&rows.collect::<Vec<_>>(), as_lists, File::create(path)?)
                 .map_err(std::io::Error::other);
         }
         let mut file: Box<dyn Write> = Box::new(File::create(path)?);
@@ -112,33 +111,4 @@ impl Inputs {
         }
         file.write_all(end.as_bytes()).and_then(|()| file.flush())
     }
-}
-
-fn write_parquet(rows: &[&(String, String)], file: File) -> parquet::errors::Result<()> {
-    let schema = parquet::schema::parser::parse_message_type(
-        "message m { required binary puzzle (STRING); required binary solution (STRING); }",
-    )?;
-    let properties = WriterProperties::builder()
-        .set_compression(Compression::SNAPPY)
-        .set_dictionary_enabled(false)
-        .build();
-    let mut writer =
-        parquet::file::writer::SerializedFileWriter::new(file, schema.into(), properties.into())?;
-    for rows in rows.chunks(125_000) {
-        let (mut group, (puzzles, solutions)): (_, (Vec<ByteArray>, Vec<ByteArray>)) = (
-            writer.next_row_group()?,
-            rows.iter()
-                .map(|(puzzle, solution)| {
-                    (ByteArray::from(&puzzle[..]), ByteArray::from(&solution[..]))
-                })
-                .unzip(),
-        );
-        for values in [puzzles, solutions] {
-            let mut column = group.next_column()?.expect("there are two");
-            column.typed::<ByteArrayType>().write_batch(&values, None, None)?;
-            column.close()?;
-        }
-        group.close()?;
-    }
-    writer.close().map(drop)
 }

@@ -2,6 +2,7 @@
 //! of docs/performance.md. Arguments choose the rows that mention them.
 
 mod inputs;
+mod parquet_file;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -31,7 +32,7 @@ const COUNT: &str = "--rows none";
 
 /// What the input is, its file, its boards, the flags, and the baseline.
 #[rustfmt::skip]
-const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 26] = [
+const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 27] = [
     ("one board a line", "plain.txt", 5_000_000, COUNT, Some(("`cat`", r#"cat "$F""#))),
     ("one board a line", "plain.txt", 5_000_000, COUNT, Some(WC)),
     ("one board a line", "plain.txt", 5_000_000, "", Some(WC)),
@@ -51,6 +52,7 @@ const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 26] = [
     ("JSON Lines with solutions", "pairs.jsonl", 1_000_000, COUNT, Some(DUCKDB)),
     ("a JSON list with solutions", "pairs.json", 1_000_000, COUNT, Some(DUCKDB)),
     ("Parquet with solutions, snappy", "pairs.parquet", 1_000_000, COUNT, Some(DUCKDB)),
+    ("the same Parquet, as lists of integers", "lists.parquet", 500_000, COUNT, Some(DUCKDB)),
     ("distinct boards", "plain.txt", 1_000_000, "--rows none --duplicates", Some(SORT)),
     ("distinct boards", "plain.txt", 1_000_000, "--rows none --duplicates --match symmetry", Some(SORT)),
     ("minimal puzzles", "proper.txt", 100_000, "-j1 --unique-solution", None),
