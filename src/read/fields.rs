@@ -95,10 +95,6 @@ impl<'a> Record<'a> {
         (0..self.width()).map(move |index| self.field(index))
     }
 
-    pub fn has_line_ends(self) -> bool {
-        self.fields().any(|field| memchr::memchr2(b'\n', b'\r', field).is_some())
-    }
-
     pub fn is_blank(self) -> bool {
         self.spans.iter().all(Range::is_empty)
     }

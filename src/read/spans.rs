@@ -67,7 +67,10 @@ impl LineCounter {
         skipped: Range<usize>,
         rows: &RowList,
     ) -> Option<(Oddity, u32)> {
-        let oddity = oddity_of_skipped(Some(&text[skipped.clone()]).filter(|it| it.len() >= 81)?)?;
+        if skipped.len() < 81 {
+            return None;
+        }
+        let oddity = oddity_of_skipped(&text[skipped.clone()])?;
         Some((oddity, rows.lines + self.lines_to(text, skipped.start, rows)))
     }
 

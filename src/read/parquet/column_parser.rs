@@ -21,9 +21,6 @@ impl ColumnParser {
 
     /// The same as [`parse::field`].
     pub fn parse(&mut self, field: &[u8]) -> Result<Cells, ParseError> {
-        if let Some(cells) = self.spelling.plain_cells(field) {
-            return Ok(*cells);
-        }
         if let Some(stencil) = self.stencil.as_ref().filter(|it| it.length() == field.len())
             && let Some(cells) = self.kernel.vectorised(
                 #[inline(always)]

@@ -4,7 +4,6 @@ use super::shape::Table;
 use super::splitter::Splitter;
 use crate::error::ErrorKind;
 use crate::read::fields::{Fields, Record};
-use crate::read::layout::likeness::{Likeness, look};
 use crate::read::limits::MAX_ROW;
 use crate::read::lines::{line_at, without_ends};
 use crate::read::row_list::{Oddity, RowList};
@@ -77,14 +76,7 @@ impl<'a> Careful<'a> {
             let (board, solution) = self.table.columns.store_boards(self.record(), rows);
             rows.push(start..end, board, solution);
             rows.careful_rows += 1;
-            // A line end inside a board is how it is printed, and hides nothing.
-            let may_hide_rows = |field: &[u8]| {
-                memchr::memchr2(b'\n', b'\r', field).is_some()
-                    && look(field, self.table.columns.spelling).likeness < Likeness::Damaged
-            };
-            // One that was trimmed off a field may have had a row on either side.
-            let record = self.record();
-            if lines > 1 && (record.fields().any(may_hide_rows) || !record.has_line_ends()) {
+            if lines > 1 && self.table.may_hide_rows(self.record()) {
                 rows.oddities.note(Oddity::SpanningRow, rows.lines);
             }
             rows.lines += lines;

@@ -105,6 +105,15 @@ impl Table {
             && !self.marked_id.as_ref().is_some_and(is_marked_row)
     }
 
+    /// Whether a record that spans lines deserves a warning. A line end inside a board is how that is
+    /// printed, and hides nothing. One that was trimmed off a field may have had a row on either side.
+    pub fn may_hide_rows(&self, record: Record) -> bool {
+        let has_a_line_end = |field: &&[u8]| memchr::memchr2(b'\n', b'\r', field).is_some();
+        let mut spanning = record.fields().filter(has_a_line_end).peekable();
+        spanning.peek().is_none()
+            || spanning.any(|field| look(field, self.columns.spelling).likeness < Likeness::Damaged)
+    }
+
     /// Whether the row has more boards than the table has columns for, as when a line end was lost.
     pub fn has_an_extra_board(&self, row: &[u8]) -> bool {
         count_boards(row, self.is_plain) > self.boards_in_a_row

@@ -79,9 +79,9 @@ impl SpelledRows {
             _ => OtherTails::None,
         };
         let tail = text[at..model.end as usize].to_vec();
-        // A line end at the very edge of a board gets a warning, which only the careful path gives.
+        // Only the careful path warns, so a row that deserves a warning is no model.
         let is_plain = lines == rows.lines - model.line
-            && (lines == 1 || record.has_line_ends())
+            && (lines == 1 || !table.may_hide_rows(record))
             && tail.ends_with(b"\n")
             && !text[model.start as usize..].starts_with(BOM);
         let solution_first = used[0].0 != columns.board;
