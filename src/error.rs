@@ -3,8 +3,8 @@
 use std::{fmt, io};
 
 use crate::escape::listed;
-use crate::hints::{Column, Role};
 use crate::place::Place;
+use crate::stated::{Column, Role};
 
 /// One piece of trouble: its [kind](Error::kind), and where it was.
 ///

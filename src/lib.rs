@@ -27,14 +27,16 @@
 mod check;
 mod error;
 mod escape;
-mod hints;
 #[cfg(any(test, feature = "bench-stages"))]
 #[doc(hidden)]
 pub mod internals;
+mod notation;
 mod place;
 mod read;
 mod report;
 mod rule;
+mod stated;
+mod sync;
 #[cfg(test)]
 mod testing;
 mod warning;
@@ -43,7 +45,7 @@ pub use check::builder::Check;
 pub use check::options::Options;
 pub use check::sinks::Progress;
 pub use error::{Error, ErrorKind};
-pub use hints::{Column, Delimiter, Role, SolutionColumn};
+pub use notation::damage::ParseError;
 pub use place::Place;
 pub use read::source::input::Input;
 pub use report::finding::Finding;
@@ -52,17 +54,11 @@ pub use report::summary::{Incomplete, Summary};
 pub use rule::board::Board;
 pub use rule::cell::{Cell, Unit};
 pub use rule::conflict::Conflict;
-pub use rule::damage::ParseError;
 pub use rule::difficulty::Difficulty;
 pub use rule::kernel::Kernel;
 pub use rule::matching::Matching;
 pub use rule::reason::Reason;
 pub use rule::solver::Solutions;
 pub use rule::status::Status;
+pub use stated::{Column, Delimiter, Role, SolutionColumn};
 pub use warning::{Warning, WarningKind};
-
-/// If a caller's closure panics, the other threads finish their stage, and rayon then passes the
-/// panic on. A second panic about the lock would only hide it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

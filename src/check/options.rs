@@ -3,11 +3,11 @@
 use std::num::NonZeroUsize;
 
 use crate::error::ErrorKind;
-use crate::hints::{Column, Delimiter, Hints, SolutionColumn, can_separate};
 use crate::report::checked::Selection;
 use crate::report::results::{ResultColumn, ResultTable};
 use crate::rule::kernel::Kernel;
 use crate::rule::matching::Matching;
+use crate::stated::{Column, Delimiter, SolutionColumn, Stated, can_separate};
 
 const MAX_THREADS: usize = 1024;
 
@@ -64,16 +64,16 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn hints(&self) -> Result<Hints, ErrorKind> {
+    pub(crate) fn stated(&self) -> Result<Stated, ErrorKind> {
         if matches!(self.delimiter, Some(Delimiter::Byte(byte)) if !can_separate(byte)) {
             return Err(ErrorKind::BadDelimiter);
         }
-        Ok(Hints {
+        Ok(Stated {
             board: self.column.clone(),
             solution: self.solution.clone(),
             carried: self.with_columns.clone(),
             delimiter: self.delimiter,
-            ..Hints::default()
+            ..Stated::default()
         })
     }
 

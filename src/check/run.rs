@@ -16,12 +16,12 @@ use super::stages::join::Joining;
 use super::stages::look_up::LookingUp;
 use super::stages::read::Reading;
 use crate::error::{Error, ErrorKind};
-use crate::hints::{Hints, SolutionColumn};
 use crate::read::dump::ReadSettings;
 use crate::read::source::file::Meter;
 use crate::read::source::input::Input;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
+use crate::stated::{SolutionColumn, Stated};
 use crate::warning::Warning;
 
 /// Returns the trouble that was met on the way, or fails if the run cannot start.
@@ -55,42 +55,42 @@ pub fn run<'a>(
     let analysing = Analysing::new(options, kernel, has_index, sinks);
 
     let mut for_inputs = ReadSettings {
-        hints: options.hints()?,
+        stated: options.stated()?,
         kernel,
         threads,
         small_blocks: analysing.is_slow(false),
         block_size: options.block_size,
     };
-    let against_hints = Hints {
+    let against_stated = Stated {
         solution: SolutionColumn::None,
         tie_breaker: options.column.clone(),
-        ..Hints::default()
+        ..Stated::default()
     };
     let for_against = ReadSettings {
-        hints: against_hints,
+        stated: against_stated,
         small_blocks: analysing.is_slow(true),
         ..for_inputs.clone()
     };
     let solutions = solutions.map(|input| {
         // A solution column that was named is then one of that file.
-        let hints = Hints {
-            board: for_inputs.hints.solution_column().cloned(),
+        let stated = Stated {
+            board: for_inputs.stated.solution_column().cloned(),
             has_solution_file: true,
-            ..Hints::default()
+            ..Stated::default()
         };
-        let hints = Hints {
-            solution: if hints.board.is_some() {
+        let stated = Stated {
+            solution: if stated.board.is_some() {
                 SolutionColumn::None
             } else {
                 SolutionColumn::Auto
             },
-            ..hints
+            ..stated
         };
-        for_inputs.hints.solution = SolutionColumn::None;
-        for_inputs.hints.has_solution_file = true;
+        for_inputs.stated.solution = SolutionColumn::None;
+        for_inputs.stated.has_solution_file = true;
         SolutionFile::open(
             input,
-            &ReadSettings { hints, threads: 1, small_blocks: false, ..for_against.clone() },
+            &ReadSettings { stated, threads: 1, small_blocks: false, ..for_against.clone() },
             &meter,
         )
     });

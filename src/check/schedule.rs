@@ -11,7 +11,7 @@ use super::job::{Job, Unopened};
 use super::queue::{Fetch, Position, Queue};
 use super::stages::read::Reading;
 use super::stages::{Flow, Order, Stage};
-use crate::lock;
+use crate::sync::lock;
 
 /// A job, and how far it has come.
 struct Ticket<'a> {

@@ -1,13 +1,13 @@
 //! Reads solutions from a file of their own, as many at a time as a batch has rows.
 
 use crate::error::{Error, ErrorKind};
+use crate::notation::damage::ParseError;
 use crate::read::batch::Batch;
 use crate::read::dump::{Dump, ReadSettings};
 use crate::read::open::{Found, open};
 use crate::read::source::file::Meter;
 use crate::read::source::input::{Input, Source};
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 
 pub struct SolutionFile<'a> {
     pub name: String,

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
-use crate::hints::Hints;
 use crate::internals::assert_fast_paths_agree;
 use crate::read::batch::Batch;
 use crate::read::table::{self, Sample};
 use crate::read::text::Format;
+use crate::stated::Stated;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
 use crate::{Check, Column, Delimiter, Input, Kernel, Options, SolutionColumn, Status};
 
@@ -198,7 +198,8 @@ fn guessed_rows_are_the_rows_read_carefully() {
         let mut text = sample.clone();
         mutate(&mut text, rng.usize(..6), &mut rng);
         guessed += assert_fast_paths_agree(&sample, &text, false)[0];
-        all += crate::read::lines::lines(&sample).filter(|line| line.content.len() > 80).count();
+        all +=
+            crate::read::text::lines::lines(&sample).filter(|line| line.content.len() > 80).count();
     }
     assert!(guessed * 2 > all, "only {guessed} of {all} rows took a fast path");
 }
@@ -239,10 +240,10 @@ fn each_fast_path_takes_its_shape() {
                 row.replace(place, &spaced(*cells, gap))
             });
         }
-        let hints = Hints::default();
-        assert!(table::layout_from_first_rows(text.as_bytes(), &hints).is_some(), "{shape}");
+        let stated = Stated::default();
+        assert!(table::layout_from_first_rows(text.as_bytes(), &stated).is_some(), "{shape}");
         let (table, ..) =
-            table::find(&Sample::best(text.as_bytes(), &hints), true, &hints).unwrap();
+            table::find(&Sample::best(text.as_bytes(), &stated), true, &stated).unwrap();
         let mut batch = Batch::of_text(text.as_bytes());
         table.parse(Kernel::best(), &mut batch);
         assert_eq!(batch.verdicts.statuses, [Status::Valid; 200], "{shape}");
@@ -256,11 +257,11 @@ fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
     let (mut rng, mut shortcuts) = (Rng::with_seed(26), 0);
     for _ in 0..500 {
         let mut text = random_table(&mut rng);
-        let hints = Hints::default();
+        let stated = Stated::default();
         let damage = rng.usize(..2);
         mutate(&mut text, damage, &mut rng);
-        if let Some(quick) = table::layout_from_first_rows(&text, &hints) {
-            let plain = table::layout(&Sample::best(&text, &hints), true, &hints).unwrap();
+        if let Some(quick) = table::layout_from_first_rows(&text, &stated) {
+            let plain = table::layout(&Sample::best(&text, &stated), true, &stated).unwrap();
             // One stray comma makes a list a table of one column, which is read the same.
             let [quick, plain] = [quick, plain].map(|it| {
                 (
@@ -483,7 +484,7 @@ fn random_bytes_never_panic_and_every_line_is_accounted_for() {
         if found.trouble.is_empty() && is_table && !text.contains(&b'"') {
             assert_eq!(
                 found.boards + found.skipped_lines,
-                crate::read::lines::lines(&text).count() as u64
+                crate::read::text::lines::lines(&text).count() as u64
             );
             complete += 1;
         }

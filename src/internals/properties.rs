@@ -1,14 +1,14 @@
 //! What must hold for any bytes at all. The unit tests and the fuzz targets both ask for it.
 
-use crate::hints::Hints;
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
+use crate::notation::stencil::Stencil;
 use crate::read::batch::Batch;
+use crate::read::batch::rows::Oddity;
 use crate::read::grids;
-use crate::read::row_list::Oddity;
-use crate::read::stencil::Stencil;
 use crate::read::table::{self, Sample};
 use crate::read::text::Format;
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
+use crate::stated::Stated;
 use crate::{Board, Kernel, Options};
 
 /// Puts a block's edge every so many bytes.
@@ -37,7 +37,7 @@ fn outline(batch: &Batch) -> impl PartialEq + use<> {
 /// Reads `text` by the fast paths and carefully: as the table that `sample` is, and as grids. Returns
 /// how many rows the fast paths took of each.
 pub fn assert_fast_paths_agree(sample: &[u8], text: &[u8], is_seamless: bool) -> [usize; 2] {
-    let (hints, mut fast_rows) = (Hints::default(), [0; 2]);
+    let (stated, mut fast_rows) = (Stated::default(), [0; 2]);
     let mut compare = |kind: usize,
                        careful: &dyn Fn(&mut Batch),
                        fast: &dyn Fn(Kernel, &mut Batch)| {
@@ -54,7 +54,7 @@ pub fn assert_fast_paths_agree(sample: &[u8], text: &[u8], is_seamless: bool) ->
             fast_rows[kind] = found.rows.count().saturating_sub(found.rows.careful_rows);
         }
     };
-    if let Ok((table, ..)) = table::find(&Sample::best(sample, &hints), true, &hints) {
+    if let Ok((table, ..)) = table::find(&Sample::best(sample, &stated), true, &stated) {
         compare(0, &|batch| table.split_carefully(Kernel::SCALAR, batch), &|kernel, batch| {
             table.parse(kernel, batch)
         });

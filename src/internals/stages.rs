@@ -1,12 +1,12 @@
 //! Runs single stages on one batch, for benches/.
 
 use crate::check::stages::analyse::locate_repeats;
-use crate::hints::Hints;
 use crate::read::batch::Batch;
 use crate::read::table::{self, Sample, Table};
 use crate::read::text::Format;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::origin::{Origin, Origins};
+use crate::stated::Stated;
 use crate::{Kernel, Options};
 
 /// A block of a table, parsed once already.
@@ -19,9 +19,9 @@ pub struct TableBatch {
 
 impl TableBatch {
     pub fn new(dump: &[u8]) -> TableBatch {
-        let hints = Hints::default();
+        let stated = Stated::default();
         let (table, start, _) =
-            table::find(&Sample::best(dump, &hints), true, &hints).expect("a dump with boards");
+            table::find(&Sample::best(dump, &stated), true, &stated).expect("a dump with boards");
         let mut batch = TableBatch {
             table,
             batch: Batch::of_text(&dump[start..]),

@@ -2,19 +2,19 @@
 
 use super::batch::Batch;
 use super::layout::Columns;
-use super::lines::{count_ends, lines};
-use super::row_list::{Oddities, Stop, oddity_of_skipped};
 use crate::error::{Error, ErrorKind};
-use crate::hints::Hints;
+use crate::notation::spelling::Spelling;
 use crate::place::Numbering;
+use crate::read::batch::rows::{Oddities, Stop, oddity_of_skipped};
+use crate::read::text::lines::{count_ends, lines};
 use crate::rule::kernel::Kernel;
-use crate::rule::spelling::Spelling;
+use crate::stated::Stated;
 use crate::warning::WarningKind;
 
 /// What a reader needs to know about the run.
 #[derive(Clone)]
 pub struct ReadSettings {
-    pub hints: Hints,
+    pub stated: Stated,
     pub kernel: Kernel,
     pub threads: usize,
     /// Each board will take long to check, so blocks should be small enough to share out evenly.

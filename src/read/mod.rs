@@ -6,23 +6,16 @@
 
 pub mod batch;
 pub mod dump;
-pub mod fields;
 pub mod grids;
 mod guard;
 pub mod json;
 pub mod layout;
 pub mod limits;
-pub mod line_kind;
-pub mod lines;
 mod npy;
 pub mod open;
 #[cfg(feature = "parquet")]
 mod parquet;
-pub mod row_list;
 pub mod source;
-mod spans;
-pub mod stencil;
 pub mod table;
 pub mod text;
-pub mod verdicts;
 mod xml;

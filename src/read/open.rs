@@ -4,7 +4,6 @@ use super::batch::Batch;
 use super::dump::{Dump, ReadSettings};
 use super::json::{self, Framing, Sniff};
 use super::limits::{MAX_ROW, SAMPLE_SIZE};
-use super::lines::{after_last_end, lines};
 use super::source::block::Block;
 use super::source::content::Content;
 use super::source::file::Meter;
@@ -13,8 +12,9 @@ use super::source::{compression, refusal, zip};
 use super::text::{self, Layout};
 use super::{grids, npy, table, xml};
 use crate::error::{Error, ErrorKind};
-use crate::hints::Hints;
 use crate::place::Place;
+use crate::read::text::lines::{after_last_end, lines};
+use crate::stated::Stated;
 
 pub enum Found<'a> {
     Dump(Box<Dump<'a>>),
@@ -52,10 +52,10 @@ pub fn open<'a>(
     }
     let content = compression::unpack(content, block).map_err(ErrorKind::Read)?;
     let (content, layout) = if npy::is_npy(block.text()) {
-        npy::layout(content, block, &settings.hints)
+        npy::layout(content, block, &settings.stated)
             .map_err(|kind| or_failure(kind.into(), block))?
     } else {
-        let layout = layout_of_text(&content, block, &settings.hints)
+        let layout = layout_of_text(&content, block, &settings.stated)
             .map_err(|error| or_failure(error, block))?;
         (content, layout)
     };
@@ -67,23 +67,23 @@ fn or_failure(error: Error, block: &mut Block) -> Error {
     block.failure.take().map_or(error, |failure| ErrorKind::Read(failure).into())
 }
 
-fn layout_of_text(content: &Content, block: &mut Block, hints: &Hints) -> Result<Layout, Error> {
+fn layout_of_text(content: &Content, block: &mut Block, stated: &Stated) -> Result<Layout, Error> {
     if let Some(refused) = refusal::by_content(block.text()) {
         return Err(refused.into());
     }
     let as_json = |framing| {
-        move |block: &Block| json::layout(block.text(), block.reaches_the_end(), framing, hints)
+        move |block: &Block| json::layout(block.text(), block.reaches_the_end(), framing, stated)
     };
     if xml::is_xml(block.text()) {
         return layout_of_records(content, block, |block| {
-            xml::layout(block.text(), block.reaches_the_end(), hints)
+            xml::layout(block.text(), block.reaches_the_end(), stated)
         });
     }
     match json::sniff(block.text(), block.reaches_the_end()) {
         Sniff::Certainly(framing) => layout_of_records(content, block, as_json(framing)),
-        Sniff::No => layout_of_lines(content, block, hints),
+        Sniff::No => layout_of_lines(content, block, stated),
         Sniff::Possibly => {
-            layout_of_lines(content, block, hints).or_else(|error| match error.kind() {
+            layout_of_lines(content, block, stated).or_else(|error| match error.kind() {
                 ErrorKind::NoBoards { .. } => {
                     layout_of_records(content, block, as_json(Framing::Document))
                 }
@@ -114,7 +114,7 @@ fn whole_lines(block: &Block) -> &[u8] {
 }
 
 /// A table, or nine-line grids.
-fn layout_of_lines(content: &Content, block: &mut Block, hints: &Hints) -> Result<Layout, Error> {
+fn layout_of_lines(content: &Content, block: &mut Block, stated: &Stated) -> Result<Layout, Error> {
     if !block.is_last
         && (whole_lines(block).len() < SAMPLE_SIZE / 2 || lines(block.text()).nth(8).is_none())
     {
@@ -127,16 +127,16 @@ fn layout_of_lines(content: &Content, block: &mut Block, hints: &Hints) -> Resul
         if is_whole && sample.trim_ascii().is_empty() {
             return Err(ErrorKind::no_boards(": it is empty"));
         }
-        if let Some(layout) = table::layout_from_first_rows(sample, hints) {
+        if let Some(layout) = table::layout_from_first_rows(sample, stated) {
             return Ok(layout);
         }
-        let rows = table::Sample::best(sample, hints);
+        let rows = table::Sample::best(sample, stated);
         match grids::layout(sample, is_whole, rows.lines_with_boards()) {
-            Some(_) if hints.name_columns() => {
+            Some(_) if stated.name_columns() => {
                 Err(ErrorKind::NoColumns { contents: "nine-line grids" })
             }
             Some(layout) => Ok(layout),
-            None => table::layout(&rows, is_whole, hints),
+            None => table::layout(&rows, is_whole, stated),
         }
     };
     let layout = find();

@@ -6,16 +6,16 @@ use std::sync::Arc;
 
 use super::checked::Checked;
 use super::origin::Origin;
+use crate::notation::damage::ParseError;
 use crate::place::{Numbering, Place};
-use crate::read::lines::lines;
-use crate::read::row_list::Row;
+use crate::read::batch::rows::Row;
+use crate::read::text::lines::lines;
+use crate::report::solution_fault::SolutionFault;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::Conflict;
-use crate::rule::damage::ParseError;
 use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
-use crate::rule::solution::SolutionFault;
 use crate::rule::status::Status;
 
 /// What a [`Check`](crate::Check) found in one row: a line of the results.

@@ -1,10 +1,10 @@
 //! How one input was read.
 
 use crate::escape::printable;
+use crate::notation::spelling::Spelling;
 use crate::place::Numbering;
 use crate::read::dump::Description;
 use crate::read::layout::BoardColumn;
-use crate::rule::spelling::Spelling;
 
 /// One input, or one file in a folder or a zip.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -8,5 +8,6 @@ pub mod input_summary;
 pub mod keep;
 pub mod origin;
 pub mod results;
+pub mod solution_fault;
 pub mod summary;
 pub mod totals;

@@ -1,14 +1,11 @@
 //! One board whose characters have been checked.
 
 use std::fmt;
-use std::str::FromStr;
 
-use super::cell::{Cell, Cells, digit_of, is_digit};
+use super::bits::ones;
+use super::cell::{Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
-use super::damage::{Damage, ParseError};
-use super::kernel::scalar;
-use super::parse;
-use super::spelling::Spelling;
+use super::kernel::{EMPTY_BOARD, Kernel, LANES, scalar};
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///
@@ -32,26 +29,6 @@ impl Board {
     /// Every character that is not a digit becomes a blank.
     pub(crate) fn from_cells(cells: &Cells) -> Board {
         Board(cells.map(|byte| if is_digit(byte) { byte } else { b'.' }))
-    }
-
-    /// The board with these cells in reading order, with 0 for a blank.
-    ///
-    /// ```
-    /// let mut digits = [0; 81];
-    /// digits[1] = 7;
-    /// assert!(ninefold::Board::from_digits(digits)?.to_string().starts_with(".7."));
-    /// assert!(ninefold::Board::from_digits([10; 81]).is_err());
-    /// # Ok::<(), ninefold::ParseError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If a number is above 9.
-    pub fn from_digits(digits: [u8; 81]) -> Result<Board, ParseError> {
-        match digits.iter().position(|&digit| digit > 9) {
-            Some(at) => Err(Damage::WideCell(Cell(at as u8)).into()),
-            None => Ok(Board::from_cells(&digits.map(|digit| b'0' + digit))),
-        }
     }
 
     pub(crate) fn cells(&self) -> &Cells {
@@ -90,11 +67,19 @@ impl Board {
     }
 }
 
-impl FromStr for Board {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Board, ParseError> {
-        parse::field(text.trim().as_bytes(), Spelling::Usual).map(|cells| Board::from_cells(&cells))
+impl Kernel {
+    /// [`Board::is_valid`] for each board, on the calling thread.
+    pub fn validate(self, boards: &[Board]) -> Vec<bool> {
+        let mut valid = Vec::with_capacity(boards.len() + LANES);
+        let mut batch = [EMPTY_BOARD; LANES];
+        for boards in boards.chunks(LANES) {
+            batch.iter_mut().zip(boards).for_each(|(cells, board)| *cells = board.cells());
+            let (repeats, first) = (self.scan(&batch).repeats, valid.len());
+            valid.extend_from_slice(&[true; LANES]);
+            ones(repeats).for_each(|lane| valid[first + lane] = false);
+        }
+        valid.truncate(boards.len());
+        valid
     }
 }
 

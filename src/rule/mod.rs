@@ -6,15 +6,10 @@ pub(crate) mod board;
 pub(crate) mod canonical;
 pub(crate) mod cell;
 pub(crate) mod conflict;
-pub(crate) mod damage;
 pub(crate) mod difficulty;
 #[allow(unsafe_code)]
 pub(crate) mod kernel;
 pub(crate) mod matching;
-pub(crate) mod parse;
 pub(crate) mod reason;
-pub(crate) mod solution;
 pub(crate) mod solver;
-pub(crate) mod spelling;
 pub(crate) mod status;
-pub(crate) mod symbols;

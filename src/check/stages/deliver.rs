@@ -8,7 +8,6 @@ use super::{Flow, Order, Stage};
 use crate::check::job::{Group, Job, Opened};
 use crate::check::sinks::{Progress, Sinks};
 use crate::error::{Error, ErrorKind};
-use crate::lock;
 use crate::read::dump::{Dump, Removal};
 use crate::read::source::file::Meter;
 use crate::report::checked::{Checked, Selection};
@@ -18,6 +17,7 @@ use crate::report::keep::Keeper;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::report::totals::Totals;
+use crate::sync::lock;
 use crate::warning::{Warning, WarningKind};
 
 /// More files than this that are passed over share one warning.

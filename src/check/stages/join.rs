@@ -6,9 +6,9 @@ use super::{Flow, Order, Stage};
 use crate::check::job::Job;
 use crate::check::solution_file::SolutionFile;
 use crate::error::ErrorKind;
-use crate::lock;
 use crate::report::origin::{Origin, Origins};
 use crate::rule::kernel::Kernel;
+use crate::sync::lock;
 
 pub struct Joining<'s, 'a> {
     origins: &'s Origins,

@@ -6,8 +6,8 @@ use super::{Flow, Order, Stage};
 use crate::check::index::Shard;
 use crate::check::job::Job;
 use crate::error::ErrorKind;
-use crate::lock;
 use crate::rule::status::Status;
+use crate::sync::lock;
 
 /// How many keys have their buckets pulled into the cache at a time.
 const FETCHED_AHEAD: usize = 64;

@@ -2,8 +2,8 @@
 
 use crate::check::job::Job;
 use crate::place::Numbering;
+use crate::read::batch::rows::{Oddities, Oddity};
 use crate::read::dump::Dump;
-use crate::read::row_list::{Oddities, Oddity};
 use crate::report::totals::Totals;
 use crate::rule::status::Status;
 use crate::warning::WarningKind;

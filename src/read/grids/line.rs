@@ -1,13 +1,13 @@
 //! What one line of a file of grids is.
 
-use crate::read::fields::trim;
-use crate::read::line_kind::{after_comment_marker, holds_a_board, resembles_a_grid_row};
+use crate::notation::damage::ParseError;
+use crate::notation::parse::{self, OTHER_SIDES};
+use crate::notation::spelling::Spelling;
+use crate::notation::symbols::{Symbols, decoration_length, is_ruler};
+use crate::read::batch::fields::trim;
+use crate::read::text::line_kind::{after_comment_marker, holds_a_board, resembles_a_grid_row};
 use crate::rule::bits::count;
 use crate::rule::cell::{Cells, all_cells, is_cell};
-use crate::rule::damage::ParseError;
-use crate::rule::parse::{self, OTHER_SIDES};
-use crate::rule::spelling::Spelling;
-use crate::rule::symbols::{Symbols, decoration_length, is_ruler};
 
 /// How a file draws its grids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

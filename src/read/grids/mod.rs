@@ -9,11 +9,11 @@ pub use line::Style;
 
 use super::dump::Description;
 use super::layout::{doubts, spelling};
-use super::lines::lines;
 use super::text::Layout;
+use crate::notation::spelling::{Mark, Spelling};
+use crate::notation::symbols::Symbols;
+use crate::read::text::lines::lines;
 use crate::rule::cell::{Cells, is_blank};
-use crate::rule::spelling::{Mark, Spelling};
-use crate::rule::symbols::Symbols;
 use line::{EmptyRows, LineKind};
 use pieces::{Pieces, Reach};
 

@@ -7,11 +7,11 @@
 use std::collections::VecDeque;
 
 use super::line::{EmptyRows, LineKind, RowDamage, Style};
+use crate::notation::damage::{Damage, ParseError};
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::line_at;
+use crate::read::text::lines::line_at;
 use crate::rule::board::Board;
 use crate::rule::cell::{Cell, Cells};
-use crate::rule::damage::{Damage, ParseError};
 
 /// The most rows that one damaged grid is taken to have.
 const MOST_ROWS: usize = 13;

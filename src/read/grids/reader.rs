@@ -3,13 +3,13 @@
 use super::line::{LineKind, Style};
 use super::pieces::{Halt, Pieces, Reach, keeps_the_rule};
 use crate::error::ErrorKind;
+use crate::notation::stencil::{Misses, Stencil};
 use crate::read::batch::Batch;
+use crate::read::batch::rows::{RowList, Slot};
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::{Line, after_last_end, after_next_end, line_at, lines};
-use crate::read::row_list::{RowList, Slot};
 use crate::read::source::block::Block;
-use crate::read::stencil::{Misses, Stencil};
 use crate::read::text::Format;
+use crate::read::text::lines::{Line, after_last_end, after_next_end, line_at, lines};
 use crate::rule::kernel::Kernel;
 
 impl Format for Style {

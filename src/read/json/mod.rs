@@ -12,14 +12,14 @@ mod walk;
 
 use super::dump::{Description, Removal};
 use super::layout::doubts;
-use super::lines::{BOM, lines};
 use super::text::Layout;
 use crate::error::{Error, ErrorKind};
-use crate::hints::Hints;
+use crate::notation::spelling::Spelling;
 use crate::place::Numbering;
+use crate::read::text::lines::{BOM, lines};
 use crate::rule::bits::count;
 use crate::rule::cell::is_cell;
-use crate::rule::spelling::Spelling;
+use crate::stated::Stated;
 use outline::{Fault, Node, NodeKind, Text, skip_space};
 use record::Schema;
 use sample::Sample;
@@ -104,7 +104,7 @@ pub fn layout(
     bytes: &[u8],
     is_whole: bool,
     framing: Framing,
-    hints: &Hints,
+    stated: &Stated,
 ) -> Result<Layout, Error> {
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
     let bytes = &bytes[start..];
@@ -119,12 +119,12 @@ pub fn layout(
         });
     }
     let form = if framing == Framing::Lines { "JSON Lines" } else { "JSON" };
-    let (description, schema) = match sample.columns(hints)? {
+    let (description, schema) = match sample.columns(stated)? {
         Some((columns, keys_with_boards)) => (
             Description::with_columns(form, &columns),
             Some(Schema::new(columns, &keys_with_boards, sample.has_tuples)),
         ),
-        None if hints.name_columns() => {
+        None if stated.name_columns() => {
             return Err(ErrorKind::NoColumns { contents: "bare boards" }.into());
         }
         None => {

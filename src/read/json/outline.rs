@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use crate::error::{Error, ErrorKind};
+use crate::notation::spelling::Spelling;
 use crate::place::Place;
-use crate::read::fields::trim;
+use crate::read::batch::fields::trim;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::limits::MAX_DEPTH;
-use crate::read::lines::count_ends;
-use crate::rule::spelling::Spelling;
+use crate::read::text::lines::count_ends;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NodeKind {

@@ -5,17 +5,17 @@ use std::ops::{ControlFlow, Range};
 
 use super::outline::{Fault, Text, field_of, key_of, skip_space};
 use super::sample::Path;
-use crate::read::fields::{Fields, trim};
+use crate::notation::parse;
+use crate::notation::stencil::{Misses, Stencil};
+use crate::read::batch::fields::{Fields, trim};
+use crate::read::batch::rows::{RowList, Slot};
 use crate::read::layout::{BoardColumn, Columns};
 use crate::read::limits::MAX_DEPTH;
-use crate::read::line_kind::holds_a_board;
-use crate::read::row_list::{RowList, Slot};
-use crate::read::stencil::{Misses, Stencil};
+use crate::read::text::line_kind::holds_a_board;
 use crate::rule::bits::count;
 use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
-use crate::rule::parse;
 
 /// The keys of the sampled records, and what each is wanted for.
 pub struct Schema {
@@ -434,7 +434,7 @@ fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
 
 #[test]
 fn a_stencil_takes_only_json_and_reads_what_the_parser_reads() {
-    use crate::rule::spelling::Spelling;
+    use crate::notation::spelling::Spelling;
     let mut rng = fastrand::Rng::with_seed(18);
     let spellings = [("[", ", ", ",", "]"), ("\"", " ", "\\n", "\""), ("[\"", "", "\",\"", "\"]")];
     for _ in 0..2000 {

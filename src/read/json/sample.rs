@@ -5,16 +5,16 @@ use std::collections::{BTreeSet, HashMap};
 use super::Framing;
 use super::outline::{Fault, Node, NodeKind, Text, field_of, skip_space};
 use crate::error::ErrorKind;
-use crate::hints::Hints;
-use crate::read::fields::{Records, trim};
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::{Records, trim};
 use crate::read::layout::evidence::Tallies;
 use crate::read::layout::names::{self, Fit};
 use crate::read::layout::{BoardColumn, Columns, spelling};
-use crate::read::line_kind::holds_a_board;
-use crate::read::lines::{count_ends, lines};
+use crate::read::text::line_kind::holds_a_board;
+use crate::read::text::lines::{count_ends, lines};
 use crate::rule::cell::Cells;
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
+use crate::stated::Stated;
 use crate::warning::WarningKind;
 
 /// Beyond this many columns, only keys with boards get one. Some files use ids as keys.
@@ -137,7 +137,7 @@ impl<'a> Sample<'a> {
     #[allow(clippy::type_complexity)]
     pub fn columns(
         &self,
-        hints: &Hints,
+        stated: &Stated,
     ) -> Result<Option<(Columns, Vec<(Path, bool)>)>, ErrorKind> {
         let objects: Vec<&Node> = self.records.iter().filter(|record| !record.is_board()).collect();
         if objects.len() * 2 < self.records.len() {
@@ -172,7 +172,7 @@ impl<'a> Sample<'a> {
         }
         let named = paths.iter().filter(|_| !self.has_tuples);
         let names = named.map(|(path, _)| path.join(&b'.')).collect();
-        let mut columns = Columns::of_records(&table.to_vec(), names, hints)?;
+        let mut columns = Columns::of_records(&table.to_vec(), names, stated)?;
         let is_named = |column: &BoardColumn| {
             columns.with_boards.contains(column)
                 || columns.board == *column

@@ -9,16 +9,16 @@ use super::outline::{Fault, NodeKind, Text, skip_space};
 use super::record::{RecordReader, Schema};
 use super::role::{ValueRole, role_of};
 use crate::error::ErrorKind;
+use crate::notation::damage::Damage;
+use crate::notation::spelling::Spelling;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
+use crate::read::batch::rows::{Oddity, RowList, Slot};
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::{after_next_end, line_at};
-use crate::read::row_list::{Oddity, RowList, Slot};
-use crate::read::spans::{LineCounter, Span};
 use crate::read::text::Format;
-use crate::rule::damage::Damage;
+use crate::read::text::lines::{after_next_end, line_at};
+use crate::read::text::spans::{LineCounter, Span};
 use crate::rule::kernel::Kernel;
-use crate::rule::spelling::Spelling;
 
 const IS_OBJECT: u8 = 1;
 /// Every member is a record.

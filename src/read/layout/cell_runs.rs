@@ -7,12 +7,12 @@ use std::ops::Range;
 use super::column::{BoardColumn, Spread};
 use super::likeness::{Likeness, Look, MOST_CELLS, look_at_cells};
 use crate::error::ErrorKind;
-use crate::hints::{Column, Hints};
-use crate::read::fields::Record;
+use crate::notation::parse::from_values;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::Record;
 use crate::rule::board::Board;
 use crate::rule::cell::is_blank;
-use crate::rule::parse::from_values;
-use crate::rule::spelling::Spelling;
+use crate::stated::{Column, Stated};
 
 /// Enough rows to tell which alignment keeps the rule.
 const ROWS_TO_ALIGN: usize = 200;
@@ -29,7 +29,7 @@ pub fn look_anywhere(record: Record, spelling: Spelling) -> Look {
 pub fn find(
     records: &[Record],
     names: &[Vec<u8>],
-    hints: &Hints,
+    stated: &Stated,
     spelling: Spelling,
 ) -> Result<Vec<BoardColumn>, ErrorKind> {
     let is_row = |record: &Record| look_anywhere(*record, spelling).likeness > Likeness::None;
@@ -65,7 +65,7 @@ pub fn find(
         let cells_end =
             whole.clone().rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
         for run in without_gaps.into_iter().flat_map(|run| narrowed(run, is_numbered)) {
-            let first = pointed_at(&run, names, hints)
+            let first = pointed_at(&run, names, stated)
                 .map_or_else(|| best_alignment(&run, &rows, is_unused, spelling), Ok)?;
             boards.extend(
                 (first..=run.end - 81).step_by(81).map(|index| (index, cells_end.max(index + 81))),
@@ -128,12 +128,12 @@ fn narrowed(run: Range<usize>, passes: impl Fn(usize) -> bool) -> Vec<Range<usiz
 }
 
 /// Where the run's first board starts, if a flag says where one of its boards does.
-fn pointed_at(run: &Range<usize>, names: &[Vec<u8>], hints: &Hints) -> Option<usize> {
+fn pointed_at(run: &Range<usize>, names: &[Vec<u8>], stated: &Stated) -> Option<usize> {
     let index_of = |column: &Column| match column {
         Column::Number(number) => Some(number.get() - 1),
         _ => names.iter().position(|name| column.is_named(name)),
     };
-    let mut given = hints.board.iter().chain(hints.solution_column()).filter_map(index_of);
+    let mut given = stated.board.iter().chain(stated.solution_column()).filter_map(index_of);
     given
         .find(|index| (run.start..=run.end - 81).contains(index))
         .map(|index| run.start + (index - run.start) % 81)

@@ -2,11 +2,11 @@
 
 use super::likeness::{Look, is_written_cell, look, look_at_cells};
 use crate::escape::printable;
-use crate::read::fields::Record;
+use crate::notation::damage::{Damage, ParseError};
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::Record;
 use crate::rule::cell::Cells;
-use crate::rule::damage::{Damage, ParseError};
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardColumn {

@@ -4,23 +4,23 @@ use super::cell_runs;
 use super::column::BoardColumn;
 use super::evidence::{Candidate, Evidence};
 use super::names::{self, Fit};
-use crate::hints::{Hints, SolutionColumn};
-use crate::read::line_kind::{is_number, is_placeholder};
+use crate::read::text::line_kind::{is_number, is_placeholder};
 use crate::rule::bits::count;
 use crate::rule::cell::{Cells, all_cells, is_digit};
+use crate::stated::{SolutionColumn, Stated};
 use crate::warning::WarningKind;
 
 pub fn about_columns(
     evidence: &Evidence,
     board: BoardColumn,
     solution: Option<BoardColumn>,
-    hints: &Hints,
+    stated: &Stated,
 ) -> Vec<WarningKind> {
     let is_checked =
         |index: usize| board.covers(index) || solution.is_some_and(|it| it.covers(index));
     let is_solution_named =
         |column: BoardColumn| names::as_solution(evidence.name(column)) > Fit::No;
-    let wants_solutions = hints.solution != SolutionColumn::None;
+    let wants_solutions = stated.solution != SolutionColumn::None;
     let is_declined = |it: &Candidate| {
         !wants_solutions && (it.tally.is_mostly_full() || is_solution_named(it.column))
     };
@@ -47,14 +47,14 @@ pub fn about_columns(
 
     let is_full =
         evidence.candidates.iter().any(|it| it.column == board && it.tally.is_mostly_full());
-    if is_full && hints.board.is_none() && !hints.has_solution_file {
+    if is_full && stated.board.is_none() && !stated.has_solution_file {
         let lost = boardless().filter(|&column| could_be_the_puzzles(evidence, column));
         warnings.extend(some(lost.collect()).map(|columns| WarningKind::LostPuzzles { columns }));
     }
 
     let is_swapped = is_solution_named(board)
         && solution.is_some_and(|it| names::as_board(evidence.name(it)) > Fit::No);
-    if is_swapped && hints.board.is_none() {
+    if is_swapped && stated.board.is_none() {
         warnings.push(WarningKind::SwappedNames { column: board.label(evidence.names) });
     }
     if evidence.tallies.spread.boards > 0

@@ -5,9 +5,9 @@ use super::column::BoardColumn;
 use super::likeness::{Likeness, Look, look};
 use super::names::last_part;
 use crate::error::ErrorKind;
-use crate::hints::{Column, Hints, Role};
-use crate::read::fields::Record;
-use crate::rule::spelling::Spelling;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::Record;
+use crate::stated::{Column, Role, Stated};
 
 /// How many values of a column look which way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,11 +95,11 @@ impl<'a> Evidence<'a> {
     pub fn gather(
         records: &'a [Record<'a>],
         names: &'a [Vec<u8>],
-        hints: &Hints,
+        stated: &Stated,
         spelling: Spelling,
     ) -> Result<Evidence<'a>, ErrorKind> {
         let tallies = Tallies::of(records, spelling);
-        let candidates = candidates(records, &tallies, names, hints, spelling)?;
+        let candidates = candidates(records, &tallies, names, stated, spelling)?;
         Ok(Evidence { records, names, spelling, tallies, candidates })
     }
 
@@ -149,13 +149,13 @@ pub fn candidates(
     records: &[Record],
     tallies: &Tallies,
     names: &[Vec<u8>],
-    hints: &Hints,
+    stated: &Stated,
     spelling: Spelling,
 ) -> Result<Vec<Candidate>, ErrorKind> {
     let singles = tallies.by_field.iter().enumerate();
     let mut found: Vec<_> =
         singles.map(|(index, &tally)| (BoardColumn::single(index), tally)).collect();
-    for column in cell_runs::find(records, names, hints, spelling)? {
+    for column in cell_runs::find(records, names, stated, spelling)? {
         let mut tally = Tally::default();
         let reaching = records.iter().filter(|record| record.width() > column.index);
         reaching.for_each(|&record| tally.add(column.look(record, spelling)));

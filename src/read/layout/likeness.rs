@@ -1,10 +1,10 @@
 //! How much a value looks like a board.
 
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
+use crate::notation::symbols::{Symbols, is_decoration};
 use crate::rule::bits::count;
 use crate::rule::cell::{foreign_symbols, is_blank, is_digit};
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
-use crate::rule::symbols::{Symbols, is_decoration};
 
 /// This many one-cell values make a board, though perhaps a damaged one.
 pub const MOST_CELLS: usize = 60;

@@ -1,4 +1,4 @@
-//! Finds the columns of any format from a sample of its records. Pure: records, names and hints in,
+//! Finds the columns of any format from a sample of its records. Pure: records, names and stated in,
 //! [`Columns`] out.
 //!
 //! [`evidence`] counts what each column holds, by [`likeness`]. [`rules`] choose the board and the
@@ -16,11 +16,11 @@ pub mod spelling;
 
 pub use column::BoardColumn;
 
-use super::fields::Record;
-use super::row_list::{RowList, Slot};
 use crate::error::ErrorKind;
-use crate::hints::{Hints, Role, SolutionColumn};
-use crate::rule::spelling::Spelling;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::Record;
+use crate::read::batch::rows::{RowList, Slot};
+use crate::stated::{Role, SolutionColumn, Stated};
 use crate::warning::WarningKind;
 use evidence::{Evidence, Tallies};
 
@@ -45,24 +45,24 @@ impl Columns {
     pub fn choose(
         records: &[Record],
         names: Vec<Vec<u8>>,
-        hints: &Hints,
+        stated: &Stated,
         spelling: Spelling,
     ) -> Result<Columns, ErrorKind> {
-        let evidence = Evidence::gather(records, &names, hints, spelling)?;
+        let evidence = Evidence::gather(records, &names, stated, spelling)?;
         let given_solution =
-            hints.solution_column().map(|it| evidence.given(it, Role::Solution)).transpose()?;
-        let (board, board_rule) = match &hints.board {
+            stated.solution_column().map(|it| evidence.given(it, Role::Solution)).transpose()?;
+        let (board, board_rule) = match &stated.board {
             Some(column) => (evidence.given(column, Role::Board)?, None),
-            None => rules::board(&evidence, given_solution, hints)?,
+            None => rules::board(&evidence, given_solution, stated)?,
         };
         if given_solution == Some(board) {
             return Err(ErrorKind::SameColumn { column: board.label(&names) });
         }
-        let solution = match hints.solution {
+        let solution = match stated.solution {
             SolutionColumn::Auto => rules::solution(&evidence, board)?,
             _ => given_solution,
         };
-        let carried = hints.carried.iter().map(|column| evidence.index_of(column, Role::Carried));
+        let carried = stated.carried.iter().map(|column| evidence.index_of(column, Role::Carried));
         let carried = carried.collect::<Result<_, _>>()?;
         let with_boards = evidence
             .candidates
@@ -70,7 +70,7 @@ impl Columns {
             .filter(|it| it.tally.boards > 0)
             .map(|it| it.column)
             .collect();
-        let warnings = doubts::about_columns(&evidence, board, solution, hints);
+        let warnings = doubts::about_columns(&evidence, board, solution, stated);
         Ok(Columns { board, board_rule, solution, carried, names, with_boards, spelling, warnings })
     }
 
@@ -78,17 +78,17 @@ impl Columns {
     pub fn of_records(
         records: &[Record],
         names: Vec<Vec<u8>>,
-        hints: &Hints,
+        stated: &Stated,
     ) -> Result<Columns, ErrorKind> {
         let tallies = Tallies::of(records, Spelling::Usual);
         let spelling = spelling::of_records(records, &tallies);
-        if hints.board.is_none()
+        if stated.board.is_none()
             && spelling == Spelling::Usual
             && tallies.all().all(|tally| tally.board_like == 0)
         {
             return Err(ErrorKind::no_boards(""));
         }
-        Columns::choose(records, names, hints, spelling)
+        Columns::choose(records, names, stated, spelling)
     }
 
     /// Whether the field with this index is read.

@@ -5,10 +5,10 @@ use super::doubts::is_ruined;
 use super::evidence::{Candidate, Evidence, Tally};
 use super::names::{self, Fit};
 use crate::error::ErrorKind;
-use crate::hints::{Hints, Role};
 use crate::rule::bits::count;
 use crate::rule::board::Board;
 use crate::rule::cell::is_digit;
+use crate::stated::{Role, Stated};
 
 /// What the rules ask about a column.
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ const BOARD_RULES: [Rule; 9] = [
 pub fn board(
     evidence: &Evidence,
     solution: Option<BoardColumn>,
-    hints: &Hints,
+    stated: &Stated,
 ) -> Result<(BoardColumn, Option<&'static str>), ErrorKind> {
     let is_solution_named = |column| names::as_solution(evidence.name(column)) > Fit::No;
     let of_candidate = |&Candidate { column, tally, is_dense }: &Candidate| {
@@ -124,7 +124,7 @@ pub fn board(
         let mut fitting: Vec<_> =
             columns.iter().filter(|(_, it)| (rule.fits)(*it)).map(|(column, _)| *column).collect();
         let is_preferred = |column: &BoardColumn| {
-            hints.tie_breaker.as_ref().is_some_and(|it| {
+            stated.tie_breaker.as_ref().is_some_and(|it| {
                 evidence.index_of(it, Role::Board).is_ok_and(|index| index == column.index)
             })
         };

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::evidence::Tallies;
 use super::likeness::{Likeness, MOST_CELLS, look};
-use crate::read::fields::Record;
+use crate::notation::parse::from_values;
+use crate::notation::spelling::{Mark, Spelling, whole_number};
+use crate::notation::symbols::Symbols;
+use crate::read::batch::fields::Record;
 use crate::rule::board::Board;
 use crate::rule::cell::is_blank;
-use crate::rule::parse::from_values;
-use crate::rule::spelling::{Mark, Spelling, whole_number};
-use crate::rule::symbols::Symbols;
 
 /// `tallies` are those of the records in the usual spelling.
 pub fn of_records(records: &[Record], tallies: &Tallies) -> Spelling {

@@ -2,10 +2,10 @@
 
 use npyz::{Endianness, TypeChar, TypeStr};
 
+use crate::notation::damage::ParseError;
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -179,7 +179,7 @@ fn half_float(bits: u16) -> f64 {
 #[test]
 fn the_quick_ways_read_what_the_text_says() {
     let mut rng = fastrand::Rng::with_seed(17);
-    let blank = Spelling::Blank(crate::rule::spelling::Mark::new(b"-1").unwrap());
+    let blank = Spelling::Blank(crate::notation::spelling::Mark::new(b"-1").unwrap());
     for _ in 0..3000 {
         let name =
             ["|u1", "|i1", "<i2", ">u2", ">i4", "<i8", ">u8", "<f2", ">f4", "<f8"][rng.usize(..10)];

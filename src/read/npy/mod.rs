@@ -10,15 +10,15 @@ use super::batch::Batch;
 use super::dump::{Description, Removal};
 use super::layout::{doubts, spelling};
 use super::limits::{MAX_ROW, SAMPLE_SIZE};
-use super::row_list::Slot;
 use super::source::block::Block;
 use super::source::content::Content;
 use super::text::{Format, Layout};
 use crate::error::ErrorKind;
-use crate::hints::Hints;
+use crate::notation::symbols::Symbols;
 use crate::place::Numbering;
+use crate::read::batch::rows::Slot;
 use crate::rule::kernel::Kernel;
-use crate::rule::symbols::Symbols;
+use crate::stated::Stated;
 use element::Boards;
 
 /// NumPy itself refuses longer headers, and deeper ones are no array of numbers.
@@ -39,7 +39,7 @@ fn broken(detail: impl std::fmt::Display) -> ErrorKind {
 pub fn layout<'a>(
     content: Content<'a>,
     block: &mut Block,
-    hints: &Hints,
+    stated: &Stated,
 ) -> Result<(Content<'a>, Layout), ErrorKind> {
     let (header, start) = header(block.text())?;
     let DType::Plain(element) = header.dtype() else {
@@ -68,7 +68,7 @@ pub fn layout<'a>(
             )));
         }
     };
-    if hints.name_columns() {
+    if stated.name_columns() {
         return Err(ErrorKind::NoColumns { contents: "bare boards" });
     }
     let mut boards = Boards::new(&element, per_board)

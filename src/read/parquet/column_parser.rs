@@ -1,11 +1,11 @@
 //! Parses the boards of one column, through a stencil once it has seen how they are spelled.
 
-use crate::read::stencil::{Misses, Stencil};
+use crate::notation::damage::ParseError;
+use crate::notation::parse;
+use crate::notation::spelling::Spelling;
+use crate::notation::stencil::{Misses, Stencil};
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
-use crate::rule::parse;
-use crate::rule::spelling::Spelling;
 
 pub struct ColumnParser {
     kernel: Kernel,

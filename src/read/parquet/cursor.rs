@@ -13,7 +13,7 @@ use super::levels::Levels;
 use super::pages::CheckedPages;
 use super::{ParquetFile, broken, guarded};
 use crate::error::ErrorKind;
-use crate::read::fields::Fields;
+use crate::read::batch::fields::Fields;
 
 pub struct Cursor {
     reader: ColumnReader,

@@ -15,14 +15,14 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::dump::{Description, Dump, ReadSettings, Removal};
-use super::fields::{Fields, Records};
 use super::guard::without_panics;
 use super::layout::Columns;
 use super::layout::likeness::{Likeness, look};
 use super::source::file::SharedFile;
 use crate::error::{Error, ErrorKind};
+use crate::notation::spelling::Spelling;
 use crate::place::{Numbering, Place};
-use crate::rule::spelling::Spelling;
+use crate::read::batch::fields::{Fields, Records};
 use cursor::Cursor;
 use reader::{ParquetReader, map_on};
 
@@ -82,7 +82,7 @@ pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, E
         table.end_record();
     }
     let names = schema.columns().iter().map(|column| name_of(column)).collect();
-    let columns = Columns::of_records(&table.to_vec(), names, &settings.hints)?;
+    let columns = Columns::of_records(&table.to_vec(), names, &settings.stated)?;
     if columns.carried.iter().any(|&column| !is_shown_as_stored(&schema.column(column))) {
         let what = "dates, times and decimals are not carried from Parquet";
         let remedy = "carry an id, or join the results on `line`";

@@ -9,17 +9,17 @@ use super::ParquetFile;
 use super::column_parser::ColumnParser;
 use super::cursor::Cursor;
 use crate::error::ErrorKind;
-use crate::lock;
+use crate::notation::damage::ParseError;
+use crate::notation::parse;
 use crate::read::batch::Batch;
+use crate::read::batch::fields::{Fields, trim};
+use crate::read::batch::rows::{RowList, Slot};
 use crate::read::dump::{BatchReader, ReadSettings};
-use crate::read::fields::{Fields, trim};
 use crate::read::layout::{BoardColumn, Columns};
 use crate::read::limits::MAX_ROW;
-use crate::read::row_list::{RowList, Slot};
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
-use crate::rule::parse;
+use crate::sync::lock;
 
 /// About how much is decoded ahead for each thread, and for how many threads at most.
 const BYTES_PER_THREAD: usize = 24 << 20;

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use super::block::Block;
 use super::file::SharedFile;
-use crate::lock;
+use crate::sync::lock;
 
 pub type Reader<'a> = Box<dyn Read + Send + 'a>;
 

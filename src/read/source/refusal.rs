@@ -1,7 +1,7 @@
 //! Recognises the formats that are not read, so that each is refused by name.
 
 use crate::error::ErrorKind;
-use crate::read::lines::BOM;
+use crate::read::text::lines::BOM;
 
 const EXPORT: &str = "export the boards as CSV, or one to a line";
 const UNPACK: &str = "unpack it first";

@@ -3,10 +3,10 @@
 use super::shape::Table;
 use super::splitter::Splitter;
 use crate::error::ErrorKind;
-use crate::read::fields::{Fields, Record};
+use crate::read::batch::fields::{Fields, Record};
+use crate::read::batch::rows::{Oddity, RowList};
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::{line_at, without_ends};
-use crate::read::row_list::{Oddity, RowList};
+use crate::read::text::lines::{line_at, without_ends};
 
 pub struct Careful<'a> {
     table: &'a Table,

@@ -9,9 +9,9 @@ use super::dialect::{Delimited, Dialect, Spaced, after_line_end, is_line_end, pa
 use super::shape::Table;
 use super::splitter::Separator;
 use super::window;
+use crate::read::batch::rows::{Row, RowList, Slot};
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::BOM;
-use crate::read::row_list::{Row, RowList, Slot};
+use crate::read::text::lines::BOM;
 use crate::rule::kernel::Kernel;
 
 /// The fields to pass over on the way to the boards.

@@ -6,15 +6,15 @@ use super::sample::{Sample, announced_separator};
 use super::shape::is_comment;
 use super::splitter::Separator;
 use crate::error::ErrorKind;
-use crate::hints::Hints;
-use crate::read::fields::Record;
+use crate::read::batch::fields::Record;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::layout::{BoardColumn, evidence, names};
-use crate::read::line_kind::{
+use crate::read::text::line_kind::{
     after_comment_marker, holds_a_board, is_number, is_placeholder, resembles_a_grid_row,
     without_digits,
 };
 use crate::rule::cell::all_cells;
+use crate::stated::Stated;
 
 /// How many rows show what a row's other fields are like.
 const MODEL_ROWS: usize = 64;
@@ -31,12 +31,12 @@ pub struct Header {
 /// The top of a sample, seen from the columns that hold most of its boards.
 pub struct Top<'a> {
     sample: &'a Sample<'a>,
-    hints: &'a Hints,
+    stated: &'a Stated,
     columns: Vec<BoardColumn>,
 }
 
 impl<'a> Top<'a> {
-    pub fn of(sample: &'a Sample<'a>, hints: &'a Hints) -> Result<Top<'a>, ErrorKind> {
+    pub fn of(sample: &'a Sample<'a>, stated: &'a Stated) -> Result<Top<'a>, ErrorKind> {
         // Runs of one-cell columns are placed with the help of their names, so until the header is
         // known, the nearest line that is wide enough stands in for it.
         let above =
@@ -48,11 +48,11 @@ impl<'a> Top<'a> {
             &sample.rows_from(0),
             &sample.tallies,
             &names,
-            hints,
+            stated,
             sample.spelling,
         )?;
         let columns = candidates.iter().filter(|it| it.is_dense).map(|it| it.column).collect();
-        Ok(Top { sample, hints, columns })
+        Ok(Top { sample, stated, columns })
     }
 
     pub fn header(&self) -> Header {
@@ -204,7 +204,7 @@ impl<'a> Top<'a> {
             .iter()
             .take_while(|it| it.index <= record.width())
             .any(|column| names::is_known(record.field(column.index)))
-            || self.hints.columns().any(|column| record.fields().any(|name| column.is_named(name)))
+            || self.stated.columns().any(|column| record.fields().any(|name| column.is_named(name)))
     }
 
     /// R and pandas leave out the name of the index column, which shifts all the others.

@@ -19,12 +19,12 @@ pub use shape::Table;
 
 use super::dump::Description;
 use super::layout::Columns;
-use super::line_kind::after_comment_marker;
-use super::lines::{line_at, lines};
 use super::text::Layout;
 use crate::error::ErrorKind;
 use crate::escape::printable;
-use crate::hints::{Column, Hints};
+use crate::read::text::line_kind::after_comment_marker;
+use crate::read::text::lines::{line_at, lines};
+use crate::stated::{Column, Stated};
 use crate::warning::WarningKind;
 use header::Top;
 use splitter::Separator;
@@ -35,8 +35,8 @@ const MOST_TITLES: usize = 20;
 const FIRST_LINES: usize = 32;
 
 /// `is_whole` says that the sample is the entire input.
-pub fn layout(sample: &Sample, is_whole: bool, hints: &Hints) -> Result<Layout, ErrorKind> {
-    let (table, start, warnings) = find(sample, is_whole, hints)?;
+pub fn layout(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<Layout, ErrorKind> {
+    let (table, start, warnings) = find(sample, is_whole, stated)?;
     let form = match table.separator {
         Separator::Byte(b',') => Some("comma-separated".into()),
         Separator::Byte(b'\t') => Some("tab-separated".into()),
@@ -59,10 +59,10 @@ pub fn layout(sample: &Sample, is_whole: bool, hints: &Hints) -> Result<Layout, 
 pub fn find(
     sample: &Sample,
     is_whole: bool,
-    hints: &Hints,
+    stated: &Stated,
 ) -> Result<(Table, usize, Option<WarningKind>), ErrorKind> {
     // With no sign of a board, only a name, or a number and more input to come, is worth a try.
-    let is_pointed_at = match &hints.board {
+    let is_pointed_at = match &stated.board {
         Some(column @ Column::Name(_)) => sample.has_field_named(column),
         Some(Column::Number(_)) => !is_whole && !sample.text.is_empty(),
         None => false,
@@ -70,13 +70,13 @@ pub fn find(
     if sample.lines_with_boards() == 0 && !is_pointed_at {
         return Err(ErrorKind::no_boards_in_sample(is_whole));
     }
-    let header = Top::of(sample, hints)?.header();
+    let header = Top::of(sample, stated)?.header();
     if is_whole && header.first_row == sample.records.count() {
         return Err(ErrorKind::no_boards_in_sample(is_whole));
     }
     let start = sample.start_of(header.first_row);
     let rows = sample.rows_from(header.first_row);
-    let columns = Columns::choose(&rows, header.names, hints, sample.spelling)?;
+    let columns = Columns::choose(&rows, header.names, stated, sample.spelling)?;
     let is_title = |line: &[u8]| !line.is_empty() && after_comment_marker(line).is_none();
     let titles: Vec<_> = lines(&sample.text[..start])
         .map(|line| line.content.trim_ascii())
@@ -93,7 +93,7 @@ pub fn find(
 /// The shortcut for the common dump, whose layout would otherwise take longer to find than its first
 /// thousands of rows take to check. It applies if the first lines are flawless rows that give no cause
 /// for a warning, and the other lines of the sample are too like them in length to hold anything else.
-pub fn layout_from_first_rows(text: &[u8], hints: &Hints) -> Option<Layout> {
+pub fn layout_from_first_rows(text: &[u8], stated: &Stated) -> Option<Layout> {
     let (first, rest) = text.split_at(lines(text).nth(FIRST_LINES)?.start);
     let lengths = || lines(first).skip(FIRST_LINES / 4).map(|line| line.end - line.start);
     let (shortest, longest) = (lengths().min()?, lengths().max()?);
@@ -109,8 +109,8 @@ pub fn layout_from_first_rows(text: &[u8], hints: &Hints) -> Option<Layout> {
     if !is_alike || shortest < 81 {
         return None;
     }
-    let sample = Sample::best(first, hints);
-    let layout = layout(&sample, false, hints).ok()?;
+    let sample = Sample::best(first, stated);
+    let layout = layout(&sample, false, stated).ok()?;
     (layout.description.warnings.is_empty()
         && sample.is_flawless_from(layout.start, FIRST_LINES * 3 / 4))
     .then_some(layout)

@@ -5,11 +5,11 @@ use super::guess::Guesser;
 use super::shape::Table;
 use super::spelled::SpelledRows;
 use super::splitter::Separator;
+use crate::notation::stencil::Misses;
 use crate::read::batch::Batch;
-use crate::read::lines::{BOM, after_next_end};
-use crate::read::row_list::{Oddity, RowList};
-use crate::read::stencil::Misses;
+use crate::read::batch::rows::{Oddity, RowList};
 use crate::read::text::Format;
+use crate::read::text::lines::{BOM, after_next_end};
 use crate::rule::kernel::Kernel;
 use crate::rule::status::Status;
 

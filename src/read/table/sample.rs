@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use super::splitter::{Separator, Splitter};
-use crate::hints::{Column, Delimiter, Hints, can_separate};
-use crate::read::fields::{Record, Records};
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::{Record, Records};
 use crate::read::layout::evidence::{Tallies, Tally};
 use crate::read::layout::likeness::Likeness;
 use crate::read::layout::spelling;
-use crate::read::line_kind::after_comment_marker;
-use crate::read::lines::{line_at, lines, without_ends};
-use crate::rule::spelling::Spelling;
+use crate::read::text::line_kind::after_comment_marker;
+use crate::read::text::lines::{line_at, lines, without_ends};
+use crate::stated::{Column, Delimiter, Stated, can_separate};
 
 /// In order of preference.
 const SEPARATORS: &[u8] = b"\t,;|:";
@@ -27,16 +27,16 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn best(text: &'a [u8], hints: &Hints) -> Sample<'a> {
-        let sample = Sample::best_in(text, hints, Spelling::Usual);
+    pub fn best(text: &'a [u8], stated: &Stated) -> Sample<'a> {
+        let sample = Sample::best_in(text, stated, Spelling::Usual);
         match spelling::of_records(&sample.rows_from(0), &sample.tallies) {
             Spelling::Usual => sample,
-            spelling => Sample::best_in(text, hints, spelling),
+            spelling => Sample::best_in(text, stated, spelling),
         }
     }
 
-    fn best_in(text: &'a [u8], hints: &Hints, spelling: Spelling) -> Sample<'a> {
-        let given = match hints.delimiter {
+    fn best_in(text: &'a [u8], stated: &Stated, spelling: Spelling) -> Sample<'a> {
+        let given = match stated.delimiter {
             Some(Delimiter::Spaces | Delimiter::Byte(b' ')) => Some(Separator::Spaces),
             Some(Delimiter::Byte(byte)) => Some(Separator::Byte(byte)),
             None => lines(text).next().and_then(|line| announced_separator(line.content)),
@@ -58,7 +58,7 @@ impl<'a> Sample<'a> {
             });
             if !is_pointless {
                 let sample = Sample::read(text, separator, spelling);
-                if best.as_ref().is_none_or(|best| sample.score(hints) > best.score(hints)) {
+                if best.as_ref().is_none_or(|best| sample.score(stated) > best.score(stated)) {
                     best = Some(sample);
                 }
             }
@@ -117,7 +117,7 @@ impl<'a> Sample<'a> {
 
     /// Every board counts, in whichever column. So a row that has lost one field, and whose others
     /// would slide into its place between spaces, is no argument for spaces.
-    fn score(&self, hints: &Hints) -> impl Ord + use<> {
+    fn score(&self, stated: &Stated) -> impl Ord + use<> {
         let is_plausible = match self.separator {
             Separator::Byte(_) => {
                 self.splits_its_rows()
@@ -128,7 +128,7 @@ impl<'a> Sample<'a> {
         };
         (
             [self.total(|it| it.exact), self.total(|it| it.boards), self.total(|it| it.board_like)],
-            hints.columns().filter(|column| self.has_field_named(column)).count(),
+            stated.columns().filter(|column| self.has_field_named(column)).count(),
             is_plausible,
             Reverse(self.tallies.all().filter(|it| it.boards > 0).count()),
         )

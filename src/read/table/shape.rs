@@ -2,15 +2,15 @@
 
 use super::sample::{Sample, announced_separator};
 use super::splitter::Separator;
-use crate::read::fields::Record;
+use crate::notation::spelling::Spelling;
+use crate::read::batch::fields::Record;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::layout::spelling::commonest;
 use crate::read::layout::{BoardColumn, Columns};
-use crate::read::line_kind::{after_comment_marker, count_plain_boards, without_digits};
-use crate::read::lines::lines;
+use crate::read::text::line_kind::{after_comment_marker, count_plain_boards, without_digits};
+use crate::read::text::lines::lines;
 use crate::rule::bits::count;
 use crate::rule::cell::is_cell;
-use crate::rule::spelling::Spelling;
 
 #[derive(Debug)]
 pub struct Table {

@@ -6,12 +6,12 @@
 use super::dialect::{Delimited, Dialect, Spaced, after_line_end, is_line_end, pass_fields};
 use super::shape::Table;
 use super::splitter::Separator;
-use crate::read::fields::Record;
+use crate::notation::stencil::Stencil;
+use crate::read::batch::fields::Record;
+use crate::read::batch::rows::{RowList, Slot};
 use crate::read::layout::BoardColumn;
 use crate::read::limits::MAX_ROW;
-use crate::read::lines::{BOM, count_ends};
-use crate::read::row_list::{RowList, Slot};
-use crate::read::stencil::Stencil;
+use crate::read::text::lines::{BOM, count_ends};
 use crate::rule::bits::count;
 use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;

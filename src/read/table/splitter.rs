@@ -2,9 +2,9 @@
 
 use csv_core::ReadRecordResult;
 
-use crate::read::fields::{Fields, trim};
-use crate::read::line_kind::is_remark;
-use crate::read::lines::{Line, line_at};
+use crate::read::batch::fields::{Fields, trim};
+use crate::read::text::line_kind::is_remark;
+use crate::read::text::lines::{Line, line_at};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {

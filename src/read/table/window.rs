@@ -14,8 +14,8 @@
 //! ```
 
 use super::splitter::Separator;
-use crate::read::lines::BOM;
-use crate::read::row_list::{Row, Slot};
+use crate::read::batch::rows::{Row, Slot};
+use crate::read::text::lines::BOM;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
 

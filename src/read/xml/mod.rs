@@ -7,10 +7,10 @@ mod sample;
 mod walk;
 
 use super::dump::{Description, Removal};
-use super::lines::BOM;
 use super::text::Layout;
 use crate::error::Error;
-use crate::hints::Hints;
+use crate::read::text::lines::BOM;
+use crate::stated::Stated;
 use sample::Sample;
 use walk::Xml;
 
@@ -21,10 +21,10 @@ pub fn is_xml(bytes: &[u8]) -> bool {
 }
 
 /// `is_whole` says that the sample is the entire input.
-pub fn layout(bytes: &[u8], is_whole: bool, hints: &Hints) -> Result<Layout, Error> {
+pub fn layout(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<Layout, Error> {
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
     let Sample { records, columns, had_boards, numbering, record_length } =
-        Sample::of(&bytes[start..], is_whole, hints)?;
+        Sample::of(&bytes[start..], is_whole, stated)?;
     let names: Vec<_> = records
         .iter()
         .map(|(name, _)| format!("<{}>", crate::escape::printable(name.as_bytes())))

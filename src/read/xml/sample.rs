@@ -8,15 +8,15 @@ use quick_xml::events::Event;
 use super::element::Element;
 use super::events::{Events, Fault, as_utf8};
 use crate::error::{Error, ErrorKind};
-use crate::hints::Hints;
+use crate::notation::spelling::Spelling;
 use crate::place::{Numbering, Place};
-use crate::read::fields::{Records, trim};
+use crate::read::batch::fields::{Records, trim};
 use crate::read::layout::Columns;
 use crate::read::layout::likeness::{Likeness, Look, look};
 use crate::read::layout::names::{self, Fit};
-use crate::read::line_kind::holds_a_board;
-use crate::read::lines::count_ends;
-use crate::rule::spelling::Spelling;
+use crate::read::text::line_kind::holds_a_board;
+use crate::read::text::lines::count_ends;
+use crate::stated::Stated;
 
 /// Beyond this many columns, only fields with boards get one.
 const MOST_COLUMNS: usize = 512;
@@ -32,7 +32,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn of(bytes: &[u8], is_whole: bool, hints: &Hints) -> Result<Sample, Error> {
+    pub fn of(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<Sample, Error> {
         let text = as_utf8(bytes);
         let (roots, fault) = roots(&text);
         let mut repeated = HashSet::new();
@@ -78,7 +78,7 @@ impl Sample {
         let side_by_side =
             records.windows(2).any(|pair| count_ends(&bytes[pair[0].start..pair[1].start]) == 0);
         Ok(Sample {
-            columns: Columns::of_records(&table.to_vec(), column_names, hints)?,
+            columns: Columns::of_records(&table.to_vec(), column_names, stated)?,
             had_boards,
             numbering: if side_by_side { Numbering::Records } else { Numbering::Lines },
             record_length: (last.end - first.start) / records.len(),

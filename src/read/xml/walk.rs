@@ -12,13 +12,13 @@ use super::sample::board_in;
 use crate::error::ErrorKind;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
-use crate::read::fields::Fields;
+use crate::read::batch::fields::Fields;
+use crate::read::batch::rows::{Oddity, RowList};
 use crate::read::layout::Columns;
 use crate::read::limits::MAX_ROW;
-use crate::read::line_kind::holds_a_board;
-use crate::read::row_list::{Oddity, RowList};
-use crate::read::spans::{LineCounter, Span};
 use crate::read::text::Format;
+use crate::read::text::line_kind::holds_a_board;
+use crate::read::text::spans::{LineCounter, Span};
 use crate::rule::bits::count;
 use crate::rule::kernel::Kernel;
 

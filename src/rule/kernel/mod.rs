@@ -15,8 +15,6 @@ pub mod sixteen;
 mod tests;
 pub mod window;
 
-use super::bits::ones;
-use super::board::Board;
 use super::cell::Cells;
 
 /// Boards per call: the byte lanes of the widest vector.
@@ -101,20 +99,6 @@ impl Kernel {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Backend::Vector(backend) => backend.name(),
         }
-    }
-
-    /// [`Board::is_valid`] for each board, on the calling thread.
-    pub fn validate(self, boards: &[Board]) -> Vec<bool> {
-        let mut valid = Vec::with_capacity(boards.len() + LANES);
-        let mut batch = [EMPTY_BOARD; LANES];
-        for boards in boards.chunks(LANES) {
-            batch.iter_mut().zip(boards).for_each(|(cells, board)| *cells = board.cells());
-            let (repeats, first) = (self.scan(&batch).repeats, valid.len());
-            valid.extend_from_slice(&[true; LANES]);
-            ones(repeats).for_each(|lane| valid[first + lane] = false);
-        }
-        valid.truncate(boards.len());
-        valid
     }
 
     pub(crate) fn scan(self, boards: &Lanes) -> Scan {

@@ -1,6 +1,7 @@
 //! Every kernel that this CPU has, against the obvious reference.
 
 use super::*;
+use crate::rule::board::Board;
 use crate::testing::{
     THREE_BOARDS, cells, obviously_valid, puzzle_of, random_board, random_grid, share_a_unit,
 };

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::fields::Fields;
-use super::limits::MAX_BATCH_ROWS;
-use super::line_kind::{holds_a_board, resembles_a_grid_row};
 use crate::error::ErrorKind;
+use crate::notation::damage::{Damage, ParseError};
+use crate::read::limits::MAX_BATCH_ROWS;
+use crate::read::text::line_kind::{holds_a_board, resembles_a_grid_row};
 use crate::rule::cell::Cells;
-use crate::rule::damage::{Damage, ParseError};
 use crate::rule::kernel::{LANES, Lanes};
 
 /// Where a board is: in the block's text, or, if it had to be spelled out or is damaged, beside it.
@@ -50,7 +50,7 @@ pub struct Row {
 impl Row {
     /// The row `steps` lines further down, if all between are like this one.
     #[inline(always)]
-    pub(super) fn moved_down(self, steps: u32) -> Row {
+    pub(in crate::read) fn moved_down(self, steps: u32) -> Row {
         let bytes = steps * (self.end - self.start);
         Row {
             start: self.start + bytes,
@@ -115,7 +115,7 @@ pub struct Checkpoint {
 /// Where an input numbers its records, every "line" here is a record.
 #[derive(Default)]
 pub struct RowList {
-    pub(super) listed: Vec<Row>,
+    pub(in crate::read) listed: Vec<Row>,
     /// How many rows follow the first at a fixed stride. Often all do, so they are not listed.
     pub strided: u32,
     spelled: Vec<Cells>,
@@ -224,7 +224,7 @@ impl RowList {
         }
     }
 
-    pub(super) fn list_strided(&mut self) {
+    pub(in crate::read) fn list_strided(&mut self) {
         if let strided @ 1.. = std::mem::take(&mut self.strided) {
             let first = self.listed[0];
             self.listed.splice(1..1, (1..=strided).map(|steps| first.moved_down(steps)));

@@ -1,11 +1,15 @@
 //! The border between reading and checking.
 
-use super::row_list::RowList;
-use super::source::block::Block;
-use super::verdicts::Verdicts;
+pub mod fields;
+pub mod rows;
+pub mod verdicts;
+
+use crate::notation::damage::ParseError;
+use crate::read::source::block::Block;
 use crate::rule::cell::Cells;
-use crate::rule::damage::ParseError;
 use crate::rule::kernel::Kernel;
+use rows::RowList;
+use verdicts::Verdicts;
 
 /// Some thousand rows of one input, with their boards, solutions, positions and carried fields.
 ///
@@ -19,11 +23,11 @@ pub struct Batch {
     pub verdicts: Verdicts,
     /// The containers that are open, in a format that nests: where the text starts until it is
     /// parsed, and where the rows stop afterwards. What the bytes mean is the format's business.
-    pub(super) nesting: Vec<u8>,
+    pub(in crate::read) nesting: Vec<u8>,
     /// What `nesting` was taken to be at the start.
-    pub(super) assumed_nesting: Vec<u8>,
+    pub(in crate::read) assumed_nesting: Vec<u8>,
     /// The rows stopped as full, and the rest of the block is still to be parsed.
-    pub(super) is_continued: bool,
+    pub(in crate::read) is_continued: bool,
 }
 
 impl Batch {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::cell::{Cells, all_cells, is_cell};
+use crate::rule::cell::{Cells, all_cells, is_cell};
 
 /// How an input writes its cells, beyond `1` to `9` and the five usual blanks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,15 +5,19 @@
 //! record over, or ended in other containers than was assumed, the block is parsed again with the
 //! truth. So a cut only ever affects the speed.
 
+pub mod line_kind;
+pub mod lines;
+pub mod spans;
+
 use std::sync::Mutex;
 
 use super::batch::Batch;
 use super::dump::{BatchReader, Description, Dump, ReadSettings};
-use super::row_list::Stop;
 use super::source::block::Block;
 use super::source::content::{Content, Spacing};
-use crate::lock;
+use crate::read::batch::rows::Stop;
 use crate::rule::kernel::Kernel;
+use crate::sync::lock;
 
 /// Stays in a core's L2 cache from the read to the verdict.
 const BLOCK_SIZE: usize = 256 << 10;

@@ -1,9 +1,9 @@
 //! What a line or a value is, judged by itself: a comment, a placeholder, something like a board.
-//! Every reader asks here. Rulers are [`is_ruler`](crate::rule::symbols::is_ruler)'s.
+//! Every reader asks here. Rulers are [`is_ruler`](crate::notation::symbols::is_ruler)'s.
 
+use crate::notation::parse::{is_spreadsheet_error, is_spreadsheet_number};
 use crate::rule::bits::count;
 use crate::rule::cell::{all_cells, is_cell, is_digit};
-use crate::rule::parse::{is_spreadsheet_error, is_spreadsheet_number};
 
 /// What follows the `#`, `%` or `//` that the text starts with. A spreadsheet's `#N/A` has no marker.
 pub fn after_comment_marker(text: &[u8]) -> Option<&[u8]> {

@@ -1,9 +1,9 @@
 //! From a board's text to its 81 cells, or to what is wrong with it.
 
-use super::cell::{Cell, Cells, foreign_symbols, is_blank};
 use super::damage::{Damage, Hint, ParseError};
 use super::spelling::{Spelling, whole_number};
 use super::symbols::Symbols;
+use crate::rule::cell::{Cell, Cells, foreign_symbols, is_blank};
 
 /// Reads one trimmed field: 81 cells, with or without decoration.
 pub fn field(text: &[u8], spelling: Spelling) -> Result<Cells, ParseError> {
@@ -232,7 +232,7 @@ mod tests {
             let band = |cells: &[u8]| cells.chunks(9).map(row).collect::<String>();
             let text = board.cells().chunks(27).map(band).collect::<Vec<_>>().join(ruler);
             let spelling =
-                Spelling::Blank(crate::rule::spelling::Mark::new(blank.as_bytes()).unwrap());
+                Spelling::Blank(crate::notation::spelling::Mark::new(blank.as_bytes()).unwrap());
             let found =
                 field(text.trim().as_bytes(), spelling).map(|cells| Board::from_cells(&cells));
             assert_eq!(found, Ok(board), "{text}");

@@ -67,7 +67,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Default)]
-pub struct Hints {
+pub struct Stated {
     pub board: Option<Column>,
     /// Chooses the board column, but only among columns that are otherwise tied.
     pub tie_breaker: Option<Column>,
@@ -78,7 +78,7 @@ pub struct Hints {
     pub has_solution_file: bool,
 }
 
-impl Hints {
+impl Stated {
     pub fn solution_column(&self) -> Option<&Column> {
         match &self.solution {
             SolutionColumn::At(column) => Some(column),

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::lines::count_ends;
-use super::row_list::{Oddity, RowList, Stop, oddity_of_skipped};
 use crate::error::ErrorKind;
 use crate::place::Numbering;
+use crate::read::batch::rows::{Oddity, RowList, Stop, oddity_of_skipped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {

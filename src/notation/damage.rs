@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::cell::Cell;
-use super::reason::Reason;
+use crate::rule::cell::Cell;
+use crate::rule::reason::Reason;
 
 /// Why some text is not a board.
 ///

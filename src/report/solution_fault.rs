@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::cell::{Cell, Cells, digit_of, is_digit};
-use super::conflict::{self, Conflict};
-use super::damage::{Damage, Hint, ParseError};
-use super::reason::Reason;
+use crate::notation::damage::{Damage, Hint, ParseError};
+use crate::rule::cell::{Cell, Cells, digit_of, is_digit};
+use crate::rule::conflict::{self, Conflict};
+use crate::rule::reason::Reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionFault {

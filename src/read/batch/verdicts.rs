@@ -1,10 +1,10 @@
 //! Gives each row of a batch its status by the rule and by its solution.
 
-use super::row_list::{Row, RowList, Slot};
+use super::rows::{Row, RowList, Slot};
+use crate::report::solution_fault::SolutionFault;
 use crate::rule::bits::ones;
 use crate::rule::board::Board;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES, PairScan};
-use crate::rule::solution::SolutionFault;
 use crate::rule::status::Status;
 
 /// What is known of each row.

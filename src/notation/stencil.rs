@@ -111,7 +111,7 @@ impl Misses {
 
 #[test]
 fn a_stencil_reads_what_the_parser_reads() {
-    use crate::rule::{parse, spelling::Spelling};
+    use crate::notation::{parse, spelling::Spelling};
     let mut rng = fastrand::Rng::with_seed(14);
     let mut matched = 0;
     for _ in 0..3000 {
