@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::rule::cell::Cells;
-use crate::{Board, Solutions};
+use crate::rule::cell::{Cells, character_of};
+use crate::{Board, Size, Solutions};
 
 /// Valid; invalid in box 1; invalid in box 1 and column 3.
 pub const THREE_BOARDS: [&str; 3] = [
@@ -92,6 +92,35 @@ pub fn random_board(rng: &mut Rng) -> Cells {
     let mut board = puzzle_of(&shuffled(&grid, rng), rng.usize(0..=81), rng);
     for _ in 0..rng.usize(0..4) {
         board[rng.usize(..81)] = b"123456789.0_-*"[rng.usize(..14)];
+    }
+    board
+}
+
+/// Every shape of box.
+pub fn every_size() -> impl Iterator<Item = Size> {
+    (2..=12).flat_map(|rows| (2..=12).filter_map(move |columns| Size::with_box(rows, columns)))
+}
+
+/// A full grid: the regular one, with its digits relabelled.
+pub fn sized_grid(size: Size, rng: &mut Rng) -> Vec<u8> {
+    let mut labels: Vec<u8> = (1..=size.side() as u8).map(character_of).collect();
+    rng.shuffle(&mut labels);
+    let cell = |index: usize| {
+        let [row, column, _] = size.units_of(index);
+        let shift = row % size.box_rows() * size.box_columns() + row / size.box_rows();
+        labels[(shift + column) % size.side()]
+    };
+    (0..size.cells()).map(cell).collect()
+}
+
+/// With dots for blanks; valid about half of the time.
+pub fn random_sized_board(size: Size, rng: &mut Rng) -> Vec<u8> {
+    let (mut board, share) = (sized_grid(size, rng), rng.u8(..));
+    for cell in board.iter_mut().filter(|_| rng.u8(..) < share) {
+        *cell = b'.';
+    }
+    for _ in 0..rng.usize(..3) {
+        board[rng.usize(..size.cells())] = character_of(rng.u8(..=size.side() as u8));
     }
     board
 }

@@ -24,7 +24,7 @@ impl Board {
     /// If a number is above 9.
     pub fn from_digits(digits: [u8; 81]) -> Result<Board, ParseError> {
         match digits.iter().position(|&digit| digit > 9) {
-            Some(at) => Err(Damage::WideCell(Cell(at as u8)).into()),
+            Some(at) => Err(Damage::WideCell(Cell::of_81(at as u8)).into()),
             None => Ok(Board::from_cells(&digits.map(|digit| b'0' + digit))),
         }
     }

@@ -65,7 +65,7 @@ fn diagnose(text: &[u8]) -> Damage {
     let foreign = foreign_symbols(&characters).next();
     let hint = match foreign {
         Some((at, found)) if cells == 81 => {
-            return Damage::Character { found, cell: Cell(at as u8) };
+            return Damage::Character { found, cell: Cell::of_81(at as u8) };
         }
         _ if is_spreadsheet_error(text) => Some(Hint::SpreadsheetError),
         Some((_, found)) => Some(Hint::Foreign(found)),
@@ -118,7 +118,9 @@ pub fn from_values<'a>(
         if let Some(slot) = cells.get_mut(count) {
             match spelling.cell(value) {
                 Some(byte) => *slot = byte,
-                None => damage = damage.or_else(|| Some(foreign_value(value, Cell(count as u8)))),
+                None => {
+                    damage = damage.or_else(|| Some(foreign_value(value, Cell::of_81(count as u8))))
+                }
             }
         }
         count += 1;

@@ -149,7 +149,10 @@ fn single_rows_are_what_format_gives() {
         let line = (rng.u64(..) >> rng.u32(..64)).max(1);
         let clues = rng.u8(..=81);
         let mut csv = Vec::new();
-        let expected = match crate::rule::conflict::first(&crate::testing::random_board(&mut rng)) {
+        let expected = match crate::rule::conflict::first(
+            crate::rule::size::Size::NINE,
+            &crate::testing::random_board(&mut rng),
+        ) {
             Some(conflict) => {
                 push_invalid(&mut csv, line, clues, &conflict);
                 format!("{line},invalid,{},{clues},{conflict}", conflict.unit.kind_and_number().0)

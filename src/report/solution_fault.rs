@@ -28,16 +28,16 @@ impl SolutionFault {
             }
             Err(error) => return Some(SolutionFault::Malformed(error)),
         };
-        let mut blanks = (0..81).map(Cell).filter(|cell| !is_digit(solution[cell.index()]));
+        let mut blanks = (0..81).map(Cell::of_81).filter(|cell| !is_digit(solution[cell.index()]));
         if let Some(first_blank) = blanks.next() {
             return Some(SolutionFault::Incomplete { first_blank, blanks: 1 + blanks.count() });
         }
-        if let Some(conflict) = conflict::first(solution) {
+        if let Some(conflict) = conflict::first(crate::rule::size::Size::NINE, solution) {
             return Some(SolutionFault::Repeat(conflict));
         }
         let at = (0..81).find(|&at| is_digit(puzzle[at]) && puzzle[at] != solution[at])?;
         Some(SolutionFault::ChangedClue {
-            cell: Cell(at as u8),
+            cell: Cell::of_81(at as u8),
             clue: digit_of(puzzle[at]),
             found: digit_of(solution[at]),
         })

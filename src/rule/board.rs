@@ -6,6 +6,7 @@ use super::bits::ones;
 use super::cell::{Cells, digit_of, is_digit};
 use super::conflict::{self, Conflict};
 use super::kernel::{EMPTY_BOARD, Kernel, LANES, scalar};
+use super::size::Size;
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///
@@ -63,7 +64,7 @@ impl Board {
     /// # Ok::<(), ninefold::ParseError>(())
     /// ```
     pub fn conflicts(&self) -> Vec<Conflict> {
-        conflict::all(&self.0)
+        conflict::all(Size::NINE, &self.0)
     }
 }
 

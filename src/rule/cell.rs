@@ -1,4 +1,4 @@
-//! The grid's geometry and alphabet.
+//! The grid's geometry, and the characters in which cells are held.
 
 use std::fmt;
 
@@ -32,9 +32,30 @@ pub fn foreign_symbols(text: &str) -> impl Iterator<Item = (usize, char)> {
     text.chars().enumerate().filter(|&(_, symbol)| !u8::try_from(symbol).is_ok_and(is_cell))
 }
 
-/// The digit that a cell holds, or 0 for a blank.
-pub const fn digit_of(byte: u8) -> u8 {
-    if is_digit(byte) { byte - b'0' } else { 0 }
+/// The digit that a cell's character stands for, or 0 for a blank. `A` is 10.
+#[inline(always)]
+pub const fn digit_of(cell: u8) -> u8 {
+    match cell {
+        b'1'..=b'9' => cell - b'0',
+        b'A'..=b'P' => cell - b'A' + 10,
+        _ => 0,
+    }
+}
+
+/// The character for a digit, or `.` for 0.
+#[inline(always)]
+pub const fn character_of(digit: u8) -> u8 {
+    match digit {
+        0 => b'.',
+        1..=9 => b'0' + digit,
+        _ => b'A' + digit - 10,
+    }
+}
+
+/// Whether a cell's character is a digit, at any size.
+#[inline(always)]
+pub const fn is_clue(cell: u8) -> bool {
+    is_digit(cell) | (cell.wrapping_sub(b'A') < 16)
 }
 
 /// For each cell, its row, its column and its box, numbered 0..9, 9..18 and 18..27.
@@ -73,14 +94,29 @@ pub static PEERS: [u128; 81] = {
 
 /// A position on the board. It prints as `r4c3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell(pub(crate) u8);
+pub struct Cell {
+    index: u16,
+    side: u8,
+}
 
 impl Cell {
-    /// The position in reading order, from 0 to 80.
-    pub fn index(self) -> usize {
-        usize::from(self.0)
+    pub(crate) const fn new(index: usize, side: usize) -> Cell {
+        Cell { index: index as u16, side: side as u8 }
     }
 
+    /// The cell with this index on a 9x9 board.
+    #[inline(always)]
+    pub(crate) const fn of_81(index: u8) -> Cell {
+        Cell::new(index as usize, 9)
+    }
+
+    /// The position in reading order, from 0. On a 9x9 board the last is 80.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.index)
+    }
+
+    /// What it prints as, on a 9x9 board.
     #[inline(always)]
     pub(crate) fn name(self) -> [u8; 4] {
         static NAMES: [[u8; 4]; 128] = {
@@ -98,18 +134,19 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&String::from_utf8_lossy(&self.name()))
+        let side = usize::from(self.side);
+        f.pad(&format!("r{}c{}", self.index() / side + 1, self.index() % side + 1))
     }
 }
 
-/// Nine cells in which no digit may repeat, numbered from 1. Boxes count in reading order.
+/// Cells in which no digit may repeat, numbered from 1. Boxes count in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
     /// A row, from the top.
     Row(u8),
     /// A column, from the left.
     Column(u8),
-    /// A 3x3 box.
+    /// A box.
     Box(u8),
 }
 

@@ -72,7 +72,7 @@ impl Analysing {
         let Job { batch: Batch { block, rows, verdicts, .. }, analyses, solver, .. } = job;
         let statuses = &mut verdicts.statuses;
         let cells = |index: usize| rows.cells(block.text(), rows.row(index).board);
-        analyses.cells.resize(rows.count(), Cell(0));
+        analyses.cells.resize(rows.count(), Cell::of_81(0));
         let for_columns = questions.solution || questions.difficulty;
         let keeps_solutions =
             for_columns || questions.minimal || self.matching == Matching::Solution;
@@ -136,7 +136,7 @@ impl Analysing {
                 |index, unneeded| {
                     if unneeded != 0 {
                         statuses[index] = Status::NotMinimal;
-                        analyses.cells[index] = Cell(unneeded.trailing_zeros() as u8);
+                        analyses.cells[index] = Cell::of_81(unneeded.trailing_zeros() as u8);
                     }
                 },
             );
@@ -222,7 +222,7 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
             |kernel| {
                 for lane in 0..count {
                     analyses.conflicts[indices[lane]] =
-                        conflict::at(kernel, lanes[lane], Cell(repeats[lane]))
+                        conflict::at(kernel, lanes[lane], Cell::of_81(repeats[lane]))
                             .expect("the kernel saw a repeat");
                 }
             },

@@ -373,7 +373,10 @@ fn cells_of(rows: &[LineKind]) -> Result<Cells, Damage> {
                 return Err(Damage::RowLength { row: row + 1, cells });
             }
             LineKind::DamagedRow(RowDamage::Foreign { found, column }) => {
-                return Err(Damage::Character { found, cell: Cell((row * 9 + column) as u8) });
+                return Err(Damage::Character {
+                    found,
+                    cell: Cell::of_81((row * 9 + column) as u8),
+                });
             }
             kind => kind.cells().ok_or(Damage::Missing)?,
         };

@@ -2,9 +2,11 @@
 
 use std::arch::x86_64::*;
 
+use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
+use super::translate::{self, ByteMap};
 use super::{LANES, Lanes, PairScan, Scan};
-use crate::rule::cell::Cells;
+use crate::rule::size::Size;
 
 /// Exists only if the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +59,22 @@ impl Avx2 {
         scan
     }
 
+    pub fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
+        let mut scan = SizedScan::default();
+        self.vectorised(
+            #[inline(always)]
+            || any_size::scan::<Bytes>(self, size, boards, 0, &mut scan),
+        );
+        scan
+    }
+
+    pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
+        self.vectorised(
+            #[inline(always)]
+            || translate::in_vectors::<Bytes>(self, map, bytes, translated),
+        )
+    }
+
     pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
         let mut found = [0; LANES];
         self.vectorised(
@@ -91,11 +109,18 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
-    fn load(_: Avx2, boards: &[&Cells], board: usize, at: usize) -> Bytes {
-        let low = &boards[board][at..at + 16];
-        let high = &boards[board + 16][at..at + 16];
+    fn load(_: Avx2, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Bytes {
+        let low = &boards[board].as_ref()[at..at + 16];
+        let high = &boards[board + 16].as_ref()[at..at + 16];
         // SAFETY: the argument proves AVX2, and each unaligned load reads a slice of 16 bytes.
         Bytes(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn read(_: Avx2, bytes: &[u8]) -> Bytes {
+        let bytes = &bytes[..32];
+        // SAFETY: the argument proves AVX2, and the load reads a slice of 32 bytes.
+        Bytes(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]

@@ -30,7 +30,9 @@ pub trait Vector: Copy {
     /// `table` in every group of 16 lanes.
     fn repeat(cpu: Self::Cpu, table: &[u8; 16]) -> Self;
     /// Sixteen cells from `at` on: of `boards[board]`, then of `boards[board + 16]` if there is room.
-    fn load(cpu: Self::Cpu, boards: &[&Cells], board: usize, at: usize) -> Self;
+    fn load(cpu: Self::Cpu, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Self;
+    /// The first bytes of the slice.
+    fn read(cpu: Self::Cpu, bytes: &[u8]) -> Self;
     fn store(self, bytes: &mut [u8]);
     /// The low halves and the high halves of each group of 16 lanes, byte by byte in turns.
     fn interleave(self, other: Self) -> (Self, Self);
@@ -190,7 +192,11 @@ fn transpose<'a, V: Vector>(
 
 /// A perfect shuffle rotates the bits of (vector, lane) by one, so four of them swap the two.
 #[inline(always)]
-fn transpose_sixteen<V: Vector>(cpu: V::Cpu, boards: &[&Cells], at: usize) -> [V; 16] {
+pub fn transpose_sixteen<V: Vector>(
+    cpu: V::Cpu,
+    boards: &[impl AsRef<[u8]>],
+    at: usize,
+) -> [V; 16] {
     let mut rows = [V::repeat(cpu, &[0; 16]); 16];
     for (board, row) in rows.iter_mut().enumerate() {
         *row = V::load(cpu, boards, board, at);

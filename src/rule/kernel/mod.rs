@@ -3,6 +3,7 @@
 //! A kernel takes 32 boards at a time, says which fail and counts their clues. It never says why:
 //! plain code explains the failures afterwards.
 
+pub mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -13,9 +14,13 @@ pub(super) mod scalar;
 pub mod sixteen;
 #[cfg(test)]
 mod tests;
+pub mod translate;
 pub mod window;
 
 use super::cell::Cells;
+use super::size::Size;
+use any_size::SizedScan;
+use translate::ByteMap;
 
 /// Boards per call: the byte lanes of the widest vector.
 pub const LANES: usize = 32;
@@ -114,6 +119,25 @@ impl Kernel {
             Backend::Scalar => scalar::scan_pairs(puzzles, solutions),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Backend::Vector(backend) => backend.scan_pairs(puzzles, solutions),
+        }
+    }
+
+    /// For boards of any size, whose blanks are `.` or `0`.
+    pub(crate) fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
+        match self.0 {
+            Backend::Scalar => any_size::scan_plainly(size, boards),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.scan_sized(size, boards),
+        }
+    }
+
+    /// Puts each byte's entry in its place in `translated`. Returns whether none of them is zero.
+    #[inline]
+    pub(crate) fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
+        match self.0 {
+            Backend::Scalar => translate::plainly(map, bytes, translated),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.translate(map, bytes, translated),
         }
     }
 

@@ -2,9 +2,11 @@
 
 use std::arch::aarch64::*;
 
+use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
+use super::translate::{self, ByteMap};
 use super::{LANES, Lanes, PairScan, Scan};
-use crate::rule::cell::Cells;
+use crate::rule::size::Size;
 
 /// Exists only if the CPU has NEON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,18 @@ impl Neon {
             lanes::scan::<Bytes>(self, boards, first, &mut scan);
         }
         scan
+    }
+
+    pub fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
+        let mut scan = SizedScan::default();
+        for first in (0..LANES).step_by(Bytes::LANES) {
+            any_size::scan::<Bytes>(self, size, boards, first, &mut scan);
+        }
+        scan
+    }
+
+    pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
+        translate::in_vectors::<Bytes>(self, map, bytes, translated)
     }
 
     pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
@@ -59,10 +73,17 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
-    fn load(_: Neon, boards: &[&Cells], board: usize, at: usize) -> Bytes {
-        let cells = &boards[board][at..at + 16];
+    fn load(_: Neon, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Bytes {
+        let cells = &boards[board].as_ref()[at..at + 16];
         // SAFETY: the argument proves NEON, and the load reads a slice of 16 bytes.
         Bytes(unsafe { vld1q_u8(cells.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn read(_: Neon, bytes: &[u8]) -> Bytes {
+        let bytes = &bytes[..16];
+        // SAFETY: the argument proves NEON, and the load reads a slice of 16 bytes.
+        Bytes(unsafe { vld1q_u8(bytes.as_ptr()) })
     }
 
     #[inline(always)]

@@ -102,8 +102,9 @@ impl Restarts {
         else {
             // After a restart, the first solution may be found again.
             let first = self.first_solution.get_or_insert(grid.digits);
-            let differ =
-                (0..81).map(Cell).find(|cell| first[cell.index()] != grid.digits[cell.index()]);
+            let differ = (0..81)
+                .map(Cell::of_81)
+                .find(|cell| first[cell.index()] != grid.digits[cell.index()]);
             return differ.map_or(Ok(()), |cell| Err(Interruption::Differ(cell)));
         };
         for choice in grid.choices_for(need) {
@@ -122,7 +123,7 @@ pub fn solve(task: Task) -> (Solutions, Option<Places>) {
     for (cell, &byte) in task.board.iter().enumerate() {
         if let Some(digit) = digit_of(byte).checked_sub(1) {
             let choice = cell * 9 + usize::from(digit);
-            if task.contradicted == Some(Cell(cell as u8)) {
+            if task.contradicted == Some(Cell::of_81(cell as u8)) {
                 start.rule_out(choice)
             } else {
                 start.choose(choice)

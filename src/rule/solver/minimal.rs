@@ -92,7 +92,7 @@ where
                     return Some(Task {
                         number: index,
                         board: puzzle.board,
-                        contradicted: Some(Cell(cell as u8)),
+                        contradicted: Some(Cell::of_81(cell as u8)),
                     });
                 }
             }
@@ -104,7 +104,7 @@ where
     #[inline(always)]
     fn finish(&mut self, task: Task<'a>, answer: Answer) {
         if let (Solutions::None, Some(cell)) = (answer.solutions, task.contradicted) {
-            self.begun[task.number].unneeded |= 1 << cell.0;
+            self.begun[task.number].unneeded |= 1 << cell.index();
         }
         self.waiting.push(task.number);
     }

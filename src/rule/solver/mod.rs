@@ -94,7 +94,7 @@ impl Kernel {
                 Some((index, board.cells(), solution.as_ref()?.cells()))
             });
         Solver::default().find_unneeded_clues(self, puzzles, Wanted::All, |index, cells| {
-            unneeded[index] = Some(ones_of_81(cells).map(|cell| Cell(cell as u8)).collect());
+            unneeded[index] = Some(ones_of_81(cells).map(|cell| Cell::of_81(cell as u8)).collect());
         });
         unneeded
     }
@@ -140,7 +140,7 @@ impl Solver {
             let first = board.iter().position(|&cell| is_digit(cell))?;
             let mut fewer = *board;
             fewer[first] = b'.';
-            Some((fewer, number, Cell(first as u8), board[first]))
+            Some((fewer, number, Cell::of_81(first as u8), board[first]))
         };
         let boards: Vec<_> = boards
             .filter(|(_, board)| minimal::are_many(count(*board, is_digit)))
@@ -149,7 +149,7 @@ impl Solver {
         self.solve(kernel, boards.iter().map(|(fewer, ..)| fewer).enumerate(), |index, answer| {
             let (_, number, cell, digit) = boards[index];
             let has_the_clue = |places: &task::Places| {
-                places[usize::from(digit - b'1')][cell.index() / 9] == 1 << (cell.0 % 9)
+                places[usize::from(digit - b'1')][cell.index() / 9] == 1 << (cell.index() % 9)
             };
             if answer.solutions == Solutions::One && answer.first.is_some_and(has_the_clue) {
                 report(number, cell, answer);

@@ -231,5 +231,5 @@ fn fewest_candidates(places: &Places, taken: &[u16; 9], open: u128) -> usize {
 
 fn first_difference(a: &Places, b: &Places) -> Cell {
     let differs = |cell: &Cell| candidates(a, cell.index()) != candidates(b, cell.index());
-    (0..81).map(Cell).find(differs).expect("the two sides of a guess differ")
+    (0..81).map(Cell::of_81).find(differs).expect("the two sides of a guess differ")
 }

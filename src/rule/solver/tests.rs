@@ -191,7 +191,7 @@ fn unneeded_clues_are_those_that_can_be_dropped() {
     let numbered = puzzles.iter().map(Board::cells).enumerate();
     solver.solve_without_first_clue(Kernel::best(), numbered, |index, cell, answer| {
         assert_eq!(answer.only_solution().as_ref(), Some(solutions[index].cells()));
-        first[index] = Some(1 << cell.0);
+        first[index] = Some(1 << cell.index());
     });
     let rest: Vec<usize> = (0..puzzles.len()).filter(|&index| first[index].is_none()).collect();
     assert!(rest.len() < puzzles.len() && rest.iter().any(|&index| puzzles[index].clues() > 30));
@@ -221,8 +221,8 @@ fn unneeded_clues_are_those_that_can_be_dropped() {
             assert!(fewer == *puzzle.cells() || is_unique == (contradicted() == Solutions::None));
             is_unique
         };
-        let expected: Vec<Cell> = (0..81).map(Cell).filter(can_go).collect();
-        assert_eq!(first, Some(expected.first().map_or(0, |cell| 1 << cell.0)), "{puzzle}");
+        let expected: Vec<Cell> = (0..81).map(Cell::of_81).filter(can_go).collect();
+        assert_eq!(first, Some(expected.first().map_or(0, |cell| 1 << cell.index())), "{puzzle}");
         assert_eq!(found, Some(expected), "{puzzle}");
     }
 }
