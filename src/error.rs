@@ -4,9 +4,10 @@ use std::{fmt, io};
 
 use crate::escape::listed;
 use crate::place::Place;
+use crate::rule::size::Size;
 use crate::stated::{Column, Role};
 
-/// One piece of trouble: its [kind](Error::kind), and where it was.
+/// One error: its [kind](Error::kind), and where it was.
 ///
 /// It prints as a sentence for users of the `ninefold` command. Its kind prints without flag names.
 #[derive(Debug)]
@@ -60,10 +61,29 @@ pub enum ErrorKind {
     NoBoards {
         /// Empty, or the rest of the sentence.
         why: String,
+        /// The cause is known, so it is no use to look for boards in another way.
+        has_a_cause: bool,
     },
-    #[error("it holds only {side}x{side} boards, and only 9x9 boards are checked")]
+    #[error("it holds only {side}x{side} boards, and only {checked} boards are checked")]
     #[non_exhaustive]
-    OtherSize { side: usize },
+    OtherSize { side: usize, checked: Size },
+    #[error("{what} only exist for 9x9 boards")]
+    #[non_exhaustive]
+    NeedsNineByNine { what: &'static str },
+    #[error("it is not {format}")]
+    #[non_exhaustive]
+    NotThatFormat { format: &'static str },
+    #[error("extracting boards from text needs the column that holds it")]
+    ExtractNeedsColumn,
+    #[error("{detail}")]
+    #[non_exhaustive]
+    BadGlob { detail: String },
+    #[error("dropping a board would misalign the lists that run side by side here")]
+    KeepWouldMisalign,
+    #[error("there are more than 100,000 values to group by")]
+    TooManyGroups,
+    #[error("the check was cancelled")]
+    Cancelled,
     #[error("no column {column}: {}", choices(.names, *.width))]
     #[non_exhaustive]
     NoSuchColumn { role: Role, column: Column, names: Vec<String>, width: usize },
@@ -106,13 +126,20 @@ fn choices(names: &[String], width: usize) -> String {
 }
 
 impl ErrorKind {
-    pub(crate) fn no_boards(why: impl Into<String>) -> ErrorKind {
-        ErrorKind::NoBoards { why: why.into() }
+    pub(crate) fn no_boards() -> ErrorKind {
+        ErrorKind::no_boards_in_sample(true)
+    }
+
+    pub(crate) fn no_boards_because(cause: impl fmt::Display) -> ErrorKind {
+        ErrorKind::NoBoards { why: format!(": {cause}"), has_a_cause: true }
     }
 
     /// No boards in a sample, which may or may not be the whole input.
     pub(crate) fn no_boards_in_sample(is_whole: bool) -> ErrorKind {
-        ErrorKind::no_boards(if is_whole { "" } else { " in the first 256 KiB" })
+        ErrorKind::NoBoards {
+            why: if is_whole { "" } else { " in the first 256 KiB" }.into(),
+            has_a_cause: false,
+        }
     }
 
     /// `detail` may quote the input.

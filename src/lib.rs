@@ -19,8 +19,8 @@
 //! The library prints nothing and never exits. The default `cli` feature only builds the command, so
 //! depend on the crate with `default-features = false`, and add the `parquet` feature to read that.
 //!
-//! The decoders for Parquet and NumPy can panic on a corrupt file, which becomes an [`Error`]. To keep
-//! that quiet, the first such file wraps the panic hook in one that passes on every other panic.
+//! The Parquet decoder can panic on a corrupt file. That becomes an [`Error`], but the program's panic hook
+//! still sees it.
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 
@@ -45,6 +45,7 @@ pub use check::builder::Check;
 pub use check::options::Options;
 pub use check::sinks::Progress;
 pub use error::{Error, ErrorKind};
+pub use notation::alphabet::{Alphabet, AlphabetError};
 pub use notation::damage::ParseError;
 pub use place::Place;
 pub use read::source::input::Input;
@@ -62,5 +63,5 @@ pub use rule::reason::Reason;
 pub use rule::size::Size;
 pub use rule::solver::Solutions;
 pub use rule::status::Status;
-pub use stated::{Column, Delimiter, Role, SolutionColumn};
+pub use stated::{Column, Delimiter, Extract, Format, Role, SolutionColumn};
 pub use warning::{Warning, WarningKind};

@@ -1,10 +1,10 @@
-//! What the user says about a layout, overriding what would be found.
+//! What the user says about an input. Guesses only fill in the rest.
 
 use std::fmt;
 use std::num::NonZeroUsize;
 
 use crate::escape::printable;
-use crate::rule::cell::is_cell;
+use crate::notation::alphabet::Alphabet;
 
 /// A column of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,16 +66,103 @@ pub enum Role {
     Carried,
 }
 
+/// The format of an input, after any unpacking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Rows of fields, or a plain list.
+    Table,
+    /// A line for each row of a board.
+    Grids,
+    /// A JSON document.
+    Json,
+    /// A JSON value on each line.
+    JsonLines,
+    /// An XML document.
+    Xml,
+    /// A Parquet file.
+    Parquet,
+    /// A NumPy array.
+    Npy,
+    /// Any text. Each board in it is a row, and all else is passed over.
+    Prose,
+}
+
+impl Format {
+    /// What it is called in a sentence.
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Format::Table => "a table",
+            Format::Grids => "a list of grids",
+            Format::Json => "JSON",
+            Format::JsonLines => "JSON Lines",
+            Format::Xml => "XML",
+            Format::Parquet => "Parquet",
+            Format::Npy => "a NumPy array",
+            Format::Prose => "text",
+        }
+    }
+}
+
+/// Where a board is in a field of free text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extract {
+    /// It is the last one there, whole or damaged.
+    LastBoard,
+    /// The same, but a solution must lie inside the last `<TAG>...</TAG>`, in any letter case.
+    InTag(String),
+}
+
+impl Extract {
+    pub(crate) fn tag(&self) -> Option<&str> {
+        match self {
+            Extract::LastBoard => None,
+            Extract::InTag(tag) => Some(tag),
+        }
+    }
+
+    /// The board that it finds in a solution's text, as that stands there.
+    ///
+    /// ```
+    /// let four = ninefold::Alphabet::usual(ninefold::Size::new(4).unwrap());
+    /// let found = ninefold::Extract::LastBoard.find("So it is **1234341221434321**.", &four);
+    /// assert_eq!(found.unwrap(), "1234341221434321");
+    /// ```
+    pub fn find(&self, text: &str, alphabet: &Alphabet) -> Option<String> {
+        let board = crate::notation::finder::last_board(text.as_bytes(), self.tag(), alphabet)?;
+        Some(String::from_utf8_lossy(&board).into_owned())
+    }
+}
+
+/// What an input is read for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Check,
+    /// To be checked with solutions from another file.
+    Puzzles,
+    /// It is that other file.
+    Solutions,
+    /// Its boards are only remembered, to compare the others with.
+    Against,
+}
+
 #[derive(Clone, Default)]
 pub struct Stated {
+    pub purpose: Purpose,
+    pub format: Option<Format>,
+    /// The usual one for the size, unless digits or blanks were stated.
+    pub alphabet: Alphabet,
+    /// For a file of solutions: the alphabet that their puzzles turned out to have.
+    pub puzzle_alphabet: Option<Alphabet>,
+    pub extract: Option<Extract>,
     pub board: Option<Column>,
     /// Chooses the board column, but only among columns that are otherwise tied.
     pub tie_breaker: Option<Column>,
     pub solution: SolutionColumn,
     pub carried: Vec<Column>,
     pub delimiter: Option<Delimiter>,
-    /// The solutions are in another file, or this is that file. Full grids are then no surprise.
-    pub has_solution_file: bool,
 }
 
 impl Stated {
@@ -90,11 +177,32 @@ impl Stated {
         self.board.iter().chain(self.solution_column()).chain(&self.carried)
     }
 
+    /// How the board and the solution are found in their fields, where those are free text.
+    pub fn extracts(&self) -> [Option<Extract>; 2] {
+        let in_board = self.extract.clone().filter(|_| self.board.is_some());
+        let holds_solutions = self.purpose == Purpose::Solutions;
+        [
+            in_board.map(|extract| if holds_solutions { extract } else { Extract::LastBoard }),
+            self.extract.clone().filter(|_| self.solution_column().is_some()),
+        ]
+    }
+
+    /// Whether the values under this key or name may be the free text that holds the boards.
+    pub fn has_boards_in_text(&self, name: &[u8]) -> bool {
+        let is_meant = |column: &Column| match column {
+            Column::Name(path) => {
+                Column::Name(path.rsplit('.').next().unwrap_or(path).into()).is_named(name)
+            }
+            Column::Number(_) => true,
+        };
+        self.extract.is_some() && self.board.as_ref().is_some_and(is_meant)
+    }
+
     pub fn name_columns(&self) -> bool {
         self.columns().next().is_some()
     }
 }
 
-pub fn can_separate(byte: u8) -> bool {
-    byte.is_ascii() && !is_cell(byte) && !b"\"\r\n".contains(&byte)
+pub fn can_separate(byte: u8, alphabet: &Alphabet) -> bool {
+    byte.is_ascii() && !alphabet.is_cell(byte) && !b"\"\r\n".contains(&byte)
 }

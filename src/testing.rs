@@ -124,3 +124,26 @@ pub fn random_sized_board(size: Size, rng: &mut Rng) -> Vec<u8> {
     }
     board
 }
+
+/// The board in one of the documented spellings, which `style` chooses.
+pub fn spelled(size: Size, cells: &[u8], blank: &str, style: u64) -> String {
+    let mut rng = Rng::with_seed(style);
+    let is_packed = blank.chars().count() == 1 && rng.u8(..3) == 0;
+    let gap = if is_packed { "" } else { [" ", ", ", ","][rng.usize(..3)] };
+    let (before, after) = [("", ""), ("", ""), ("", ".0"), ("'", "'"), ("np.int64(", ")")]
+        [if is_packed { 0 } else { rng.usize(..5) }];
+    let symbol = |&cell: &u8| match crate::rule::cell::digit_of(cell) {
+        0 if blank.parse::<i8>().is_err() && after == ".0" => blank.into(),
+        0 => format!("{before}{blank}{after}"),
+        _ if is_packed => char::from(cell).into(),
+        digit => format!("{before}{digit}{after}"),
+    };
+    let row = |row: &[u8]| row.iter().map(symbol).collect::<Vec<String>>().join(gap);
+    let rows: Vec<String> = cells.chunks(size.side()).map(row).collect();
+    match rng.u8(..4) {
+        0 => rows.join(gap),
+        1 => rows.join("\n"),
+        2 => format!("[{}]", rows.join(gap)),
+        _ => format!("[[{}]]", rows.join("], [")),
+    }
+}

@@ -40,7 +40,7 @@ pub enum WarningKind {
     #[non_exhaustive]
     ManyTitles { lines: usize },
     #[error(
-        "the boards have zeros but never a 9; if their digits count from 0, every 0 was wrongly read as a blank"
+        "the boards have zeros but never a 9 (or their size's highest digit); if their digits count from 0, every 0 was wrongly read as a blank"
     )]
     DigitsFromZero,
     #[error(
@@ -71,6 +71,30 @@ pub enum WarningKind {
     #[error("malformed rows, which nothing can be compared with: {count}, the first at {first}")]
     #[non_exhaustive]
     MalformedAgainst { count: u64, first: Place },
+    #[error("{}: named as a model's answers, but not checked", listed(.columns))]
+    #[non_exhaustive]
+    UncheckedPredictions { columns: Vec<String> },
+    #[error(
+        "rows with a column that is named as a model's answers, and was not checked: {count}, the first at {first}"
+    )]
+    #[non_exhaustive]
+    LatePredictions { count: u64, first: Place },
+    #[error(
+        "every board is a full grid, so there was nothing to solve; the puzzles may be elsewhere"
+    )]
+    OnlyFullGrids,
+    #[error(
+        "rows that have the right number of cells, but symbols that are no digit or blank: {count}, the first at {first}"
+    )]
+    #[non_exhaustive]
+    ForeignSymbols { count: u64, first: Place },
+    #[error(
+        "most boards are invalid, but would be valid with boxes of {rows} rows and {columns} columns"
+    )]
+    #[non_exhaustive]
+    BoxesTurned { rows: usize, columns: usize },
+    #[error("left out as source code or a document, though there are boards in it")]
+    BoardsLeftOut,
     #[error("passed over, as no boards were found in it")]
     PassedOver,
     #[error("{} files were passed over, as no boards were found in them: {}", .files.len(), listed(.files))]

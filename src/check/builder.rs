@@ -134,7 +134,10 @@ impl<'a> Check<'a> {
         inputs: impl IntoIterator<Item = Input<'b>>,
     ) -> Result<Summary, Incomplete> {
         let started = Instant::now();
-        let mut summary = Summary::new(self.options.kernel.unwrap_or_else(Kernel::best));
+        let mut summary = Summary::new(
+            self.options.kernel.unwrap_or_else(Kernel::best),
+            self.options.alphabet.size(),
+        );
         let has_against = !self.against.is_empty();
         let against = self.against;
         let inputs = inputs.into_iter().collect();

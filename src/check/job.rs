@@ -12,6 +12,7 @@ use crate::report::origin::{Origin, Origins};
 use crate::report::totals::Totals;
 use crate::rule::canonical::Canonicaliser;
 use crate::rule::solver::Solver;
+use crate::warning::Warning;
 
 /// An input as the caller named it. A folder or a zip is one, with many sources.
 pub struct Group {
@@ -30,6 +31,8 @@ pub struct Opened<'a> {
     pub group: Arc<Group>,
     pub name: String,
     pub is_member: bool,
+    /// It was found in a folder or a zip, and is named as source code, a document or the like.
+    pub is_code_or_media: bool,
     /// `None` after a failure, and for a zip, whose members follow it.
     pub dump: Option<Dump<'a>>,
 }
@@ -41,6 +44,8 @@ pub struct Job<'a> {
     pub batch: Batch,
     /// Why its source cannot be read beyond this batch.
     pub trouble: Option<Error>,
+    /// Those that do not come from its own rows or layout.
+    pub warnings: Vec<Warning>,
 
     /// Its source's place among all, unless that has no rows.
     pub origin: Option<Arc<Origin>>,

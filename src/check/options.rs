@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 
 use crate::error::ErrorKind;
+use crate::notation::alphabet::Alphabet;
 use crate::report::checked::Selection;
 use crate::report::results::{ResultColumn, ResultTable};
 use crate::rule::kernel::Kernel;
 use crate::rule::matching::Matching;
-use crate::stated::{Column, Delimiter, SolutionColumn, Stated, can_separate};
+use crate::rule::size::Size;
+use crate::stated::{Column, Delimiter, Extract, Format, SolutionColumn, Stated, can_separate};
 
 const MAX_THREADS: usize = 1024;
 
@@ -28,6 +30,14 @@ pub struct Options {
     pub solution: SolutionColumn,
     /// What separates the fields.
     pub delimiter: Option<Delimiter>,
+    /// The size of the boards and their symbols, for every input. The default is 9x9, with symbols guessed.
+    pub alphabet: Alphabet,
+    /// The format of the inputs. It is guessed by default, and always for solutions and `against` dumps.
+    pub format: Option<Format>,
+    /// Set if `column` and `solution` hold free text, in which their boards are looked for.
+    pub extract: Option<Extract>,
+    /// Which files of the inputs' folders and zips are read. The last match wins, and `!` in front leaves out.
+    pub globs: Vec<String>,
     /// Also require exactly one solution.
     pub unique_solution: bool,
     /// Also require that no clue can be dropped. This implies `unique_solution`.
@@ -65,16 +75,38 @@ pub struct Options {
 
 impl Options {
     pub(crate) fn stated(&self) -> Result<Stated, ErrorKind> {
-        if matches!(self.delimiter, Some(Delimiter::Byte(byte)) if !can_separate(byte)) {
+        if matches!(self.delimiter, Some(Delimiter::Byte(byte)) if !can_separate(byte, &self.alphabet))
+        {
             return Err(ErrorKind::BadDelimiter);
         }
-        Ok(Stated {
+        let stated = Stated {
+            format: self.format,
+            alphabet: self.alphabet.clone(),
+            extract: self.extract.clone(),
             board: self.column.clone(),
             solution: self.solution.clone(),
             carried: self.with_columns.clone(),
             delimiter: self.delimiter,
             ..Stated::default()
-        })
+        };
+        if stated.extract.is_some() && stated.board.is_none() && stated.solution_column().is_none()
+        {
+            return Err(ErrorKind::ExtractNeedsColumn);
+        }
+        let for_nine_only = [
+            (self.with_difficulty, "grades"),
+            (
+                self.with_canonical || self.matching != Matching::Exact,
+                "canonical forms and matches up to symmetry",
+            ),
+        ];
+        match for_nine_only
+            .into_iter()
+            .find(|(is_wanted, _)| *is_wanted && self.alphabet.size() != Size::NINE)
+        {
+            Some((_, what)) => Err(ErrorKind::NeedsNineByNine { what }),
+            None => Ok(stated),
+        }
     }
 
     pub(crate) fn requires_one_solution(&self) -> bool {

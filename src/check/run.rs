@@ -15,14 +15,15 @@ use super::stages::format::Formatting;
 use super::stages::join::Joining;
 use super::stages::look_up::LookingUp;
 use super::stages::read::Reading;
+use super::stages::validate::Validating;
 use crate::error::{Error, ErrorKind};
 use crate::read::dump::ReadSettings;
 use crate::read::source::file::Meter;
 use crate::read::source::input::Input;
+use crate::read::source::members::Globs;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
-use crate::stated::{SolutionColumn, Stated};
-use crate::warning::Warning;
+use crate::stated::{Purpose, SolutionColumn, Stated};
 
 /// Returns the trouble that was met on the way, or fails if the run cannot start.
 pub fn run<'a>(
@@ -35,8 +36,9 @@ pub fn run<'a>(
 ) -> Result<Vec<Error>, Error> {
     let has_index = options.duplicates || !against.is_empty();
     let several_inputs = inputs.len() > 1;
-    let mut sources = sources_of(against, true);
-    let checked = sources_of(inputs, false);
+    let (stated, globs) = (options.stated()?, Globs::new(&options.globs)?);
+    let mut sources = sources_of(against, true, &Globs::default());
+    let checked = sources_of(inputs, false, &globs);
     if checked.is_empty() {
         return Err(ErrorKind::NoInput.into());
     }
@@ -55,55 +57,46 @@ pub fn run<'a>(
     let analysing = Analysing::new(options, kernel, has_index, sinks);
 
     let mut for_inputs = ReadSettings {
-        stated: options.stated()?,
+        stated,
+        globs,
         kernel,
         threads,
         small_blocks: analysing.is_slow(false),
         block_size: options.block_size,
     };
-    let against_stated = Stated {
-        solution: SolutionColumn::None,
-        tie_breaker: options.column.clone(),
-        ..Stated::default()
-    };
+    let for_others =
+        |stated| ReadSettings { stated, globs: Globs::default(), ..for_inputs.clone() };
+    let shared = Stated { alphabet: options.alphabet.clone(), ..Stated::default() };
     let for_against = ReadSettings {
-        stated: against_stated,
         small_blocks: analysing.is_slow(true),
-        ..for_inputs.clone()
+        ..for_others(Stated {
+            purpose: Purpose::Against,
+            solution: SolutionColumn::None,
+            tie_breaker: options.column.clone(),
+            ..shared.clone()
+        })
     };
-    let solutions = solutions.map(|input| {
-        // A solution column that was named is then one of that file.
-        let stated = Stated {
-            board: for_inputs.stated.solution_column().cloned(),
-            has_solution_file: true,
-            ..Stated::default()
-        };
-        let stated = Stated {
-            solution: if stated.board.is_some() {
-                SolutionColumn::None
-            } else {
-                SolutionColumn::Auto
-            },
-            ..stated
-        };
-        for_inputs.stated.solution = SolutionColumn::None;
-        for_inputs.stated.has_solution_file = true;
-        SolutionFile::open(
-            input,
-            &ReadSettings { stated, threads: 1, small_blocks: false, ..for_against.clone() },
-            &meter,
-        )
-    });
-    let solutions = solutions.transpose()?;
-    if let Some(SolutionFile { name, dump, .. }) = &solutions {
-        summary.solution_file = Some(name.clone());
-        dump.description
-            .warnings
-            .iter()
-            .for_each(|kind| summary.warn(Warning::new(Some(name), kind.clone())));
+    // A solution column that was named is then one of the file of solutions.
+    let board = for_inputs.stated.solution_column().cloned();
+    let solution = if board.is_some() { SolutionColumn::None } else { SolutionColumn::Auto };
+    let stated = Stated {
+        purpose: Purpose::Solutions,
+        board,
+        solution,
+        extract: options.extract.clone(),
+        ..shared
+    };
+    let for_solutions = ReadSettings { threads: 1, small_blocks: false, ..for_others(stated) };
+    let solutions =
+        solutions.map(|input| SolutionFile::open(input, for_solutions, &meter)).transpose()?;
+    if let Some(solutions) = &solutions {
+        summary.solution_file = Some(solutions.name.clone());
+        (for_inputs.stated.solution, for_inputs.stated.purpose) =
+            (SolutionColumn::None, Purpose::Puzzles);
     }
     let reading = Reading { for_inputs, for_against, meter: meter.clone() };
-    let joining = Joining::new(&origins, kernel, solutions);
+    let joining = Joining::new(&origins, solutions);
+    let validating = Validating { kernel };
     let shards = 0..if has_index { SHARDS } else { 0 };
     let look_ups: Vec<_> = shards.map(|shard| LookingUp::new(shard, options.duplicates)).collect();
     let formatting = Formatting::new(
@@ -111,10 +104,9 @@ pub fn run<'a>(
         sinks.results.is_some().then(|| options.result_table(several_inputs)),
         sinks.exported.is_some().then(|| options.blank()),
     );
-    let delivering =
-        Delivering::new(&formatting, &origins, meter, options.selection(), sinks, summary);
+    let delivering = Delivering::new(&formatting, &origins, meter, options, sinks, summary);
 
-    let mut stages: Vec<&dyn Stage> = vec![&reading, &joining, &analysing];
+    let mut stages: Vec<&dyn Stage> = vec![&reading, &joining, &validating, &analysing];
     stages.extend(look_ups.iter().map(|stage| stage as &dyn Stage));
     stages.extend([&formatting as &dyn Stage, &delivering]);
     let started = Schedule::new(sources, &reading, &stages, threads).run();
@@ -123,11 +115,11 @@ pub fn run<'a>(
     Ok(delivering.finish())
 }
 
-fn sources_of(inputs: Vec<Input<'_>>, is_against: bool) -> Vec<Unopened<'_>> {
+fn sources_of<'a>(inputs: Vec<Input<'a>>, is_against: bool, globs: &Globs) -> Vec<Unopened<'a>> {
     let sources = inputs.into_iter().flat_map(|input| {
         let group = Arc::new(Group { name: input.name().into(), is_against });
         input
-            .into_sources()
+            .into_sources(globs)
             .into_iter()
             .map(move |source| Unopened { group: group.clone(), source })
     });

@@ -1,58 +1,65 @@
 //! Reads solutions from a file of their own, as many at a time as a batch has rows.
 
 use crate::error::{Error, ErrorKind};
-use crate::notation::damage::ParseError;
+use crate::notation::alphabet::Alphabet;
 use crate::read::batch::Batch;
+use crate::read::batch::boards::{BoardStore, Slot};
+use crate::read::batch::oddities::Oddities;
 use crate::read::dump::{Dump, ReadSettings};
-use crate::read::open::{Found, open};
+use crate::read::open::{self, Contents};
+use crate::read::source::content::Content;
 use crate::read::source::file::Meter;
 use crate::read::source::input::{Input, Source};
-use crate::rule::cell::Cells;
+use crate::warning::Warning;
 
 pub struct SolutionFile<'a> {
     pub name: String,
-    pub dump: Dump<'a>,
+    /// Its layout is only found once its puzzles' alphabet is known. Until then, this is set.
+    unread: Option<(Content<'a>, ReadSettings)>,
+    dump: Option<Dump<'a>>,
     batch: Batch,
     next_block: u64,
     next_line: u64,
     next_row: usize,
-    /// How many rows have been taken from it, and how many have asked for one.
+    /// How many rows have been read from it, and how many have asked for one.
     solutions: u64,
     rows: u64,
     has_ended: bool,
-    trouble: Option<Error>,
+    oddities: Oddities,
+    error: Option<Error>,
 }
 
 impl<'a> SolutionFile<'a> {
     pub fn open(
         input: Input<'a>,
-        settings: &ReadSettings,
+        settings: ReadSettings,
         meter: &Meter,
     ) -> Result<SolutionFile<'a>, Error> {
-        let mut sources = input.into_sources();
+        let mut sources = input.into_sources(&settings.globs);
         let mut batch = Batch::default();
         loop {
             let [source]: [Source; 1] =
                 sources.try_into().map_err(|_| ErrorKind::SolutionsNeedOneInput)?;
             let name = source.name.clone();
-            match open(source, settings, meter, &mut batch)
+            match open::open(source, &settings, meter, &mut batch)
                 .map_err(|error| error.in_input(&name))?
             {
-                Found::Members(members) => sources = members,
-                Found::Dump(dump) => {
-                    let next_line = dump.preamble_lines() + 1;
-                    batch.clear_rows();
+                Contents::Members(members) => sources = members,
+                Contents::LeftOut { .. } => sources = Vec::new(),
+                Contents::Data(content) => {
                     return Ok(SolutionFile {
                         name,
-                        dump: *dump,
+                        unread: Some((content, settings)),
+                        dump: None,
                         batch,
                         next_block: 0,
-                        next_line,
+                        next_line: 0,
                         next_row: 0,
                         solutions: 0,
                         rows: 0,
                         has_ended: false,
-                        trouble: None,
+                        oddities: Oddities::default(),
+                        error: None,
                     });
                 }
             }
@@ -60,13 +67,27 @@ impl<'a> SolutionFile<'a> {
     }
 
     /// Gives each row of the batch its solution. After the input's last batch, the counts must agree.
-    pub fn fill_in(&mut self, batch: &mut Batch, is_last: bool) -> Result<(), Error> {
-        self.rows += batch.rows.count() as u64;
-        batch.rows.set_solutions(std::iter::from_fn(|| self.next()));
-        if is_last {
-            while self.next().is_some() {}
+    pub fn fill_in(
+        &mut self,
+        batch: &mut Batch,
+        puzzles: &Alphabet,
+        is_last: bool,
+    ) -> Result<(), Error> {
+        if let Some((content, mut settings)) = self.unread.take() {
+            settings.stated.puzzle_alphabet = Some(puzzles.clone());
+            let dump =
+                open::dump(content, &settings, &mut self.batch).inspect_err(|_| batch.clear_rows());
+            let dump = self.dump.insert(dump.map_err(|error| error.in_input(&self.name))?);
+            self.next_line = dump.preamble_lines() + 1;
+            self.oddities.add(&dump.preamble_oddities(), 1);
         }
-        match self.trouble.take() {
+        self.rows += batch.rows.count() as u64;
+        batch.is_judged = false;
+        batch.rows.set_solutions(|store| self.store_next(store));
+        while is_last && self.has_another_row() {
+            self.next_row = self.batch.rows.count();
+        }
+        match self.error.take() {
             Some(error) => Err(error.in_input(&self.name)),
             None if is_last && self.rows != self.solutions => {
                 Err(ErrorKind::CountsDiffer { rows: self.rows, solutions: self.solutions }.into())
@@ -75,31 +96,49 @@ impl<'a> SolutionFile<'a> {
         }
     }
 
-    /// The next row's solution, if the file has both puzzles and solutions, and else its board.
-    fn next(&mut self) -> Option<Result<Cells, ParseError>> {
-        while self.next_row == self.batch.rows.count() {
-            if self.has_ended {
-                return None;
-            }
-            if !self.batch.has_more_rows() {
-                self.dump.reader.fetch(self.next_block, &mut self.batch);
-                self.dump.reader.parse(&mut self.batch);
-                self.next_block += 1;
-            }
-            self.trouble = self.dump.join(&mut self.batch, self.next_line).err();
-            self.has_ended = self.trouble.is_some() || self.batch.is_last();
-            self.next_line += u64::from(self.batch.rows.lines);
-            self.next_row = 0;
+    /// About what has been read so far.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let Some(Dump { description, .. }) = &self.dump else { return Vec::new() };
+        let kinds = description
+            .warnings
+            .iter()
+            .cloned()
+            .chain(self.oddities.warnings(description.numbering));
+        kinds.map(|kind| Warning::new(Some(&self.name), kind)).collect()
+    }
+
+    /// Stores the next row's solution, if the file has both puzzles and solutions, and else its board.
+    #[inline(always)]
+    fn store_next(&mut self, store: &mut BoardStore) -> Slot {
+        if self.next_row == self.batch.rows.count() && !self.has_another_row() {
+            return Slot::ABSENT;
         }
         let row = self.next_row;
-        (self.next_row, self.solutions) = (row + 1, self.solutions + 1);
-        Some(
-            if self.batch.verdicts.with_solutions {
-                self.batch.solution(row)
-            } else {
-                self.batch.board(row)
+        self.next_row += 1;
+        store.store(if self.batch.rows.has_solutions {
+            self.batch.solution(row)
+        } else {
+            self.batch.board(row)
+        })
+    }
+
+    /// Reads on until the batch has a row that has not been taken.
+    #[inline(never)]
+    fn has_another_row(&mut self) -> bool {
+        while self.next_row == self.batch.rows.count() {
+            let Some(dump) = self.dump.as_ref().filter(|_| !self.has_ended) else { return false };
+            if !self.batch.has_more_rows() {
+                dump.fetch(self.next_block, &mut self.batch);
+                dump.reader.parse(&mut self.batch);
+                self.next_block += 1;
             }
-            .copied(),
-        )
+            self.error = dump.join(&mut self.batch, self.next_line).err();
+            self.has_ended = self.error.is_some() || self.batch.is_last();
+            self.oddities.add(&self.batch.rows.oddities, self.next_line);
+            self.next_line += u64::from(self.batch.rows.lines);
+            self.solutions += self.batch.rows.count() as u64;
+            self.next_row = 0;
+        }
+        true
     }
 }

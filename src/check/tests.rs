@@ -8,7 +8,7 @@ use fastrand::Rng;
 use crate::internals::assert_fast_paths_agree;
 use crate::read::batch::Batch;
 use crate::read::table::{self, Sample};
-use crate::read::text::Format;
+use crate::read::text::Parser;
 use crate::stated::Stated;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
 use crate::{Check, Column, Delimiter, Input, Kernel, Options, SolutionColumn, Status};
@@ -57,7 +57,10 @@ fn report(input: Input, options: Options) -> Report {
             summary.count(status)
         );
     }
-    assert_eq!(rows.len() as u64, statuses.iter().map(|&status| summary.count(status)).sum());
+    assert_eq!(
+        rows.len() as u64,
+        statuses.iter().map(|&status| summary.count(status)).sum::<u64>()
+    );
     Report {
         results: String::from_utf8(results).unwrap(),
         kept: kept.escape_ascii().to_string(),
@@ -241,11 +244,13 @@ fn each_fast_path_takes_its_shape() {
             });
         }
         let stated = Stated::default();
-        assert!(table::layout_from_first_rows(text.as_bytes(), &stated).is_some(), "{shape}");
+        let quick = table::layout_from_first_rows(text.as_bytes(), &stated, Kernel::best());
+        assert!(quick.is_some() || shape.contains(['A', 'C', 'W']), "{shape}");
         let (table, ..) =
             table::find(&Sample::best(text.as_bytes(), &stated), true, &stated).unwrap();
         let mut batch = Batch::of_text(text.as_bytes());
         table.parse(Kernel::best(), &mut batch);
+        batch.judge(Kernel::best());
         assert_eq!(batch.verdicts.statuses, [Status::Valid; 200], "{shape}");
         assert!(batch.rows.careful_rows <= 2, "{shape}");
         assert_eq!(batch.rows.strided > 190, shape.starts_with("$P"), "{shape}");
@@ -260,12 +265,13 @@ fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
         let stated = Stated::default();
         let damage = rng.usize(..2);
         mutate(&mut text, damage, &mut rng);
-        if let Some(quick) = table::layout_from_first_rows(&text, &stated) {
+        if let Some(quick) = table::layout_from_first_rows(&text, &stated, Kernel::best()) {
             let plain = table::layout(&Sample::best(&text, &stated), true, &stated).unwrap();
             // One stray comma makes a list a table of one column, which is read the same.
             let [quick, plain] = [quick, plain].map(|it| {
                 (
                     it.start,
+                    it.description.warnings,
                     (damage == 0).then_some(it.description.form),
                     it.description.columns.map(|it| (it.board, it.solution)),
                 )

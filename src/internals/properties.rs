@@ -1,19 +1,26 @@
 //! What must hold for any bytes at all. The unit tests and the fuzz targets both ask for it.
 
+use crate::Size;
+use crate::notation::alphabet::Alphabet;
+use crate::notation::finder;
 use crate::notation::parse;
-use crate::notation::spelling::Spelling;
-use crate::notation::stencil::Stencil;
+use crate::notation::reader::BoardReader;
+use crate::notation::stencil::Syntax;
 use crate::read::batch::Batch;
-use crate::read::batch::rows::Oddity;
 use crate::read::grids;
 use crate::read::table::{self, Sample};
-use crate::read::text::Format;
+use crate::read::text::Parser;
+use crate::rule::cell::digit_of;
 use crate::stated::Stated;
-use crate::{Board, Kernel, Options};
+use crate::{Kernel, Options};
 
 /// Puts a block's edge every so many bytes.
 pub fn with_block_size(options: Options, size: usize) -> Options {
     Options { block_size: Some(size), ..options }
+}
+
+fn digits(cells: &[u8]) -> Vec<u8> {
+    cells.iter().map(|&cell| digit_of(cell)).collect()
 }
 
 /// All that a batch says about its rows.
@@ -21,9 +28,19 @@ fn outline(batch: &Batch) -> impl PartialEq + use<> {
     let rows = &batch.rows;
     let each = |index: usize| {
         let row = rows.row(index);
-        (row.start, row.end, row.line, batch.board(index).copied(), batch.solution(index).copied())
+        (
+            row.start,
+            row.end,
+            row.line,
+            batch.board(index).map(digits),
+            batch.solution(index).map(digits),
+        )
     };
-    let spanning = rows.oddities.count_and_first(Oddity::SpanningRow);
+    let spanning = rows
+        .oddities
+        .warnings(Default::default())
+        .into_iter()
+        .find(|it| matches!(it, crate::WarningKind::SpanningRows { .. }));
     let ending =
         (rows.settled, rows.lines, rows.skipped_lines, spanning, format!("{:?}", rows.stop));
     (
@@ -43,9 +60,11 @@ pub fn assert_fast_paths_agree(sample: &[u8], text: &[u8], is_seamless: bool) ->
                        fast: &dyn Fn(Kernel, &mut Batch)| {
         let mut expected = Batch::of_text(text);
         careful(&mut expected);
+        expected.judge(Kernel::SCALAR);
         for kernel in Kernel::available() {
             let mut found = Batch::of_text(text);
             fast(kernel, &mut found);
+            found.judge(kernel);
             // Which row fills a batch depends on the path, and changes no result.
             let is_full = [&found, &expected]
                 .iter()
@@ -67,17 +86,34 @@ pub fn assert_fast_paths_agree(sample: &[u8], text: &[u8], is_seamless: bool) ->
 }
 
 /// If `model` is a board: it prints as one that reads the same, and whatever its stencil reads in
-/// `text` is what the parser reads there.
+/// `text` is what the parser reads there. What the finder finds in `text` reads the same by itself.
 pub fn assert_spellings_agree(model: &[u8], text: &[u8]) {
-    let _ = parse::field(model, Spelling::Tokens);
-    let Ok(cells) = parse::field(model, Spelling::Usual) else { return };
-    let board = Board::from_cells(&cells);
-    assert_eq!(board.to_string().parse(), Ok(board));
-    let Some(stencil) = Stencil::new(model, &cells) else { return };
-    for kernel in Kernel::available() {
-        assert_eq!(stencil.read(kernel, model), Some(cells));
-        if let Some(found) = stencil.read(kernel, text) {
-            assert_eq!(parse::field(&text[..stencil.length()], Spelling::Usual), Ok(found));
+    let four = Size::new(4).expect("4x4 is a size");
+    for alphabet in [Alphabet::default(), Alphabet::tokens(Size::NINE), Alphabet::usual(four)] {
+        for found in finder::boards(text, &alphabet) {
+            let again = parse::field(&found.text(text, &alphabet), &alphabet);
+            assert_eq!(
+                again.is_ok(),
+                found.cells(text, &alphabet).is_ok(),
+                "{}",
+                text.escape_ascii()
+            );
+        }
+        let Ok(cells) = parse::field(model, &alphabet) else { continue };
+        let grid = crate::Grid::from_cells(alphabet.size(), &cells);
+        assert_eq!(Alphabet::usual(alphabet.size()).parse(&grid.to_string()), Ok(grid));
+        let mut reader = BoardReader::new(&alphabet);
+        reader.learn_now(model, &cells, Syntax::Free);
+        for kernel in Kernel::available() {
+            let mut found = cells.clone();
+            if reader.read_exactly(kernel, text, text.len(), &mut found) {
+                assert_eq!(
+                    parse::field(text, &alphabet).as_deref().map(digits),
+                    Ok(digits(&found)),
+                    "{}",
+                    text.escape_ascii()
+                );
+            }
         }
     }
 }

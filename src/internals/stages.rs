@@ -3,7 +3,7 @@
 use crate::check::stages::analyse::locate_repeats;
 use crate::read::batch::Batch;
 use crate::read::table::{self, Sample, Table};
-use crate::read::text::Format;
+use crate::read::text::Parser;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::origin::{Origin, Origins};
 use crate::stated::Stated;
@@ -35,8 +35,9 @@ impl TableBatch {
 
     /// Splits and judges.
     pub fn parse(&mut self, kernel: Kernel) {
-        self.batch.rows.clear();
+        self.batch.clear_rows();
         self.table.parse(kernel, &mut self.batch);
+        self.batch.judge(kernel);
     }
 
     pub fn parse_carefully(&mut self) {
@@ -44,7 +45,8 @@ impl TableBatch {
     }
 
     pub fn judge(&mut self, kernel: Kernel) {
-        self.batch.judge(kernel, self.table.columns.solution.is_some());
+        self.batch.is_judged = false;
+        self.batch.judge(kernel);
     }
 
     pub fn locate_repeats(&mut self, kernel: Kernel) {

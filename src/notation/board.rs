@@ -1,12 +1,13 @@
-//! Makes a [`Board`] from text or from numbers.
+//! Makes a [`Board`] or a [`Grid`] from text or from numbers.
 
 use std::str::FromStr;
 
+use super::alphabet::Alphabet;
 use super::damage::{Damage, ParseError};
 use super::parse;
-use super::spelling::Spelling;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
+use crate::rule::grid::Grid;
 
 impl Board {
     /// The board with these cells in reading order, with 0 for a blank.
@@ -34,6 +35,18 @@ impl FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Board, ParseError> {
-        parse::field(text.trim().as_bytes(), Spelling::Usual).map(|cells| Board::from_cells(&cells))
+        Ok(Alphabet::default().parse(text)?.to_board().expect("the default size is 9x9"))
+    }
+}
+
+impl Alphabet {
+    /// Reads a board in these symbols, with or without spaces, commas, brackets and rulers between them.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no board of this size.
+    pub fn parse(&self, text: &str) -> Result<Grid, ParseError> {
+        parse::field(text.trim().as_bytes(), self)
+            .map(|cells| Grid::from_cells(self.size(), &cells))
     }
 }

@@ -21,16 +21,19 @@ pub enum Damage {
     Spreadsheet,
     Length {
         cells: usize,
+        side: usize,
         hint: Option<Hint>,
     },
-    /// One row of a grid or of a nested array is not nine cells long.
+    /// One row of a grid or of a nested array is too long or too short.
     RowLength {
         row: usize,
         cells: usize,
+        side: usize,
     },
-    /// A grid is not nine rows long.
+    /// A grid has too many rows, or too few.
     RowCount {
         rows: usize,
+        side: usize,
     },
     /// Text or an empty line stands between a grid's rows, where none belongs.
     GridInterrupted {
@@ -38,6 +41,7 @@ pub enum Damage {
     },
     /// A Sudoku of another size, such as 4x4.
     OtherSize {
+        found: usize,
         side: usize,
     },
     Character {
@@ -53,6 +57,8 @@ pub enum Damage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
     LostZeros,
+    /// It has a place for each digit in each cell.
+    Candidates,
     SpreadsheetError,
     Foreign(char),
 }
@@ -76,7 +82,7 @@ impl ParseError {
     /// The side of the board, if it is a Sudoku of another size.
     pub(crate) fn other_size(&self) -> Option<usize> {
         match self.0 {
-            Damage::OtherSize { side } => Some(side),
+            Damage::OtherSize { found, .. } => Some(found),
             _ => None,
         }
     }
@@ -98,20 +104,21 @@ impl fmt::Display for ParseError {
             Damage::Spreadsheet => f.write_str(
                 "a spreadsheet rounded it to a number; import the original again with this column as text",
             ),
-            Damage::Length { cells, hint } => {
-                write!(f, "{cells} cell{} instead of 81", plural(cells))?;
+            Damage::Length { cells, side, hint } => {
+                write!(f, "{cells} cell{} instead of {}", plural(cells), side * side)?;
                 match hint {
                     Some(Hint::LostZeros) => f.write_str("; were leading zeros lost when it was read as a number?"),
-                    Some(Hint::SpreadsheetError) => f.write_str("; it is a spreadsheet's error value"),
+                    Some(Hint::Candidates) => f.write_str("; strings of candidates are not read"),
+Some(Hint::SpreadsheetError) => f.write_str("; it is a spreadsheet's error value"),
                     Some(Hint::Foreign(found)) => write!(f, "; {} is not a cell", Shown(found)),
                     None => Ok(()),
                 }
             }
-            Damage::RowLength { row, cells } => write!(f, "row {row} has {cells} cell{} instead of 9", plural(cells)),
-            Damage::OtherSize { side } => write!(f, "a {side}x{side} board; only 9x9 boards are checked"),
+            Damage::RowLength { row, cells, side } => write!(f, "row {row} has {cells} cell{} instead of {side}", plural(cells)),
+            Damage::OtherSize { found, side } => write!(f, "a {found}x{found} board; only {side}x{side} boards are checked without --size {found}"),
             Damage::GridInterrupted { after_row } => write!(f, "the grid breaks off after row {after_row}"),
-            Damage::BrokenRecord => f.write_str("no board in this row: it is not well-formed JSON"),
-            Damage::RowCount { rows } => write!(f, "the grid has {rows} row{} instead of 9", plural(rows)),
+            Damage::BrokenRecord => f.write_str("no board in this row: its record is not well-formed"),
+            Damage::RowCount { rows, side } => write!(f, "the grid has {rows} row{} instead of {side}", plural(rows)),
             Damage::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
             Damage::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
         }

@@ -1,80 +1,103 @@
-//! From a board's text to its 81 cells, or to what is wrong with it.
+//! From a board's text to its cells, or to what is wrong with it.
 
+use super::alphabet::Alphabet;
 use super::damage::{Damage, Hint, ParseError};
-use super::spelling::{Spelling, whole_number};
-use super::symbols::Symbols;
-use crate::rule::cell::{Cell, Cells, foreign_symbols, is_blank};
+use super::symbols::{Symbols, whole_number};
+use crate::rule::cell::{Cell, digit_of, is_blank};
 
-/// Reads one trimmed field: 81 cells, with or without decoration.
-pub fn field(text: &[u8], spelling: Spelling) -> Result<Cells, ParseError> {
-    if let Some(cells) = spelling.plain_cells(text) {
-        return Ok(*cells);
+/// Reads one trimmed field: a board's cells, with or without decoration.
+pub fn field(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
+    if alphabet.is_plain(text) && text.len() == 81 {
+        return Ok(text.into());
     }
-    if text.len() == 81 && text.is_ascii() {
-        return from_values(text.chunks(1), spelling);
+    if text.len() == alphabet.size().cells() && text.is_ascii() {
+        return from_values(text.chunks(1), alphabet);
     }
     if text.len() < 16 {
-        return Err(diagnose(text).into());
+        return Err(diagnose(text, alphabet).into());
     }
-    let symbols = Symbols::of(text);
-    from_symbols(&symbols, spelling).map_err(|error| {
-        let cells = symbols.values.iter().filter(|value| spelling.cell(value).is_some()).count();
+    let symbols = Symbols::of(text, alphabet.size());
+    from_symbols(&symbols, alphabet).map_err(|error| {
+        let cells = symbols.values.iter().filter(|value| alphabet.cell(value).is_some()).count();
         let is_spelled_out = symbols.values.len() < text.len() && cells * 2 > symbols.values.len();
         let says_enough = is_spelled_out || text[0] == b'[' || error.other_size().is_some();
-        if says_enough && !is_spreadsheet_number(text) { error } else { diagnose(text).into() }
+        if says_enough && !is_spreadsheet_number(text) {
+            error
+        } else {
+            diagnose(text, alphabet).into()
+        }
     })
 }
 
-pub fn from_symbols(symbols: &Symbols, spelling: Spelling) -> Result<Cells, ParseError> {
+pub fn from_symbols(symbols: &Symbols, alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
     let Symbols { values, row_lengths, .. } = symbols;
+    let side = alphabet.size().side();
     // Rows of 8 and 10 also add up to 81.
-    if let (81, Some(row)) = (values.len(), row_lengths.iter().position(|&cells| cells != 9)) {
-        return Err(Damage::RowLength { row: row + 1, cells: row_lengths[row] }.into());
+    if values.len() == side * side
+        && let Some(row) = row_lengths.iter().position(|&cells| cells != side)
+    {
+        return Err(Damage::RowLength { row: row + 1, cells: row_lengths[row], side }.into());
     }
-    match other_size(values) {
-        Some(side) => Err(Damage::OtherSize { side }.into()),
-        None => from_values(values.iter().copied(), spelling),
+    match other_size(values).filter(|&found| found != side) {
+        Some(found) => Err(Damage::OtherSize { found, side }.into()),
+        None => from_values(values.iter().copied(), alphabet),
     }
 }
 
-/// The sides of the Sudoku boards that are not checked, but named.
-pub const OTHER_SIDES: [usize; 4] = [4, 6, 12, 16];
+/// The sides by which a board of the wrong size is named.
+pub const NAMED_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
 
-/// The side of the board that these values make, if it is one of [`OTHER_SIDES`].
+/// The side of the board that these values make, if it is one of [`NAMED_SIDES`].
 fn other_size(values: &[&[u8]]) -> Option<usize> {
-    let side = OTHER_SIDES.into_iter().find(|side| side * side == values.len())?;
-    let is_clue = |value: &&&[u8]| match *whole_number(value) {
-        [digit @ b'1'..=b'9'] => usize::from(digit - b'0') <= side,
-        [b'1', b'0'..=b'6'] | [b'A'..=b'P' | b'a'..=b'p'] => side > 9,
-        _ => false,
+    let side = NAMED_SIDES.into_iter().find(|side| side * side == values.len())?;
+    let digit = |value: &&[u8]| match *whole_number(value) {
+        [] => Some(0),
+        [byte] if is_blank(byte) => Some(0),
+        [byte] => Some(digit_of(byte.to_ascii_uppercase())).filter(|&digit| digit > 0),
+        [tens @ b'1'..=b'2', ones @ b'0'..=b'9'] => Some((tens - b'0') * 10 + ones - b'0'),
+        _ => None,
     };
-    let is_empty = |value: &&&[u8]| Spelling::Usual.cell(value).is_some_and(is_blank);
-    let clues = values.iter().filter(is_clue).count();
-    (clues >= 3 && clues + values.iter().filter(is_empty).count() == values.len()).then_some(side)
+    // Larger boards may be in letters alone, from `A` on.
+    let highest = if side > 9 { 25 } else { side as u8 };
+    let digits: Vec<u8> = values
+        .iter()
+        .map(|value| digit(value).filter(|&it| it <= highest))
+        .collect::<Option<_>>()?;
+    (digits.iter().filter(|&&digit| digit > 0).count() >= 3).then_some(side)
 }
 
-fn diagnose(text: &[u8]) -> Damage {
+/// The characters that are not cells, each with its place among the characters.
+pub fn foreign_symbols(text: &str, alphabet: &Alphabet) -> impl Iterator<Item = (usize, char)> {
+    let is_cell =
+        |symbol: char| alphabet.cell(symbol.encode_utf8(&mut [0; 4]).as_bytes()).is_some();
+    text.chars().enumerate().filter(move |&(_, symbol)| !is_cell(symbol))
+}
+
+fn diagnose(text: &[u8], alphabet: &Alphabet) -> Damage {
     if text.is_empty() {
         return Damage::Missing;
     }
     if is_spreadsheet_number(text) {
         return Damage::Spreadsheet;
     }
+    let size = alphabet.size();
     let characters = String::from_utf8_lossy(text);
     let cells = characters.chars().count();
-    let foreign = foreign_symbols(&characters).next();
-    let hint = match foreign {
-        Some((at, found)) if cells == 81 => {
-            return Damage::Character { found, cell: Cell::of_81(at as u8) };
+    let hint = match foreign_symbols(&characters, alphabet).next() {
+        Some((at, found)) if cells == size.cells() => {
+            return Damage::Character { found, cell: size.cell(at) };
         }
+        None if cells == size.cells() * size.side() => Some(Hint::Candidates),
         _ if is_spreadsheet_error(text) => Some(Hint::SpreadsheetError),
         Some((_, found)) => Some(Hint::Foreign(found)),
-        None if (50..81).contains(&cells) && text.iter().all(u8::is_ascii_digit) => {
+        None if (size.scaled(50)..size.cells()).contains(&cells)
+            && text.iter().all(u8::is_ascii_digit) =>
+        {
             Some(Hint::LostZeros)
         }
         None => None,
     };
-    Damage::Length { cells, hint }
+    Damage::Length { cells, side: size.side(), hint }
 }
 
 /// Scientific notation, with a point or a comma, for a number of about a board's length.
@@ -109,27 +132,28 @@ pub fn is_spreadsheet_error(text: &[u8]) -> bool {
 /// Reads a board that is spelled one value to a cell.
 pub fn from_values<'a>(
     values: impl Iterator<Item = &'a [u8]>,
-    spelling: Spelling,
-) -> Result<Cells, ParseError> {
-    let mut cells = [b'.'; 81];
+    alphabet: &Alphabet,
+) -> Result<Vec<u8>, ParseError> {
+    let size = alphabet.size();
+    let mut cells = vec![b'.'; size.cells()];
     let mut count = 0;
     let mut damage = None;
     for value in values {
         if let Some(slot) = cells.get_mut(count) {
-            match spelling.cell(value) {
+            match alphabet.cell(value) {
                 Some(byte) => *slot = byte,
-                None => {
-                    damage = damage.or_else(|| Some(foreign_value(value, Cell::of_81(count as u8))))
-                }
+                None => damage = damage.or_else(|| Some(foreign_value(value, size.cell(count)))),
             }
         }
         count += 1;
     }
-    match (count, damage) {
-        (81, None) => Ok(cells),
-        (81, Some(damage)) => Err(damage.into()),
-        (0, _) => Err(Damage::Missing.into()),
-        _ => Err(Damage::Length { cells: count, hint: None }.into()),
+    match damage {
+        _ if count == 0 => Err(Damage::Missing.into()),
+        _ if count != cells.len() => {
+            Err(Damage::Length { cells: count, side: size.side(), hint: None }.into())
+        }
+        Some(damage) => Err(damage.into()),
+        None => Ok(cells),
     }
 }
 
@@ -151,7 +175,7 @@ mod tests {
     const BOARD: &str = THREE_BOARDS[0];
 
     fn complaint(text: &str) -> String {
-        let error = field(text.as_bytes(), Spelling::Usual).unwrap_err();
+        let error = field(text.as_bytes(), &Alphabet::default()).unwrap_err();
         format!("{}: {error}", error.reason())
     }
 
@@ -233,10 +257,9 @@ mod tests {
             };
             let band = |cells: &[u8]| cells.chunks(9).map(row).collect::<String>();
             let text = board.cells().chunks(27).map(band).collect::<Vec<_>>().join(ruler);
-            let spelling =
-                Spelling::Blank(crate::notation::spelling::Mark::new(blank.as_bytes()).unwrap());
-            let found =
-                field(text.trim().as_bytes(), spelling).map(|cells| Board::from_cells(&cells));
+            let alphabet = Alphabet::with_blank(crate::Size::NINE, blank.as_bytes());
+            let found = field(text.trim().as_bytes(), &alphabet)
+                .map(|cells| Board::from_cells(&cells.try_into().unwrap()));
             assert_eq!(found, Ok(board), "{text}");
         }
     }
@@ -245,7 +268,7 @@ mod tests {
     fn other_sizes_are_named() {
         assert_eq!(
             complaint("0200430234010004"),
-            "length: a 4x4 board; only 9x9 boards are checked"
+            "length: a 4x4 board; only 9x9 boards are checked without --size 4"
         );
         assert!(
             complaint(&format!("{:?}", [[1, 0, 12, 4, 0, 0, 0, 0, 0, 0, 0, 9]; 12]))

@@ -1,4 +1,4 @@
-//! The fast path for boards that are spelled out: arrays, 81 columns, grids, spaced digits.
+//! The fast path for boards that are spelled out: arrays, columns of cells, grids, spaced digits.
 //!
 //! A program prints every board in the same way, so the decoration stays in place and only the cells
 //! change. A stencil is made from one board that was read carefully. Later text that has the same
@@ -10,19 +10,54 @@
 //! text     [[0, 9, 8, 0, 1,   the same outside the holes
 //! squeezed 09801
 //! ```
+//!
+//! Where cells differ in width, the text is [narrowed](super::narrowing) first.
 
-use crate::rule::cell::Cells;
+use super::alphabet::Alphabet;
+use super::narrowing::{Narrowing, SLACK, code_of};
+use super::symbols::{decoration_length, is_ruler};
+use crate::rule::cell::{character_of, digit_of};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
+use crate::rule::kernel::translate::ByteMap;
+use crate::rule::kernel::window::WINDOW;
+use crate::rule::size::MAX_CELLS;
 
-/// More than a JSON array takes with a cell to a line, deeply indented.
-const LONGEST: usize = 4096;
+/// For each cell: more than a JSON array takes with a cell to a line, deeply indented.
+const LONGEST_PER_CELL: usize = 50;
+
+/// What the text around a board allows in a hole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Free,
+    /// Only what JSON has outside a string: a number, or `null`.
+    JsonValues,
+    /// The cells have fixed places between these separators, so an empty place is a blank.
+    Separated(u8),
+}
 
 pub struct Stencil {
     chunks: Vec<Chunk>,
+    /// That of a narrowed text.
     length: usize,
-    /// The lowest byte that may show through a hole.
-    lowest_cell: u8,
+    cell_count: usize,
+    /// From a byte in a hole to its cell.
+    cells: ByteMap,
+    /// So many blanks in a row could also be a ruler, which only the parser can tell. `None` if the
+    /// blanks cannot draw one.
+    ruler_length: Option<usize>,
+    syntax: Syntax,
+    narrowing: Narrowing,
+    /// The model's last byte, and how often it has that. This finds the end of a text of varying width.
+    last_byte: (u8, u32),
+    scratch: Box<Scratch>,
+}
+
+struct Scratch {
+    padded: Vec<u8>,
+    narrowed: [Vec<u8>; 2],
+    /// Each chunk writes 16 bytes, and the next one overwrites what was not a cell.
+    squeezed: [u8; MAX_CELLS.next_power_of_two() + 16],
 }
 
 struct Chunk {
@@ -35,109 +70,247 @@ struct Chunk {
     first_cell: usize,
 }
 
-/// Only digits and dots are cells here. The other blanks also draw rulers.
-fn is_hole(byte: u8) -> bool {
-    byte.is_ascii_digit() | (byte == b'.')
-}
-
 impl Stencil {
-    /// The stencil of text that was read as `cells`, if those are just its digits and dots.
-    pub fn new(model: &[u8], cells: &Cells) -> Option<Stencil> {
-        if model.len() > LONGEST || !model.iter().copied().filter(|&byte| is_hole(byte)).eq(*cells)
-        {
+    /// The stencil of text that was read as `cells`, if those are just its symbols. It also knows the
+    /// wide symbols of an `earlier` one.
+    pub fn new(
+        model: &[u8],
+        cells: &[u8],
+        alphabet: &Alphabet,
+        syntax: Syntax,
+        earlier: Option<&Stencil>,
+    ) -> Option<Stencil> {
+        (model.len() <= LONGEST_PER_CELL * cells.len()).then_some(())?;
+        let Model { bytes, holes, mut narrowing } =
+            Model::of(model, cells, alphabet, syntax, earlier)?;
+        let longest_run = holes.split(|is_hole| !is_hole).map(<[bool]>::len).max()?;
+        let side = alphabet.size().side();
+        // Groups of cells on one line could also be a list of numbers.
+        if (2..side).contains(&longest_run) && !model.contains(&b'\n') {
             return None;
         }
-        let (mut chunks, mut first_cell) = (Vec::new(), 0);
-        for start in (0..model.len()).step_by(16) {
-            // The last chunk moves back to fit, and leaves out the holes that it shares.
-            let offset = start.min(model.len() - 16);
-            let bytes: [u8; 16] = *model[offset..].first_chunk()?;
-            let fixed = bytes.map(|byte| if is_hole(byte) { 0 } else { 0xFF });
-            let mut chunk = Chunk { offset, model: bytes, fixed, holes: [0; 16], first_cell };
-            for at in (start - offset..16).filter(|&at| is_hole(bytes[at])) {
-                chunk.holes[first_cell - chunk.first_cell] = at as u8;
-                first_cell += 1;
-            }
-            chunks.push(chunk);
+        if longest_run > 1 && narrowing.needs_separators() {
+            narrowing = Narrowing::default();
         }
-        Some(Stencil { chunks, length: model.len(), lowest_cell: b'.' })
+        let mut map = ByteMap::EMPTY;
+        let fits = |byte: u8| match syntax {
+            Syntax::JsonValues => byte.is_ascii_digit(),
+            // These would need an escape in JSON or XML, or could make a comment of a row.
+            _ => !b"\\<&#%/".contains(&byte) && syntax != Syntax::Separated(byte),
+        };
+        for byte in (0..128).filter(|&byte| fits(byte)) {
+            map.set(byte, alphabet.narrow().get(byte));
+        }
+        // Rulers are rare as blanks, so they are only taken from a model that has them.
+        let has_ruler_marks =
+            bytes.iter().zip(&holes).any(|(&byte, &is_hole)| is_hole && is_ruler(&[byte]));
+        if !has_ruler_marks {
+            let mut without_rulers = ByteMap::EMPTY;
+            for byte in (0..128).filter(|&byte| !is_ruler(&[byte])) {
+                without_rulers.set(byte, map.get(byte));
+            }
+            map = without_rulers;
+        }
+        for digit in (0..=side as u8).filter(|_| narrowing.is_needed()) {
+            map.set(code_of(digit), character_of(digit));
+        }
+        let last = *model.last()?;
+        let mut stencil = Stencil {
+            chunks: chunks(&bytes, &holes)?,
+            length: bytes.len(),
+            cell_count: cells.len(),
+            cells: map,
+            ruler_length: has_ruler_marks.then_some(if (4..side).contains(&longest_run) {
+                longest_run
+            } else {
+                side
+            }),
+            syntax,
+            narrowing,
+            last_byte: (last, model.iter().filter(|&&byte| byte == last).count() as u32),
+            scratch: Box::new(Scratch {
+                padded: Vec::new(),
+                narrowed: Default::default(),
+                squeezed: [0; _],
+            }),
+        };
+        // Whatever else is odd about the model shows in that it does not fit its own stencil.
+        let mut again = vec![0; cells.len()];
+        let fits_itself = stencil.read(Kernel::best(), model, model.len(), &mut again);
+        (fits_itself
+            && again
+                .iter()
+                .map(|&cell| digit_of(cell))
+                .eq(cells.iter().map(|&cell| digit_of(cell))))
+        .then_some(stencil)
     }
 
-    /// Makes it decline a dot.
-    pub fn for_digits_only(self) -> Stencil {
-        Stencil { lowest_cell: b'0', ..self }
-    }
-
-    /// The length of the text that it matches.
-    pub fn length(&self) -> usize {
-        self.length
-    }
-
-    /// The cells of the board that `text` starts with, if that is spelled like the model. It is fast
-    /// only inside [`Kernel::vectorised`].
+    /// Reads the board that `text` starts with into `cells`, if that is spelled like the model, and
+    /// returns its length. The model must end in decoration. It is fast only inside [`Kernel::vectorised`].
     #[inline(always)]
-    pub fn read(&self, kernel: Kernel, text: &[u8]) -> Option<Cells> {
-        let text = text.get(..self.length)?;
-        // Each chunk writes 16 bytes, and the next one overwrites what was not a cell.
-        let mut squeezed = [0; 128 + 16];
+    pub fn read_start(&mut self, kernel: Kernel, text: &[u8], cells: &mut [u8]) -> Option<usize> {
+        let length =
+            if self.narrowing.is_needed() { self.end_in(kernel, text)? } else { self.length };
+        self.read(kernel, text, length, cells).then_some(length)
+    }
+
+    /// Just after the model's last byte has occurred as often as in the model.
+    #[inline(always)]
+    fn end_in(&self, kernel: Kernel, text: &[u8]) -> Option<usize> {
+        let (byte, mut left) = self.last_byte;
+        for (index, window) in text.as_chunks::<WINDOW>().0.iter().take(self.length).enumerate() {
+            let mut found = kernel.positions(window, [byte]);
+            if found.count_ones() >= left {
+                for _ in 1..left {
+                    // Clears the lowest bit: 0b1100 & 0b1011 is 0b1000.
+                    found &= found - 1;
+                }
+                return Some(index * WINDOW + found.trailing_zeros() as usize + 1);
+            }
+            left -= found.count_ones();
+        }
+        None
+    }
+
+    /// Reads the first `length` bytes of `text` into `cells`. Returns whether they are spelled like the model.
+    #[inline(always)]
+    pub fn read(&mut self, kernel: Kernel, text: &[u8], length: usize, cells: &mut [u8]) -> bool {
+        self.squeeze(kernel, text, length).is_some() && {
+            let squeezed = &self.scratch.squeezed[..self.cell_count];
+            kernel.translate(&self.cells, squeezed, cells)
+                && self.ruler_length.is_none_or(|length| !squeezed.chunks(length).any(is_ruler))
+        }
+    }
+
+    #[inline(always)]
+    fn squeeze(&mut self, kernel: Kernel, text: &[u8], length: usize) -> Option<()> {
+        let Scratch { padded, narrowed, squeezed } = &mut *self.scratch;
+        let mut board = text.get(..length)?;
+        if self.narrowing.is_needed() {
+            let text = if text.len() < length + SLACK {
+                padded.clear();
+                padded.extend_from_slice(board);
+                padded.resize(length + SLACK, 0);
+                padded
+            } else {
+                text
+            };
+            board = self.narrowing.apply(kernel, text, length, narrowed)?;
+        }
+        (board.len() == self.length).then_some(())?;
         let mut differences = Sixteen::new(kernel, &[0; 16]);
         for chunk in &self.chunks {
-            let bytes = Sixteen::new(kernel, text.get(chunk.offset..)?.first_chunk()?);
+            let bytes = Sixteen::new(kernel, board.get(chunk.offset..)?.first_chunk()?);
             differences = differences
                 .or(bytes.xor(bytes.sibling(&chunk.model)).and(bytes.sibling(&chunk.fixed)));
-            squeezed[chunk.first_cell % 128..][..16]
+            squeezed[chunk.first_cell % MAX_CELLS.next_power_of_two()..][..16]
                 .copy_from_slice(&bytes.pick(&chunk.holes).bytes());
         }
-        let cells: Cells = *squeezed.first_chunk()?;
-        let is_cell = |byte: u8| (self.lowest_cell..=b'9').contains(&byte) & (byte != b'/');
-        (differences.positions_of(0) == 0xFFFF
-            && cells.iter().fold(true, |all, &byte| all & is_cell(byte)))
-        .then_some(cells)
+        (differences.positions_of(0) == 0xFFFF).then_some(())
     }
 }
 
-/// Decides when to make a new stencil. That costs more than reading a board carefully, so in text
-/// that no stencil fits it is tried ever more rarely.
-#[derive(Default)]
-pub struct Misses(u32);
+/// A model with one byte for each cell.
+struct Model {
+    bytes: Vec<u8>,
+    holes: Vec<bool>,
+    narrowing: Narrowing,
+}
 
-impl Misses {
-    /// Counts a board that had to be read carefully.
-    pub fn is_time_to_learn(&mut self) -> bool {
-        self.0 += 1;
-        self.0 <= 4 || self.0.is_power_of_two()
+impl Model {
+    /// Finds the symbols word by word. A line that only draws a ruler has none, and nor has a name such
+    /// as `np.int64` before a bracket.
+    fn of(
+        text: &[u8],
+        cells: &[u8],
+        alphabet: &Alphabet,
+        syntax: Syntax,
+        earlier: Option<&Stencil>,
+    ) -> Option<Model> {
+        let narrowing = earlier
+            .filter(|it| it.syntax == syntax)
+            .map(|it| it.narrowing.clone())
+            .unwrap_or_default();
+        let mut model = Model { bytes: Vec::new(), holes: Vec::new(), narrowing };
+        let is_gap =
+            |rest: &[u8]| decoration_length(rest) > 0 || syntax == Syntax::Separated(rest[0]);
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            let marks = super::symbols::without_decoration(line);
+            if line.len() < text.len() && is_ruler(&marks) {
+                model.push_fixed(line);
+                continue;
+            }
+            let (mut rest, mut follows_a_border) = (line, true);
+            while let [byte, ..] = *rest {
+                if is_gap(rest) {
+                    if let Syntax::Separated(separator) = syntax {
+                        if follows_a_border && [separator, b'\r', b'\n'].contains(&byte) {
+                            model.narrowing.empty_between = Some(separator);
+                            model.push_hole(code_of(0));
+                        }
+                        follows_a_border = byte == separator;
+                    }
+                    model.push_fixed(rest.split_off(..decoration_length(rest).max(1))?);
+                    continue;
+                }
+                follows_a_border = false;
+                let word = rest.split_off(
+                    ..(1..rest.len()).find(|&at| is_gap(&rest[at..])).unwrap_or(rest.len()),
+                )?;
+                if word.len() > 1 && byte.is_ascii_alphabetic() && rest.starts_with(b"(") {
+                    model.push_fixed(word);
+                } else if matches!(word, b"null" | b"None") {
+                    model.push_symbol(word, b'.')?;
+                } else if let Some(cell) = alphabet.cell(word).filter(|_| !is_packed(text, cells)) {
+                    model.push_symbol(word, cell)?;
+                } else {
+                    for character in super::symbols::characters(word) {
+                        model.push_symbol(character, alphabet.cell(character)?)?;
+                    }
+                }
+            }
+        }
+        (model.holes.iter().filter(|&&is_hole| is_hole).count() == cells.len()).then_some(model)
+    }
+
+    fn push_fixed(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+        self.holes.resize(self.bytes.len(), false);
+    }
+
+    fn push_hole(&mut self, byte: u8) {
+        self.bytes.push(byte);
+        self.holes.push(true);
+    }
+
+    fn push_symbol(&mut self, symbol: &[u8], cell: u8) -> Option<()> {
+        if symbol.len() > 1 {
+            self.narrowing.learn(symbol, digit_of(cell))?;
+        }
+        self.push_hole(symbol[0]);
+        Some(())
     }
 }
 
-#[test]
-fn a_stencil_reads_what_the_parser_reads() {
-    use crate::notation::{parse, spelling::Spelling};
-    let mut rng = fastrand::Rng::with_seed(14);
-    let mut matched = 0;
-    for _ in 0..3000 {
-        let gaps = [["", ", ", " ", ","][rng.usize(..4)], ["\n", "], [", " |\n| "][rng.usize(..3)]];
-        let spell = |rng: &mut fastrand::Rng| -> Vec<u8> {
-            let cell = |at: usize| {
-                [&[b"0123456789."[rng.usize(..11)]], gaps[usize::from(at % 9 == 8)].as_bytes()]
-                    .concat()
-            };
-            (0..81).flat_map(cell).collect()
-        };
-        let (model, mut text) = (spell(&mut rng), spell(&mut rng));
-        let stencil =
-            Stencil::new(&model, &parse::field(&model, Spelling::Usual).unwrap()).unwrap();
-        let is_damaged = rng.bool();
-        if is_damaged {
-            let at = rng.usize(..text.len());
-            text[at] = rng.u8(..);
+/// Whether the text is too short to have a separator after each cell. Then `53.` is three cells, not 53.0.
+fn is_packed(text: &[u8], cells: &[u8]) -> bool {
+    text.iter().filter(|&&byte| !byte.is_ascii_alphanumeric() && byte != b'.').count()
+        < cells.len() - 1
+}
+
+fn chunks(model: &[u8], holes: &[bool]) -> Option<Vec<Chunk>> {
+    let (mut chunks, mut first_cell) = (Vec::new(), 0);
+    for start in (0..model.len()).step_by(16) {
+        // The last chunk moves back to fit, and leaves out the holes that it shares.
+        let offset = start.min(model.len().checked_sub(16)?);
+        let fixed = std::array::from_fn(|at| if holes[offset + at] { 0 } else { 0xFF });
+        let model = *model[offset..].first_chunk()?;
+        let mut chunk = Chunk { offset, model, fixed, holes: [0; 16], first_cell };
+        for at in (start - offset..16).filter(|&at| holes[offset + at]) {
+            chunk.holes[first_cell - chunk.first_cell] = at as u8;
+            first_cell += 1;
         }
-        for kernel in Kernel::available() {
-            let found = stencil.read(kernel, &text);
-            assert!(
-                found.map_or(is_damaged, |cells| parse::field(&text, Spelling::Usual) == Ok(cells))
-            );
-            matched += usize::from(found.is_some());
-        }
+        chunks.push(chunk);
     }
-    assert!(matched > 1000);
+    Some(chunks)
 }

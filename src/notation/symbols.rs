@@ -4,7 +4,7 @@
 //! Python prints around numbers. What stands between is a *word*. If most words are single values,
 //! as in `[5, -1, 3.0]`, each word is a symbol. Otherwise, as in `53. .7.`, each character is.
 
-use super::spelling::whole_number;
+use crate::rule::size::Size;
 
 /// A board's text, cut into cells whose meaning is still open.
 #[derive(Default)]
@@ -17,16 +17,16 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn of(text: &'a [u8]) -> Symbols<'a> {
-        if text.len() <= 81 && text.iter().all(|&byte| !is_decoration(byte)) {
+    pub fn of(text: &'a [u8], size: Size) -> Symbols<'a> {
+        if text.len() <= size.cells() && text.iter().all(|&byte| !is_decoration(byte)) {
             return Symbols { values: characters(text).collect(), ..Symbols::default() };
         }
-        // Nine dashes are a ruler, unless the board is short without them.
-        let without_dashes = Words::of(text, false);
-        let may_lack_rows = without_dashes.dropped_nine_marks;
-        let symbols = without_dashes.into_symbols();
-        if may_lack_rows && symbols.values.len() < 81 {
-            return Words::of(text, true).into_symbols();
+        // As many dashes as a row has cells are a ruler, unless the board is short without them.
+        let without_dashes = Words::of(text, size, false);
+        let may_lack_rows = without_dashes.dropped_blanks;
+        let symbols = without_dashes.into_symbols(size);
+        if may_lack_rows && symbols.values.len() < size.cells() {
+            return Words::of(text, size, true).into_symbols(size);
         }
         symbols
     }
@@ -38,19 +38,22 @@ struct Words<'a> {
     /// How many words stand before each closing square bracket, and before each line end.
     bracket_ends: Vec<usize>,
     line_ends: Vec<usize>,
-    dropped_nine_marks: bool,
+    /// Something was dropped as a ruler that could also be blanks.
+    dropped_blanks: bool,
 }
 
 impl<'a> Words<'a> {
-    fn of(text: &'a [u8], keep_nine_marks: bool) -> Words<'a> {
-        let mut words = Words { words: Vec::with_capacity(81), ..Words::default() };
+    fn of(text: &'a [u8], size: Size, keeps_blanks: bool) -> Words<'a> {
+        let mut words = Words { words: Vec::with_capacity(size.cells()), ..Words::default() };
         let mut open_quote = None;
         for line in text.split(|byte| matches!(byte, b'\n' | b'\r')) {
             let first = words.words.len();
             words.add_line(line, &mut open_quote);
             let mut is_dropped = |marks: &[u8]| {
-                words.dropped_nine_marks |= marks.len() == 9;
-                !(keep_nine_marks && marks.len() == 9)
+                let could_be_blanks =
+                    [size.side(), size.box_columns()].contains(&marks.len()) && marks.len() > 3;
+                words.dropped_blanks |= could_be_blanks;
+                !(keeps_blanks && could_be_blanks)
             };
             if line.len() < text.len() && !line.iter().any(u8::is_ascii_digit) {
                 let marks = words.words[first..].concat();
@@ -98,16 +101,25 @@ impl<'a> Words<'a> {
         }
     }
 
-    fn into_symbols(self) -> Symbols<'a> {
+    fn into_symbols(self, size: Size) -> Symbols<'a> {
         let Words { words, bracket_ends, line_ends, .. } = self;
         let is_single = |word: &&[u8]| match whole_number(word) {
             [] | [_] | [_, _] => true,
             word => word.eq_ignore_ascii_case(b"nan") || characters(word).count() == 1,
         };
-        // `4.0` and `53.` are numbers, but 27 such words are a board in groups of three.
-        let in_threes = words.len() == 27 && words.iter().all(|word| word.len() == 3);
-        let one_to_a_word =
-            !in_threes && words.iter().filter(|word| is_single(word)).count() * 2 >= words.len();
+        // `4.0` and `53.` are numbers, but 27 such words are a board in groups of three, unless they
+        // are all numbers. At 4x4 the same goes for `12` in eight groups of two.
+        let decimals = words.iter().filter(|word| is_decimal(word)).count();
+        let is_number = |word: &&[u8]| is_decimal(word) || word.iter().all(u8::is_ascii_digit);
+        let are_numbers =
+            words.len() > size.side() && decimals * 2 > words.len() && words.iter().all(is_number);
+        let in_groups = [size.box_columns(), size.side()].into_iter().any(|length| {
+            words.len() * length == size.cells() && words.iter().all(|word| word.len() == length)
+        });
+        let one_to_a_word = are_numbers
+            || (!in_groups
+                && words.iter().filter(|word| is_single(word)).count() * 2 >= words.len());
+        let side = size.side();
         let size = |word: &&[u8]| if one_to_a_word { 1 } else { characters(word).count() };
         let lengths = |ends: &[usize]| -> Vec<usize> {
             let ends = ends.iter().map(|&end| end.min(words.len()));
@@ -115,11 +127,11 @@ impl<'a> Words<'a> {
             let rows = rows.filter(|(start, end)| start < end);
             rows.map(|(start, end)| words[start..end].iter().map(size).sum()).collect()
         };
-        // NumPy wraps a flat array at any width, so lines are rows only if there are nine.
+        // NumPy wraps a flat array at any width, so lines are rows only if there are as many as rows.
         let row_lengths = match (lengths(&bracket_ends), lengths(&line_ends)) {
             (in_brackets, _) if in_brackets.len() > 1 => in_brackets,
-            _ if words.len() == 9 => words.iter().map(size).collect(),
-            (_, on_lines) if on_lines.len() == 9 && bracket_ends.is_empty() => on_lines,
+            _ if words.len() == side => words.iter().map(size).collect(),
+            (_, on_lines) if on_lines.len() == side && bracket_ends.is_empty() => on_lines,
             _ => Vec::new(),
         };
         let is_uneven = words.windows(2).any(|pair| size(&pair[0]) != size(&pair[1]));
@@ -164,4 +176,44 @@ pub fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
         };
         text.split_off(..length)
     })
+}
+
+/// A whole number without the decimals of a float: `4.0`, `4.` and `4.000e+00` all give `4`. pandas
+/// and NumPy write those. Any other symbol is returned as it is.
+#[inline]
+pub fn whole_number(symbol: &[u8]) -> &[u8] {
+    if symbol.len() < 2 {
+        return symbol;
+    }
+    let sign = usize::from(symbol.starts_with(b"-"));
+    let digits = symbol[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let (number, decimals) = match symbol.split_at(sign + digits) {
+        (number, [decimals @ .., b'e' | b'E', b'+', b'0', b'0'])
+        | (number, [decimals @ .., b'e' | b'E', b'+', b'0'])
+        | (number, decimals) => (number, decimals),
+    };
+    let is_whole = match decimals {
+        [] => true,
+        [b'.', zeros @ ..] | [b',', b'0', zeros @ ..] => zeros.iter().all(|&byte| byte == b'0'),
+        _ => false,
+    };
+    if is_whole && (1..=2).contains(&digits) { number } else { symbol }
+}
+
+/// The text's bytes, less its decoration.
+pub fn without_decoration(mut text: &[u8]) -> Vec<u8> {
+    let mut marks = Vec::with_capacity(text.len());
+    while let [byte, ..] = text {
+        let gap = decoration_length(text);
+        marks.extend((gap == 0).then_some(byte));
+        text = &text[gap.max(1)..];
+    }
+    marks
+}
+
+/// Whether the word is a number with a fraction or an exponent, such as `2.0`, `0.25` or `1e-60`.
+pub fn is_decimal(word: &[u8]) -> bool {
+    matches!(word, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+        && !word.iter().all(u8::is_ascii_digit)
+        && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }

@@ -1,11 +1,14 @@
 //! An opened input: how it is read, and the reader that fills its batches.
 
 use super::batch::Batch;
+use super::keep::Keeping;
 use super::layout::Columns;
+use super::source::members::Globs;
 use crate::error::{Error, ErrorKind};
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::Alphabet;
 use crate::place::Numbering;
-use crate::read::batch::rows::{Oddities, Stop, oddity_of_skipped};
+use crate::read::batch::oddities::{Oddities, Oddity};
+use crate::read::batch::rows::Stop;
 use crate::read::text::lines::{count_ends, lines};
 use crate::rule::kernel::Kernel;
 use crate::stated::Stated;
@@ -15,6 +18,7 @@ use crate::warning::WarningKind;
 #[derive(Clone)]
 pub struct ReadSettings {
     pub stated: Stated,
+    pub globs: Globs,
     pub kernel: Kernel,
     pub threads: usize,
     /// Each board will take long to check, so blocks should be small enough to share out evenly.
@@ -52,11 +56,17 @@ impl Dump<'_> {
     pub fn preamble_oddities(&self) -> Oddities {
         let mut oddities = Oddities::default();
         for (line, number) in lines(&self.preamble).zip(0..self.preamble_lines() as u32) {
-            oddity_of_skipped(line.content)
-                .into_iter()
-                .for_each(|oddity| oddities.note(oddity, number));
+            if let Some(oddity) = Oddity::of_skipped(line.content, &self.description.alphabet) {
+                oddities.note(oddity, number);
+            }
         }
         oddities
+    }
+
+    /// [Fetches](BatchReader::fetch) a block.
+    pub fn fetch(&self, number: u64, batch: &mut Batch) {
+        batch.rows.boards.size = self.description.alphabet.size();
+        self.reader.fetch(number, batch);
     }
 
     /// [Joins](BatchReader::join) a batch whose line 0 has this number. Fails if the input cannot be
@@ -83,7 +93,7 @@ pub trait BatchReader: Send + Sync {
     /// Block 0 must be fetched into the batch that the input was opened with.
     fn fetch(&self, number: u64, batch: &mut Batch);
 
-    /// Finds and judges the rows, on a guess about how the block before ended.
+    /// Finds the rows, on a guess about how the block before ended.
     fn parse(&self, batch: &mut Batch);
 
     /// Called for each batch in order. Parses it again if the guess was wrong. If the batch then
@@ -99,34 +109,22 @@ pub struct Description {
     pub columns: Option<Columns>,
     /// Whether the columns are worth naming in the summary.
     pub names_columns: bool,
-    pub spelling: Spelling,
+    pub alphabet: Alphabet,
     pub numbering: Numbering,
-    pub removal: Removal,
+    pub keeping: Keeping,
     pub warnings: Vec<WarningKind>,
-}
-
-/// What has to go with a row, so that the text without it is still well-formed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Removal {
-    Nothing,
-    /// The comma between it and its neighbour.
-    Comma,
-    /// The white space before it.
-    Indentation,
-    /// Rows cannot be left out of this format without writing it anew.
-    Impossible(&'static str),
 }
 
 impl Description {
     /// That of lines of text without columns, to be amended.
-    pub fn new(form: impl Into<String>, spelling: Spelling) -> Description {
+    pub fn new(form: impl Into<String>, alphabet: &Alphabet) -> Description {
         Description {
             form: form.into(),
             columns: None,
             names_columns: false,
-            spelling,
+            alphabet: alphabet.clone(),
             numbering: Numbering::Lines,
-            removal: Removal::Nothing,
+            keeping: Keeping::Lines,
             warnings: Vec::new(),
         }
     }
@@ -136,7 +134,7 @@ impl Description {
             columns: Some(columns.clone()),
             names_columns: true,
             warnings: columns.warnings.clone(),
-            ..Description::new(form, columns.spelling)
+            ..Description::new(form, columns.alphabet())
         }
     }
 }

@@ -7,15 +7,17 @@
 pub mod batch;
 pub mod dump;
 pub mod grids;
-mod guard;
+
 pub mod json;
+pub mod keep;
 pub mod layout;
 pub mod limits;
 mod npy;
 pub mod open;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod prose;
 pub mod source;
 pub mod table;
 pub mod text;
-mod xml;
+pub mod xml;

@@ -28,6 +28,13 @@ pub struct Analyses {
     pub canonical_forms: Vec<Option<Cells>>,
 }
 
+impl Analyses {
+    /// A row's only solution, if that was asked for.
+    pub fn solution(&self, index: usize) -> Option<&[u8]> {
+        Some(self.solutions.get(index)?.as_ref()?)
+    }
+}
+
 /// A batch whose rows all have their final status.
 #[derive(Clone, Copy)]
 pub struct Checked<'a> {

@@ -16,6 +16,9 @@ use crate::rule::conflict::Conflict;
 /// More than a row's copies can reach.
 const ROOM: usize = 48;
 
+/// The most clues that a row written here may have.
+pub const MOST_CLUES: usize = 99;
+
 /// By clues: what follows the line number, with its length in the last byte.
 static ENDINGS: [[u8; 16]; 128] = {
     let mut endings = [*b",valid,,00,\n   \x0C"; 128];
@@ -46,7 +49,7 @@ static THREE_DIGITS: [[u8; 4]; 1000] = {
 };
 
 /// Appends a row for each of `clues`, numbered from `line`.
-pub fn push(csv: &mut Vec<u8>, mut line: u64, mut clues: &[u8]) {
+pub fn push(csv: &mut Vec<u8>, mut line: u64, mut clues: &[u16]) {
     while !clues.is_empty() {
         let mut buffer = itoa::Buffer::new();
         let number = buffer.format(line).as_bytes();
@@ -102,7 +105,7 @@ fn push_number(csv: &mut Vec<u8>, number: u64) {
 
 /// Appends the first five fields of one valid row.
 #[inline(always)]
-pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u8) {
+pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u16) {
     let ending = &ENDINGS[usize::from(clues) % 128];
     push_number(csv, line);
     push_part(csv, ending, usize::from(ending[15]) - 1);
@@ -110,7 +113,7 @@ pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u8) {
 
 /// Appends the first five fields of one invalid row. None of them ever needs quotes.
 #[inline(always)]
-pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u8, conflict: &Conflict) {
+pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u16, conflict: &Conflict) {
     const REASONS: [(&[u8; 16], usize); 3] =
         [(b",invalid,row,   ", 13), (b",invalid,column,", 16), (b",invalid,box,   ", 13)];
     const DETAILS: [(&[u8; 48], usize); 3] = [
@@ -147,7 +150,7 @@ fn single_rows_are_what_format_gives() {
     let mut rng = fastrand::Rng::with_seed(15);
     for _ in 0..5000 {
         let line = (rng.u64(..) >> rng.u32(..64)).max(1);
-        let clues = rng.u8(..=81);
+        let clues = rng.u16(..=81);
         let mut csv = Vec::new();
         let expected = match crate::rule::conflict::first(
             crate::rule::size::Size::NINE,
@@ -171,7 +174,7 @@ fn rows_are_what_format_gives() {
     let mut rng = fastrand::Rng::with_seed(12);
     for digits in 0..=19 {
         let first = 10u64.pow(digits).saturating_sub(rng.u64(..1500)).max(1);
-        let clues: Vec<u8> = (0..2500).map(|_| rng.u8(..=81)).collect();
+        let clues: Vec<u16> = (0..2500).map(|_| rng.u16(..=81)).collect();
         let expected: String = clues
             .iter()
             .zip(first..)

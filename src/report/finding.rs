@@ -75,18 +75,20 @@ impl Finding<'_> {
     /// What is wrong and where, for people. It is empty for a valid row.
     pub fn detail(&self) -> String {
         let mut detail = Vec::new();
-        self.problem().inspect(|problem| problem.describe(&mut detail));
+        if let Some(problem) = self.problem() {
+            problem.describe(&mut detail);
+        }
         String::from_utf8_lossy(&detail).into_owned()
     }
 
-    /// The board, unless the row is malformed.
+    /// The board, unless the row is malformed or the size is not 9x9.
     pub fn board(&self) -> Option<Board> {
-        self.checked.batch.board(self.index).ok().map(Board::from_cells)
+        Some(Board::from_cells(self.checked.batch.board(self.index).ok()?.try_into().ok()?))
     }
 
     /// The solution or prediction that the input gives for the board, if that is 81 cells.
     pub fn given_solution(&self) -> Option<Board> {
-        self.checked.batch.solution(self.index).ok().map(Board::from_cells)
+        Some(Board::from_cells(self.checked.batch.solution(self.index).ok()?.try_into().ok()?))
     }
 
     #[inline(always)]
@@ -107,9 +109,11 @@ impl Finding<'_> {
         Some(match self.status() {
             Status::Valid | Status::Malformed => return None,
             Status::Invalid => Problem::Invalid(analyses.conflicts[index]),
-            Status::BadSolution => {
-                Problem::BadSolution(SolutionFault::find(cells, batch.solution(index))?)
-            }
+            Status::BadSolution => Problem::BadSolution(SolutionFault::find(
+                batch.rows.boards.size,
+                cells,
+                batch.solution(index),
+            )?),
             Status::Unsolvable => Problem::Unsolvable,
             Status::Ambiguous => Problem::Ambiguous(analyses.cells[index]),
             Status::NotMinimal => Problem::NotMinimal(analyses.cells[index]),

@@ -1,7 +1,7 @@
 //! How one input was read.
 
 use crate::escape::printable;
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::Basis;
 use crate::place::Numbering;
 use crate::read::dump::Description;
 use crate::read::layout::BoardColumn;
@@ -42,10 +42,15 @@ impl InputSummary {
             );
         }
         layout.extend(solution_file.map(|file| format!(", solutions in {file}")));
-        match description.spelling {
-            Spelling::Usual => {}
-            Spelling::Blank(mark) => layout += &format!(", with {mark} for a blank"),
-            Spelling::Tokens => layout += ", as tokens (1 is a blank, 10 is a 9)",
+        let side = description.alphabet.size().side();
+        match description.alphabet.basis() {
+            Basis::Usual | Basis::Stated(_) => {}
+            Basis::OtherBlank(mark) => {
+                layout += &format!(", with '{}' for a blank", printable(mark))
+            }
+            Basis::Tokens => {
+                layout += &format!(", as tokens (1 is a blank, {} is a {side})", side + 1)
+            }
         }
         if description.numbering == Numbering::Records {
             layout += "; `line` is the record's number";

@@ -1,11 +1,11 @@
-//! What a check found, in every form in which it is handed over: findings, the results' CSV, a kept
-//! dump, and the summary.
+//! What a check found, in every form in which it is handed over: findings, the results' CSV and the
+//! summary.
 
 pub mod checked;
 mod fast_rows;
 pub mod finding;
 pub mod input_summary;
-pub mod keep;
+
 pub mod origin;
 pub mod results;
 pub mod solution_fault;

@@ -5,7 +5,8 @@ use super::fast_rows;
 use super::finding::Finding;
 use crate::escape::{push_field, push_file_name, push_value};
 use crate::read::layout::Columns;
-use crate::rule::cell::{Cells, is_digit};
+use crate::rule::cell::is_clue;
+use crate::rule::size::Size;
 use crate::rule::status::Status;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,6 +84,7 @@ impl ResultTable {
         push_file_name(&mut writer.file, &checked.origin.name);
         if self.columns != [ResultColumn::Verdict]
             || self.selection != Selection::All
+            || rows.boards.size.cells() > fast_rows::MOST_CLUES
             || !rows.has_a_row_on_every_line()
         {
             for index in checked.rows(self.selection) {
@@ -127,42 +129,50 @@ impl RowWriter<'_> {
                     }
                 }
                 ResultColumn::Solution => {
-                    analyses.solutions[index].iter().for_each(|cells| csv.extend_from_slice(cells))
+                    csv.extend_from_slice(analyses.solution(index).unwrap_or_default())
                 }
-                ResultColumn::Canonical => analyses.canonical_forms[index]
-                    .iter()
-                    .for_each(|cells| push_board(csv, cells, blank)),
-                ResultColumn::Difficulty => analyses.grades[index]
-                    .iter()
-                    .for_each(|grade| csv.extend_from_slice(grade.name().as_bytes())),
+                ResultColumn::Canonical => {
+                    if let Some(cells) = &analyses.canonical_forms[index] {
+                        push_board(csv, cells, blank)
+                    }
+                }
+                ResultColumn::Difficulty => csv.extend_from_slice(
+                    analyses.grades[index].map_or("", |grade| grade.name()).as_bytes(),
+                ),
                 ResultColumn::Carried(column) => {
                     push_value(csv, batch.rows.carried.all().field(index * self.carried + column))
                 }
             }
             csv.push(b',');
         }
-        csv.last_mut().into_iter().for_each(|comma| *comma = b'\n');
+        if let Some(comma) = csv.last_mut() {
+            *comma = b'\n';
+        }
     }
 
     #[inline(always)]
     fn write_verdict(&mut self, finding: Finding, csv: &mut Vec<u8>) {
         let clues = finding.checked.batch.verdicts.clues[finding.index];
         match finding.status() {
-            Status::Valid => fast_rows::push_one(csv, finding.line(), clues),
-            Status::Invalid => fast_rows::push_invalid(
-                csv,
-                finding.line(),
-                clues,
-                &finding.checked.analyses.conflicts[finding.index],
-            ),
+            Status::Valid if usize::from(clues) <= fast_rows::MOST_CLUES => {
+                fast_rows::push_one(csv, finding.line(), clues)
+            }
+            Status::Invalid if finding.checked.batch.rows.boards.size == Size::NINE => {
+                fast_rows::push_invalid(
+                    csv,
+                    finding.line(),
+                    clues,
+                    &finding.checked.analyses.conflicts[finding.index],
+                )
+            }
             _ => self.write_other_verdict(finding, clues, csv),
         }
     }
 
     #[inline(never)]
-    fn write_other_verdict(&mut self, finding: Finding, clues: u8, csv: &mut Vec<u8>) {
-        let problem = finding.problem().expect("the row is not valid");
-        let reason = problem.reason().map_or("", |reason| reason.name());
+    fn write_other_verdict(&mut self, finding: Finding, clues: u16, csv: &mut Vec<u8>) {
+        let problem = finding.problem();
+        let reason = problem.as_ref().and_then(|it| it.reason()).map_or("", |reason| reason.name());
         for text in [itoa::Buffer::new().format(finding.line()), finding.status().name(), reason] {
             csv.extend_from_slice(text.as_bytes());
             csv.push(b',');
@@ -171,24 +181,23 @@ impl RowWriter<'_> {
             csv.extend_from_slice(itoa::Buffer::new().format(clues).as_bytes());
         }
         csv.push(b',');
-        self.detail.clear();
-        problem.describe(&mut self.detail);
-        push_field(csv, &self.detail);
+        if let Some(problem) = problem {
+            self.detail.clear();
+            problem.describe(&mut self.detail);
+            push_field(csv, &self.detail);
+        }
     }
 }
 
-/// Appends 81 characters, with `blank` for every blank.
+/// Appends a character for each cell, with `blank` for every blank.
 #[inline(always)]
-pub fn push_board(text: &mut Vec<u8>, cells: &Cells, blank: u8) {
-    text.resize(text.len() + 81, 0);
-    let shown: &mut Cells = text.last_chunk_mut().expect("it was just added");
-    let show = |cell: u8| if is_digit(cell) { cell } else { blank };
-    // Five whole vectors, and one cell more.
-    for (shown, &(mut part)) in
-        shown.as_chunks_mut::<16>().0.iter_mut().zip(cells.as_chunks::<16>().0)
-    {
-        part.iter_mut().for_each(|cell| *cell = show(*cell));
-        *shown = part;
+pub fn push_board(text: &mut Vec<u8>, cells: &[u8], blank: u8) {
+    let show = |cell: u8| if is_clue(cell) { cell } else { blank };
+    // Whole vectors first.
+    let (sixteens, rest) = cells.as_chunks::<16>();
+    text.reserve(cells.len());
+    for sixteen in sixteens {
+        text.extend_from_slice(&sixteen.map(show));
     }
-    shown[80] = show(cells[80]);
+    text.extend(rest.iter().map(|&cell| show(cell)));
 }

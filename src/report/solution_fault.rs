@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::notation::damage::{Damage, Hint, ParseError};
-use crate::rule::cell::{Cell, Cells, digit_of, is_digit};
+use crate::rule::cell::{Cell, digit_of, is_clue};
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::reason::Reason;
+use crate::rule::size::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionFault {
@@ -18,26 +19,34 @@ pub enum SolutionFault {
 
 impl SolutionFault {
     /// The first thing wrong with `solution`, if anything is.
-    pub fn find(puzzle: &Cells, solution: Result<&Cells, ParseError>) -> Option<SolutionFault> {
+    pub fn find(
+        size: Size,
+        puzzle: &[u8],
+        solution: Result<&[u8], ParseError>,
+    ) -> Option<SolutionFault> {
         let solution = match solution {
             Ok(cells) => cells,
             Err(ParseError(Damage::Missing)) => return Some(SolutionFault::Missing),
             // A solution has no zeros to lose.
-            Err(ParseError(Damage::Length { cells, hint: Some(Hint::LostZeros) })) => {
-                return Some(SolutionFault::Malformed(Damage::Length { cells, hint: None }.into()));
+            Err(ParseError(Damage::Length { cells, side, hint: Some(Hint::LostZeros) })) => {
+                return Some(SolutionFault::Malformed(
+                    Damage::Length { cells, side, hint: None }.into(),
+                ));
             }
             Err(error) => return Some(SolutionFault::Malformed(error)),
         };
-        let mut blanks = (0..81).map(Cell::of_81).filter(|cell| !is_digit(solution[cell.index()]));
+        let mut blanks = (0..size.cells())
+            .map(|index| size.cell(index))
+            .filter(|cell| !is_clue(solution[cell.index()]));
         if let Some(first_blank) = blanks.next() {
             return Some(SolutionFault::Incomplete { first_blank, blanks: 1 + blanks.count() });
         }
-        if let Some(conflict) = conflict::first(crate::rule::size::Size::NINE, solution) {
+        if let Some(conflict) = conflict::first(size, solution) {
             return Some(SolutionFault::Repeat(conflict));
         }
-        let at = (0..81).find(|&at| is_digit(puzzle[at]) && puzzle[at] != solution[at])?;
+        let at = (0..size.cells()).find(|&at| is_clue(puzzle[at]) && puzzle[at] != solution[at])?;
         Some(SolutionFault::ChangedClue {
-            cell: Cell::of_81(at as u8),
+            cell: size.cell(at),
             clue: digit_of(puzzle[at]),
             found: digit_of(solution[at]),
         })

@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::rule::difficulty::Difficulty;
 use crate::rule::kernel::Kernel;
 use crate::rule::matching::Matching;
+use crate::rule::size::Size;
 use crate::rule::status::Status;
 use crate::warning::Warning;
 
@@ -33,10 +34,12 @@ pub struct Summary {
     pub(crate) elapsed: Duration,
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
+    pub(crate) size: Size,
+    pub(crate) left_out: u64,
 }
 
 impl Summary {
-    pub(crate) fn new(kernel: Kernel) -> Summary {
+    pub(crate) fn new(kernel: Kernel, size: Size) -> Summary {
         Summary {
             complete: false,
             checks: Vec::new(),
@@ -51,6 +54,8 @@ impl Summary {
             elapsed: Duration::ZERO,
             threads: 0,
             kernel,
+            size,
+            left_out: 0,
         }
     }
 
@@ -92,6 +97,11 @@ impl Summary {
     /// Lines that hold no board: titles, headers, comments and empty ones.
     pub fn skipped_lines(&self) -> u64 {
         self.totals.skipped_lines
+    }
+
+    /// How many files of folders and zips were left out, as source code, documents or media.
+    pub fn left_out(&self) -> u64 {
+        self.left_out
     }
 
     /// The text checked, after unpacking and decoding.
@@ -151,6 +161,8 @@ struct Stats {
     #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
     difficulty: Vec<(&'static str, u64)>,
     skipped_lines: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out: Option<u64>,
     bytes: u64,
     seconds: f64,
     boards_per_second: f64,
@@ -208,6 +220,7 @@ impl From<Summary> for Stats {
                 Matching::Solution => Some("solution"),
             },
             skipped_lines: summary.skipped_lines(),
+            left_out: Some(summary.left_out).filter(|&files| files > 0),
             bytes: summary.bytes(),
             seconds,
             boards_per_second: summary.boards() as f64 / seconds,

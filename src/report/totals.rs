@@ -6,27 +6,15 @@ use crate::rule::bits::count;
 use crate::rule::difficulty::Difficulty;
 use crate::rule::status::Status;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Totals {
     by_status: [u64; Status::ALL.len()],
-    pub by_clues: [u64; 82],
+    /// It ends where no board has more.
+    pub by_clues: Vec<u64>,
     pub by_difficulty: [u64; Difficulty::ALL.len()],
     pub solutions_checked: u64,
     pub skipped_lines: u64,
     pub bytes: u64,
-}
-
-impl Default for Totals {
-    fn default() -> Totals {
-        Totals {
-            by_status: Default::default(),
-            by_clues: [0; 82],
-            by_difficulty: Default::default(),
-            solutions_checked: 0,
-            skipped_lines: 0,
-            bytes: 0,
-        }
-    }
 }
 
 impl Totals {
@@ -41,24 +29,22 @@ impl Totals {
             totals.by_status[status as usize] = count(&verdicts.statuses, |it| it == status) as u64;
         }
         // Several tallies, so that boards with equal clues do not each wait for the sum before.
-        let mut tallies = [[0u32; 128]; 4];
+        let mut tallies = vec![[0u32; 4]; rows.boards.size.cells() + 1];
         let (fours, rest) = verdicts.clues.as_chunks::<4>();
         for four in fours {
-            tallies
-                .iter_mut()
-                .zip(four)
-                .for_each(|(tally, &clues)| tally[usize::from(clues) % 128] += 1);
+            for (tally, &clues) in four.iter().enumerate() {
+                tallies[usize::from(clues)][tally] += 1;
+            }
         }
-        rest.iter().for_each(|&clues| tallies[0][usize::from(clues)] += 1);
-        totals.by_clues =
-            std::array::from_fn(|clues| tallies.iter().map(|tally| u64::from(tally[clues])).sum());
+        for &clues in rest {
+            tallies[usize::from(clues)][0] += 1;
+        }
+        totals.by_clues = tallies.iter().map(|four| four.iter().sum::<u32>().into()).collect();
         totals.by_clues[0] -= totals.count(Status::Malformed);
-        analyses
-            .grades
-            .iter()
-            .flatten()
-            .for_each(|&grade| totals.by_difficulty[grade as usize] += 1);
-        if verdicts.with_solutions {
+        for &grade in analyses.grades.iter().flatten() {
+            totals.by_difficulty[grade as usize] += 1;
+        }
+        if rows.has_solutions {
             totals.solutions_checked =
                 totals.boards() - totals.count(Status::Malformed) - totals.count(Status::Invalid);
         }
@@ -66,12 +52,10 @@ impl Totals {
     }
 
     pub fn add(&mut self, other: &Totals) {
-        self.by_status.iter_mut().zip(other.by_status).for_each(|(sum, count)| *sum += count);
-        self.by_clues.iter_mut().zip(other.by_clues).for_each(|(sum, count)| *sum += count);
-        self.by_difficulty
-            .iter_mut()
-            .zip(other.by_difficulty)
-            .for_each(|(sum, count)| *sum += count);
+        self.by_clues.resize(self.by_clues.len().max(other.by_clues.len()), 0);
+        add_each(&mut self.by_status, &other.by_status);
+        add_each(&mut self.by_clues, &other.by_clues);
+        add_each(&mut self.by_difficulty, &other.by_difficulty);
         self.solutions_checked += other.solutions_checked;
         self.skipped_lines += other.skipped_lines;
         self.bytes += other.bytes;
@@ -81,7 +65,17 @@ impl Totals {
         self.by_status[status as usize]
     }
 
+    pub fn with_clues(&self, clues: usize) -> u64 {
+        self.by_clues.get(clues).copied().unwrap_or(0)
+    }
+
     pub fn boards(&self) -> u64 {
         self.by_status.iter().sum()
+    }
+}
+
+pub fn add_each(sums: &mut [u64], counts: &[u64]) {
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum += count;
     }
 }

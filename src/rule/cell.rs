@@ -27,11 +27,6 @@ pub fn all_cells(text: &[u8]) -> bool {
     all(|byte| (byte.wrapping_sub(b'.') <= b'9' - b'.') & (byte != b'/')) || all(is_cell)
 }
 
-/// The characters that are not cells, each with its place among the characters.
-pub fn foreign_symbols(text: &str) -> impl Iterator<Item = (usize, char)> {
-    text.chars().enumerate().filter(|&(_, symbol)| !u8::try_from(symbol).is_ok_and(is_cell))
-}
-
 /// The digit that a cell's character stands for, or 0 for a blank. `A` is 10.
 #[inline(always)]
 pub const fn digit_of(cell: u8) -> u8 {

@@ -102,18 +102,18 @@ fn each_member_of_a_zip_is_an_input() {
     let scratch = Scratch::new();
     let (valid, invalid) = (scratch.board(0), scratch.board(1));
     let members: [(&str, &[u8]); 5] = [
-        ("README.md", b"Some puzzles."),
+        ("README", b"Some puzzles."),
         ("in/a.txt", valid.as_bytes()),
         ("__MACOSX/in/._a.txt", b"\0\x05\x16\x07\0\0"),
-        ("logo.png", b"\x89PNG\r\n"),
+        ("logo.img", b"\x89PNG\r\n"),
         ("b.gz", &gzip(invalid.as_bytes())),
     ];
     scratch.write("all.zip", zip(&members));
     let run = scratch
         .run("check -q all.zip")
         .exits(1)
-        .says("all.zip:README.md: passed over")
-        .says("logo.png");
+        .says("all.zip:README: passed over")
+        .says("logo.img");
     assert_eq!(run.column("file"), ["all.zip:in/a.txt", "all.zip:b.gz"]);
     assert!(!run.err.contains("MACOSX"));
     scratch.run("explain all.zip:b.gz --line 1").exits(1);

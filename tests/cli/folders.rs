@@ -36,7 +36,7 @@ fn files_without_boards_share_a_warning_that_strict_fails_on() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("notes")).unwrap();
     scratch.run("check notes").exits(2).says("no boards");
-    (0..20).for_each(|note| scratch.write(&format!("notes/{note}.md"), "Hello."));
+    (0..20).for_each(|note| scratch.write(&format!("notes/{note}.txt"), "Hello."));
     scratch.run("check notes").exits(2).says("no boards");
     scratch.write("notes/z.txt", scratch.board(0));
     assert_eq!(scratch.run("check -q notes").exits(0).says("20 files").err.lines().count(), 1);

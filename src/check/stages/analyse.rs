@@ -12,6 +12,7 @@ use crate::rule::conflict::{self, Conflict};
 use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::matching::Matching;
+use crate::rule::size::Size;
 use crate::rule::solver::{Solutions, Wanted};
 use crate::rule::status::Status;
 
@@ -71,7 +72,9 @@ impl Analysing {
     fn solve(&self, questions: Questions, job: &mut Job) {
         let Job { batch: Batch { block, rows, verdicts, .. }, analyses, solver, .. } = job;
         let statuses = &mut verdicts.statuses;
-        let cells = |index: usize| rows.cells(block.text(), rows.row(index).board);
+        let cells = |index: usize| {
+            rows.boards.nine(rows.boards.source(block.text()), rows.row(index).board)
+        };
         analyses.cells.resize(rows.count(), Cell::of_81(0));
         let for_columns = questions.solution || questions.difficulty;
         let keeps_solutions =
@@ -149,7 +152,7 @@ impl Analysing {
         analyses.matching = self.matching;
         keys.iter_mut().for_each(Vec::clear);
         for index in selected(&batch.verdicts.statuses, Selection::Valid) {
-            let board = batch.rows.cells(batch.text(), batch.rows.row(index).board);
+            let board = batch.nine(index);
             let known = |column: &[Option<Cells>]| column.get(index).copied().flatten();
             let key = match self.matching {
                 Matching::Exact => key_maker.key(board),
@@ -183,10 +186,8 @@ impl Stage for Analysing {
         }
         if questions.canonical {
             let form = |(index, status): (usize, &Status)| {
-                Some(canonicaliser.form(
-                    self.kernel,
-                    batch.board(index).ok().filter(|_| *status != Status::Invalid)?,
-                ))
+                (![Status::Malformed, Status::Invalid].contains(status))
+                    .then(|| canonicaliser.form(self.kernel, batch.nine(index)))
             };
             analyses.canonical_forms.extend(batch.verdicts.statuses.iter().enumerate().map(form));
         }
@@ -207,13 +208,23 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
         .filter(|&index| statuses[index] == Status::Invalid)
         .peekable();
     analyses.conflicts.resize(statuses.len(), Conflict::UNUSED);
+    if batch.rows.boards.size != Size::NINE {
+        for index in invalid {
+            let first = batch
+                .board(index)
+                .ok()
+                .and_then(|cells| conflict::first(batch.rows.boards.size, cells));
+            analyses.conflicts[index] = first.expect("the kernel saw a repeat");
+        }
+        return;
+    }
     let mut indices = [0; LANES];
     let mut lanes = [EMPTY_BOARD; LANES];
     while invalid.peek().is_some() {
         let mut count = 0;
         for index in invalid.by_ref().take(LANES) {
             indices[count] = index;
-            lanes[count] = batch.rows.cells(batch.text(), batch.rows.row(index).board);
+            lanes[count] = batch.nine(index);
             count += 1;
         }
         let repeats = kernel.first_repeats(&lanes);

@@ -6,14 +6,17 @@ use super::format::Formatting;
 use super::tally::{GroupTally, SourceTally, unmatched_solutions};
 use super::{Flow, Order, Stage};
 use crate::check::job::{Group, Job, Opened};
+use crate::check::options::Options;
 use crate::check::sinks::{Progress, Sinks};
 use crate::error::{Error, ErrorKind};
-use crate::read::dump::{Dump, Removal};
+use crate::read::dump::Dump;
+use crate::read::keep::{Keeper, Keeping};
 use crate::read::source::file::Meter;
+use crate::read::source::refusal;
 use crate::report::checked::{Checked, Selection};
 use crate::report::finding::Finding;
 use crate::report::input_summary::InputSummary;
-use crate::report::keep::Keeper;
+
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::report::totals::Totals;
@@ -27,11 +30,11 @@ pub struct Delivering<'s, 'a> {
     formatting: &'s Formatting<'s>,
     origins: &'s Origins,
     meter: Meter,
-    selection: Selection,
-    state: Mutex<State<'s, 'a>>,
+    options: &'s Options,
+    state: Mutex<Delivery<'s, 'a>>,
 }
 
-struct State<'s, 'a> {
+struct Delivery<'s, 'a> {
     sinks: &'s mut Sinks<'a>,
     keeper: Keeper,
     summary: &'s mut Summary,
@@ -42,6 +45,7 @@ struct State<'s, 'a> {
     without_solutions: Totals,
     /// The run ended before its last batch.
     is_cut_short: bool,
+    has_begun_outputs: bool,
 }
 
 impl<'s, 'a> Delivering<'s, 'a> {
@@ -49,11 +53,11 @@ impl<'s, 'a> Delivering<'s, 'a> {
         formatting: &'s Formatting<'s>,
         origins: &'s Origins,
         meter: Meter,
-        selection: Selection,
+        options: &'s Options,
         sinks: &'s mut Sinks<'a>,
         summary: &'s mut Summary,
     ) -> Self {
-        let state = State {
+        let state = Delivery {
             sinks,
             keeper: Keeper::default(),
             summary,
@@ -62,8 +66,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
             group: None,
             without_solutions: Totals::default(),
             is_cut_short: false,
+            has_begun_outputs: false,
         };
-        Delivering { formatting, origins, meter, selection, state: Mutex::new(state) }
+        Delivering { formatting, origins, meter, options, state: Mutex::new(state) }
     }
 
     /// Ends the run, and returns its trouble.
@@ -71,9 +76,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
         let mut state = self.state.into_inner().expect("no stage panicked");
         if !state.is_cut_short {
             state.end_group();
-            unmatched_solutions(&state.without_solutions)
-                .into_iter()
-                .for_each(|kind| state.warn(None, kind));
+            if let Some(kind) = unmatched_solutions(&state.without_solutions, state.summary.size) {
+                state.warn(None, kind);
+            }
         }
         if !state.errors.iter().any(|error| matches!(error.kind(), ErrorKind::Write(_))) {
             state
@@ -84,7 +89,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         state.errors
     }
 
-    fn deliver(&self, state: &mut State, job: &mut Job) -> Result<Flow, Error> {
+    fn deliver(&self, state: &mut Delivery, job: &mut Job) -> Result<Flow, Error> {
         let opened = job.opened().clone();
         if state.group.as_ref().is_none_or(|(group, _)| !Arc::ptr_eq(group, &opened.group)) {
             if state.end_group() == Flow::Stop {
@@ -93,6 +98,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
             state.group = Some((opened.group.clone(), GroupTally::default()));
         }
         let trouble = job.trouble.take();
+        for warning in job.warnings.drain(..) {
+            state.summary.warn(warning);
+        }
         let (Some(dump), Some(checked)) = (&opened.dump, job.checked(self.origins)) else {
             return Ok(trouble.map_or(Flow::Continue, |error| state.note_trouble(&opened, error)));
         };
@@ -115,7 +123,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         }
         let goes_on = matches!(flow, Ok(Flow::Continue));
         if job.is_last || trouble.is_some() || !goes_on {
-            let found_nothing = state.end_source(&opened, dump);
+            let found_nothing = state.end_source(&opened, dump, self.options);
             if let Some(error) = trouble.or(found_nothing).filter(|_| goes_on) {
                 return Ok(state.note_trouble(&opened, error));
             }
@@ -123,15 +131,15 @@ impl<'s, 'a> Delivering<'s, 'a> {
         flow
     }
 
-    fn begin_outputs(&self, state: &mut State, job: &Job, dump: &Dump) -> Result<(), Error> {
-        if let (Removal::Impossible(format), true) =
-            (dump.description.removal, state.sinks.kept.is_some())
+    fn begin_outputs(&self, state: &mut Delivery, job: &Job, dump: &Dump) -> Result<(), Error> {
+        if let (Keeping::Impossible(format), true) =
+            (dump.description.keeping, state.sinks.kept.is_some())
         {
             return Err(
                 Error::from(ErrorKind::KeepNeedsText { format }).in_input(&job.opened().name)
             );
         }
-        if !state.summary.inputs.is_empty() {
+        if std::mem::replace(&mut state.has_begun_outputs, true) {
             let is_keeping = state.sinks.kept.is_some();
             return if is_keeping {
                 Err(Error::from(ErrorKind::KeepNeedsOneInput).in_input(&job.opened().name))
@@ -151,13 +159,18 @@ impl<'s, 'a> Delivering<'s, 'a> {
 
     fn hand_over(
         &self,
-        state: &mut State,
+        state: &mut Delivery,
         job: &Job,
         dump: &Dump,
         checked: &Checked,
     ) -> Result<Flow, Error> {
         let kept = if state.sinks.kept.is_some() {
-            state.keeper.keep(checked, dump.description.removal)
+            let kept = state.keeper.keep(
+                dump.description.keeping,
+                &job.batch,
+                checked.rows(Selection::Problems),
+            );
+            kept.map_err(|kind| Error::from(kind).in_input(&job.opened().name))?
         } else {
             &[]
         };
@@ -166,7 +179,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
             return Ok(Flow::Continue);
         };
         let visit = checked
-            .rows(self.selection)
+            .rows(self.options.selection())
             .try_for_each(|index| on_finding(&Finding { checked, index }));
         Ok(if visit.is_break() { Flow::Stop } else { Flow::Continue })
     }
@@ -188,7 +201,7 @@ impl Stage for Delivering<'_, '_> {
     }
 }
 
-impl State<'_, '_> {
+impl Delivery<'_, '_> {
     fn warn(&mut self, input: Option<&str>, kind: WarningKind) {
         self.summary.warn(Warning::new(input, kind));
     }
@@ -198,12 +211,16 @@ impl State<'_, '_> {
     }
 
     /// Sums up a source. Returns the error that it is, if it had no rows.
-    fn end_source(&mut self, opened: &Opened, dump: &Dump) -> Option<Error> {
+    fn end_source(&mut self, opened: &Opened, dump: &Dump, options: &Options) -> Option<Error> {
         let tally = std::mem::take(&mut self.source);
         let description = &dump.description;
         let is_against = opened.group.is_against;
         let mut warnings = description.warnings.clone();
-        warnings.extend(tally.warnings(description.numbering, is_against));
+        warnings.extend(tally.warnings(
+            description,
+            is_against,
+            options.unique_solution || options.minimal,
+        ));
         let summary = InputSummary::new(
             &opened.name,
             description,
@@ -213,25 +230,35 @@ impl State<'_, '_> {
         if is_against {
             self.summary.against.push(summary);
         } else {
-            match unmatched_solutions(&tally.totals) {
+            match unmatched_solutions(&tally.totals, self.summary.size) {
                 _ if summary.has_solutions() || self.summary.solution_file.is_some() => {}
                 Some(warning) => warnings.push(warning),
                 None => self.without_solutions.add(&tally.totals),
             }
             self.summary.totals.add(&tally.totals);
-            self.summary.inputs.push(summary);
+            if tally.totals.boards() > 0 || !opened.is_code_or_media {
+                self.summary.inputs.push(summary);
+            }
         }
-        warnings.into_iter().for_each(|kind| self.warn(Some(&opened.name), kind));
+        for kind in warnings {
+            self.warn(Some(&opened.name), kind);
+        }
         let group = self.group_tally();
         let boards = tally.totals.boards();
         group.other_side = group.other_side.or(tally.only_other_size());
-        group.has_nine_by_nine |= boards > 0 && tally.only_other_size().is_none();
-        (boards == 0).then(|| ErrorKind::no_boards("").into())
+        group.has_the_right_size |= boards > 0 && tally.only_other_size().is_none();
+        (boards == 0).then(|| ErrorKind::no_boards().into())
     }
 
     fn note_trouble(&mut self, opened: &Opened, error: Error) -> Flow {
-        if opened.is_member && matches!(error.kind(), ErrorKind::NoBoards { .. }) {
-            self.group_tally().passed_over.push(opened.name.clone());
+        let has_no_boards = matches!(error.kind(), ErrorKind::NoBoards { .. })
+            || refusal::is_of_no_known_kind(error.kind());
+        if opened.is_member && has_no_boards {
+            if opened.is_code_or_media {
+                self.summary.left_out += 1;
+            } else {
+                self.group_tally().passed_over.push(opened.name.clone());
+            }
             return Flow::Continue;
         }
         // With part of the index missing, every later verdict might be wrong.
@@ -249,17 +276,16 @@ impl State<'_, '_> {
         if tally.passed_over.len() > PASSED_OVER_SINGLY {
             self.warn(Some(&group.name), WarningKind::ManyPassedOver { files: tally.passed_over });
         } else {
-            tally
-                .passed_over
-                .iter()
-                .for_each(|name| self.warn(Some(name), WarningKind::PassedOver));
+            for name in &tally.passed_over {
+                self.warn(Some(name), WarningKind::PassedOver);
+            }
         }
-        if tally.has_nine_by_nine || tally.has_errors {
+        if tally.has_the_right_size || tally.has_errors {
             return Flow::Continue;
         }
-        let kind = tally
-            .other_side
-            .map_or_else(|| ErrorKind::no_boards(""), |side| ErrorKind::OtherSize { side });
+        let kind = tally.other_side.map_or_else(ErrorKind::no_boards, |side| {
+            ErrorKind::OtherSize { side, checked: self.summary.size }
+        });
         self.errors.push(Error::from(kind).in_input(&group.name));
         if group.is_against { Flow::Stop } else { Flow::Continue }
     }

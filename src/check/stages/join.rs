@@ -7,18 +7,18 @@ use crate::check::job::Job;
 use crate::check::solution_file::SolutionFile;
 use crate::error::ErrorKind;
 use crate::report::origin::{Origin, Origins};
-use crate::rule::kernel::Kernel;
+
 use crate::sync::lock;
 
 pub struct Joining<'s, 'a> {
     origins: &'s Origins,
-    kernel: Kernel,
+
     solutions: Option<Mutex<SolutionFile<'a>>>,
-    state: Mutex<State>,
+    state: Mutex<JoinState>,
 }
 
 #[derive(Default)]
-struct State {
+struct JoinState {
     /// The source that is being read, unless the last batch ended one.
     origin: Option<Arc<Origin>>,
     next_line: u64,
@@ -29,8 +29,8 @@ struct State {
 }
 
 impl<'s, 'a> Joining<'s, 'a> {
-    pub fn new(origins: &'s Origins, kernel: Kernel, solutions: Option<SolutionFile<'a>>) -> Self {
-        Joining { origins, kernel, solutions: solutions.map(Mutex::new), state: Mutex::default() }
+    pub fn new(origins: &'s Origins, solutions: Option<SolutionFile<'a>>) -> Self {
+        Joining { origins, solutions: solutions.map(Mutex::new), state: Mutex::default() }
     }
 }
 
@@ -70,9 +70,12 @@ impl Stage for Joining<'_, '_> {
                 job.trouble = Some(ErrorKind::SolutionsNeedOneInput.into());
             }
             let is_complete = job.batch.is_last() && job.trouble.is_none();
-            job.trouble =
-                job.trouble.take().or(lock(solutions).fill_in(&mut job.batch, is_complete).err());
-            job.batch.judge(self.kernel, true);
+            let solutions = &mut *lock(solutions);
+            let filled = solutions.fill_in(&mut job.batch, &dump.description.alphabet, is_complete);
+            job.trouble = job.trouble.take().or(filled.err());
+            if job.trouble.is_some() || job.batch.is_last() {
+                job.warnings = solutions.warnings();
+            }
         }
         job.is_last = job.trouble.is_some() || job.batch.is_last();
         state.next_line += u64::from(job.batch.rows.lines);

@@ -1,8 +1,8 @@
 //! The stages that each block goes through. Each owns its state.
 //!
 //! ```text
-//! fetch -> parse -> join -> analyse -> look up -> format -> deliver
-//!                (in turn)       (in turn, by shard)       (in turn)
+//! fetch -> parse -> join -> validate -> analyse -> look up -> format -> deliver
+//!                (in turn)                   (in turn, by shard)       (in turn)
 //! ```
 
 pub mod analyse;
@@ -12,6 +12,7 @@ pub mod join;
 pub mod look_up;
 pub mod read;
 mod tally;
+pub mod validate;
 
 use super::job::Job;
 

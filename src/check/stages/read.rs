@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::{Flow, Order, Stage};
 use crate::check::job::{Job, Opened, Unopened};
 use crate::check::queue::Fetch;
+use crate::error::ErrorKind;
 use crate::read::dump::ReadSettings;
-use crate::read::open::{Found, open};
+use crate::read::open::{self, Contents};
 use crate::read::source::file::Meter;
+use crate::read::source::members;
+use crate::warning::{Warning, WarningKind};
 
 pub struct Reading {
     pub for_inputs: ReadSettings,
@@ -19,6 +22,7 @@ impl Reading {
     /// Gives the job its block. If the source turns out to be a zip, returns its members.
     pub fn fetch<'a>(&self, fetch: Fetch<'a>, job: &mut Job<'a>) -> Vec<Unopened<'a>> {
         job.trouble = None;
+        job.warnings.clear();
         let (opened, number, members) = match fetch {
             Fetch::Later(opened, number) => (opened, number, Vec::new()),
             Fetch::First(unopened) => {
@@ -27,7 +31,7 @@ impl Reading {
             }
         };
         match &opened.dump {
-            Some(dump) => dump.reader.fetch(number, &mut job.batch),
+            Some(dump) => dump.fetch(number, &mut job.batch),
             None => job.batch.clear(),
         }
         job.opened = Some(opened);
@@ -40,16 +44,38 @@ impl Reading {
         job: &mut Job,
     ) -> (Opened<'a>, Vec<Unopened<'a>>) {
         let settings = if group.is_against { &self.for_against } else { &self.for_inputs };
-        let mut opened =
-            Opened { group, name: source.name.clone(), is_member: source.is_member, dump: None };
+        let is_code_or_media = source.inner_path.as_deref().is_some_and(members::is_code_or_media);
+        let mut opened = Opened {
+            group,
+            name: source.name.clone(),
+            is_member: source.inner_path.is_some(),
+            is_code_or_media,
+            dump: None,
+        };
         let mut members = Vec::new();
-        match open(source, settings, &self.meter, &mut job.batch) {
-            Ok(Found::Dump(dump)) => opened.dump = Some(*dump),
-            Ok(Found::Members(sources)) => members.extend(
-                sources.into_iter().map(|source| Unopened { group: opened.group.clone(), source }),
-            ),
-            Err(error) => job.trouble = Some(error),
-        }
+        let outcome =
+            open::open(source, settings, &self.meter, &mut job.batch).and_then(|contents| {
+                match contents {
+                    Contents::Data(content) => {
+                        opened.dump = Some(open::dump(content, settings, &mut job.batch)?)
+                    }
+                    Contents::Members(sources) => members.extend(
+                        sources
+                            .into_iter()
+                            .map(|source| Unopened { group: opened.group.clone(), source }),
+                    ),
+                    Contents::LeftOut { has_boards } => {
+                        job.warnings.extend(
+                            has_boards.then(|| {
+                                Warning::new(Some(&opened.name), WarningKind::BoardsLeftOut)
+                            }),
+                        );
+                        return Err(ErrorKind::no_boards().into());
+                    }
+                }
+                Ok(())
+            });
+        job.trouble = outcome.err();
         (opened, members)
     }
 }

@@ -1,10 +1,11 @@
 //! Adds up the batches of one source, or of one group of them, and says what is odd about the sum.
 
 use crate::check::job::Job;
-use crate::place::Numbering;
-use crate::read::batch::rows::{Oddities, Oddity};
-use crate::read::dump::Dump;
+use crate::read::batch::oddities::Oddities;
+use crate::read::dump::{Description, Dump};
 use crate::report::totals::Totals;
+use crate::rule::reason::Reason;
+use crate::rule::size::Size;
 use crate::rule::status::Status;
 use crate::warning::WarningKind;
 
@@ -15,6 +16,8 @@ pub struct SourceTally {
     first_malformed: Option<u64>,
     /// The side of some board of another size, and the rows that have one.
     other_sizes: Option<(usize, u64)>,
+    /// How many rows have a symbol that is no cell, but the right number of them, and the line of the first.
+    foreign_symbols: Option<(u64, u64)>,
 }
 
 impl SourceTally {
@@ -32,18 +35,17 @@ impl SourceTally {
         let statuses = &job.batch.verdicts.statuses;
         self.totals.add(&job.totals);
         self.oddities.add(&rows.oddities, job.first_line);
-        if job.totals.count(Status::Malformed) > 0 {
-            let first = || {
-                Some(
-                    job.first_line
-                        + u64::from(
-                            rows.row(statuses.iter().position(|&it| it == Status::Malformed)?).line,
-                        ),
-                )
-            };
-            self.first_malformed = self.first_malformed.or_else(first);
-            if let Some((side, count)) = rows.other_sizes() {
-                self.other_sizes.get_or_insert((side, 0)).1 += count as u64;
+        if job.totals.count(Status::Malformed) == 0 {
+            return;
+        }
+        for index in (0..statuses.len()).filter(|&index| statuses[index] == Status::Malformed) {
+            let Err(error) = job.batch.board(index) else { continue };
+            let line = job.first_line + u64::from(rows.row(index).line);
+            self.first_malformed.get_or_insert(line);
+            if let Some(side) = error.other_size() {
+                self.other_sizes.get_or_insert((side, 0)).1 += 1;
+            } else if error.reason() == Reason::Character {
+                self.foreign_symbols.get_or_insert((0, line)).0 += 1;
             }
         }
     }
@@ -53,44 +55,49 @@ impl SourceTally {
         self.other_sizes.filter(|&(_, rows)| rows == self.totals.boards()).map(|(side, _)| side)
     }
 
-    pub fn warnings(&self, numbering: Numbering, is_against: bool) -> Vec<WarningKind> {
-        let met = |oddity| {
-            self.oddities
-                .count_and_first(oddity)
-                .map(|(count, line)| (count, numbering.place(line)))
-        };
-        // One or two lines that resemble a grid's rows are no grid.
-        let skipped = met(Oddity::SkippedBoard)
-            .or(met(Oddity::SkippedGridRow).filter(|(count, _)| *count > 2));
-        let malformed =
-            self.first_malformed.filter(|_| is_against).map(|line| numbering.place(line));
+    /// `wants_puzzles` says that the boards were to be solved.
+    pub fn warnings(
+        &self,
+        description: &Description,
+        is_against: bool,
+        wants_puzzles: bool,
+    ) -> Vec<WarningKind> {
+        let Description { numbering, alphabet, .. } = description;
+        let (boards, malformed) = (self.totals.boards(), self.totals.count(Status::Malformed));
+        // A typing error here and there says nothing about the alphabet.
+        let are_many =
+            |count: u64| (count >= 3 && count * 100 >= boards) || (count == 2 && boards <= 3);
+        let foreign =
+            self.foreign_symbols.filter(|&(count, _)| are_many(count) && !alphabet.is_stated());
+        let grids = self.totals.with_clues(alphabet.size().cells());
         let found = [
-            met(Oddity::SpanningRow)
-                .map(|(count, first)| WarningKind::SpanningRows { count, first }),
-            skipped.map(|(count, first)| WarningKind::SkippedBoards { count, first }),
-            met(Oddity::ExtraBoard).map(|(count, first)| WarningKind::ExtraBoards { count, first }),
-            met(Oddity::SkippedSiblings).map(|(_, first)| WarningKind::SkippedSiblings { first }),
-            malformed.map(|first| WarningKind::MalformedAgainst {
-                count: self.totals.count(Status::Malformed),
-                first,
+            self.first_malformed.filter(|_| is_against).map(|line| WarningKind::MalformedAgainst {
+                count: malformed,
+                first: numbering.place(line),
             }),
+            foreign.map(|(count, line)| WarningKind::ForeignSymbols {
+                count,
+                first: numbering.place(line),
+            }),
+            (wants_puzzles && !is_against && grids > 0 && grids + malformed == boards)
+                .then_some(WarningKind::OnlyFullGrids),
         ];
-        found.into_iter().flatten().collect()
+        self.oddities.warnings(*numbering).into_iter().chain(found.into_iter().flatten()).collect()
     }
 }
 
 #[derive(Default)]
 pub struct GroupTally {
     /// Some source has rows that are not boards of another size.
-    pub has_nine_by_nine: bool,
+    pub has_the_right_size: bool,
     pub other_side: Option<usize>,
     pub has_errors: bool,
     pub passed_over: Vec<String>,
 }
 
 /// A warning if the boards, which came without solutions, look like puzzles mixed with theirs.
-pub fn unmatched_solutions(totals: &Totals) -> Option<WarningKind> {
-    let grids = totals.by_clues[81];
+pub fn unmatched_solutions(totals: &Totals, size: Size) -> Option<WarningKind> {
+    let grids = totals.with_clues(size.cells());
     let malformed = totals.count(Status::Malformed);
     let puzzles = totals.boards() - grids - malformed;
     // A malformed row may have been either.

@@ -1,6 +1,8 @@
 //! The border between reading and checking.
 
+pub mod boards;
 pub mod fields;
+pub mod oddities;
 pub mod rows;
 pub mod verdicts;
 
@@ -13,14 +15,15 @@ use verdicts::Verdicts;
 
 /// Some thousand rows of one input, with their boards, solutions, positions and carried fields.
 ///
-/// A plain row's boards stay where they were read, in the block. The kernel's verdicts come with the
-/// rows, because its look at those bytes is also what confirms that they are boards. Batches are
-/// reused, so their buffers stop growing after the first few blocks.
+/// A plain row's boards stay where they were read, in the block. Batches are reused, so their
+/// buffers stop growing after the first few blocks.
 #[derive(Default)]
 pub struct Batch {
     pub block: Block,
     pub rows: RowList,
     pub verdicts: Verdicts,
+    /// The verdicts are those of these rows. A table asks for them early, to confirm its guesses.
+    pub is_judged: bool,
     /// The containers that are open, in a format that nests: where the text starts until it is
     /// parsed, and where the rows stop afterwards. What the bytes mean is the format's business.
     pub(in crate::read) nesting: Vec<u8>,
@@ -44,18 +47,27 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn board(&self, index: usize) -> Result<&Cells, ParseError> {
-        self.rows.board(self.text(), self.rows.row(index).board)
+    pub fn board(&self, index: usize) -> Result<&[u8], ParseError> {
+        self.rows.boards.board(self.text(), self.rows.row(index).board)
     }
 
-    pub fn solution(&self, index: usize) -> Result<&Cells, ParseError> {
-        self.rows.board(self.text(), self.rows.row(index).solution)
+    /// A row's cells, in a batch of 9x9 boards.
+    #[inline(always)]
+    pub fn nine(&self, index: usize) -> &Cells {
+        self.rows.boards.nine(self.rows.boards.source(self.text()), self.rows.row(index).board)
     }
 
-    /// Gives every row its verdict. The rows must not be guesses.
-    pub fn judge(&mut self, kernel: Kernel, with_solutions: bool) {
-        let misplaced = self.verdicts.judge(kernel, self.block.text(), &self.rows, with_solutions);
-        debug_assert!(misplaced.is_empty());
+    #[inline(always)]
+    pub fn solution(&self, index: usize) -> Result<&[u8], ParseError> {
+        self.rows.boards.board(self.text(), self.rows.row(index).solution)
+    }
+
+    /// Gives every row its verdict, unless that has been done. The rows must not be guesses.
+    pub fn judge(&mut self, kernel: Kernel) {
+        if !std::mem::replace(&mut self.is_judged, true) {
+            let misplaced = self.verdicts.judge(kernel, self.block.text(), &self.rows);
+            debug_assert!(misplaced.is_empty());
+        }
     }
 
     /// Whether, once joined, its block holds more rows than it could take.
@@ -78,6 +90,7 @@ impl Batch {
     /// Leaves it without rows.
     pub fn clear_rows(&mut self) {
         self.rows.clear();
+        self.is_judged = false;
         self.verdicts.statuses.clear();
         self.verdicts.clues.clear();
     }

@@ -1,10 +1,12 @@
 //! Gives each row of a batch its status by the rule and by its solution.
 
-use super::rows::{Row, RowList, Slot};
-use crate::report::solution_fault::SolutionFault;
+use super::boards::Slot;
+use super::rows::{Row, RowList};
 use crate::rule::bits::ones;
-use crate::rule::board::Board;
-use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES, PairScan};
+use crate::rule::cell::is_clue;
+use crate::rule::conflict::keeps_the_rule;
+use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
+use crate::rule::size::{MAX_CELLS, Size};
 use crate::rule::status::Status;
 
 /// What is known of each row.
@@ -12,79 +14,119 @@ use crate::rule::status::Status;
 pub struct Verdicts {
     pub statuses: Vec<Status>,
     /// Zero for a malformed row.
-    pub clues: Vec<u8>,
-    /// The rows' solutions were judged too.
-    pub with_solutions: bool,
+    pub clues: Vec<u16>,
+}
+
+/// What a kernel found in one set of lanes. Bit `i` speaks of lane `i`.
+struct Faults {
+    foreign: u32,
+    repeats: u32,
+    foreign_solution: u32,
+    wrong_solution: u32,
 }
 
 impl Verdicts {
     /// Runs the kernel over all rows. Returns those whose board or solution was taken to stand in
-    /// the text as 81 cells, but does not.
-    pub fn judge(
-        &mut self,
-        kernel: Kernel,
-        text: &[u8],
-        rows: &RowList,
-        with_solutions: bool,
-    ) -> Vec<usize> {
-        let Verdicts { statuses, clues, .. } = self;
-        statuses.clear();
-        statuses.resize(rows.count(), Status::Valid);
-        clues.clear();
+    /// the text as cells, but does not.
+    pub fn judge(&mut self, kernel: Kernel, text: &[u8], rows: &RowList) -> Vec<usize> {
+        static EMPTY: [u8; MAX_CELLS] = [b'.'; MAX_CELLS];
+        let (size, text) = (rows.boards.size, rows.boards.source(text));
+        self.statuses.clear();
+        self.statuses.resize(rows.count(), Status::Valid);
+        self.clues.clear();
         let mut misplaced = Vec::new();
         // A short last call leaves earlier boards in its spare lanes, whose findings are masked out.
         let [mut boards, mut solutions] = [[EMPTY_BOARD; LANES]; 2];
+        let [mut grids, mut full_grids] = [[&EMPTY[..size.cells()]; LANES]; 2];
         for first in (0..rows.count()).step_by(LANES) {
-            rows.gather(text, first, |row| row.board, &mut boards);
-            let scan = if with_solutions {
-                rows.gather(text, first, |row| row.solution, &mut solutions);
-                kernel.scan_pairs(&boards, &solutions)
-            } else {
-                PairScan { puzzles: kernel.scan(&boards), foreign: 0, wrong: 0 }
-            };
-            clues.extend_from_slice(&scan.puzzles.clues);
-
-            let in_use = u32::MAX >> (first + LANES).saturating_sub(rows.count());
-            for lane in ones((scan.puzzles.foreign | scan.puzzles.repeats | scan.wrong) & in_use) {
-                let has = |mask: u32| mask >> lane & 1 == 1;
-                statuses[first + lane] = if has(scan.puzzles.foreign) {
-                    clues[first + lane] = 0;
-                    Status::Malformed
-                } else if has(scan.puzzles.repeats) {
-                    Status::Invalid
+            let mut faults =
+                Faults { foreign: 0, repeats: 0, foreign_solution: 0, wrong_solution: 0 };
+            if size == Size::NINE {
+                rows.gather(text, first, 81, |row| row.board, &mut boards);
+                let scan = if rows.has_solutions {
+                    rows.gather(text, first, 81, |row| row.solution, &mut solutions);
+                    let pairs = kernel.scan_pairs(&boards, &solutions);
+                    (faults.foreign_solution, faults.wrong_solution) = (pairs.foreign, pairs.wrong);
+                    pairs.puzzles
                 } else {
-                    Status::BadSolution
+                    kernel.scan(&boards)
                 };
-                let is_in_text =
-                    |slot: fn(Row) -> Slot| slot(rows.row(first + lane)).offset().is_some();
-                if (has(scan.puzzles.foreign) && is_in_text(|row| row.board))
-                    || (has(scan.foreign) && is_in_text(|row| row.solution))
-                {
-                    misplaced.push(first + lane);
+                (faults.foreign, faults.repeats) = (scan.foreign, scan.repeats);
+                self.clues.extend(scan.clues.iter().map(|&clues| u16::from(clues)));
+            } else {
+                rows.gather(text, first, size.cells(), |row| row.board, &mut grids);
+                let scan = kernel.scan_sized(size, &grids);
+                (faults.foreign, faults.repeats) = (scan.foreign, scan.repeats);
+                self.clues.extend_from_slice(&scan.clues);
+                if rows.has_solutions {
+                    rows.gather(text, first, size.cells(), |row| row.solution, &mut full_grids);
+                    let scan = kernel.scan_sized(size, &full_grids);
+                    (faults.foreign_solution, faults.wrong_solution) =
+                        (scan.foreign, scan.foreign | scan.repeats);
+                    for lane in 0..LANES {
+                        faults.wrong_solution |=
+                            u32::from(!fills_in(grids[lane], full_grids[lane])) << lane;
+                    }
                 }
             }
+            self.record(&faults, first, rows, &mut misplaced);
         }
-        clues.truncate(rows.count());
-        self.with_solutions = with_solutions;
+        self.clues.truncate(rows.count());
         misplaced
+    }
+
+    #[inline(always)]
+    fn record(
+        &mut self,
+        faults: &Faults,
+        first: usize,
+        rows: &RowList,
+        misplaced: &mut Vec<usize>,
+    ) {
+        let in_use = u32::MAX >> (first + LANES).saturating_sub(rows.count());
+        for lane in ones((faults.foreign | faults.repeats | faults.wrong_solution) & in_use) {
+            let has = |mask: u32| mask >> lane & 1 == 1;
+            self.statuses[first + lane] = if has(faults.foreign) {
+                self.clues[first + lane] = 0;
+                Status::Malformed
+            } else if has(faults.repeats) {
+                Status::Invalid
+            } else {
+                Status::BadSolution
+            };
+            let is_in_text =
+                |slot: fn(Row) -> Slot| slot(rows.row(first + lane)).offset().is_some();
+            if (has(faults.foreign) && is_in_text(|row| row.board))
+                || (has(faults.foreign_solution) && is_in_text(|row| row.solution))
+            {
+                misplaced.push(first + lane);
+            }
+        }
     }
 
     /// Judges one row anew, after it has been read again.
     pub fn revise(&mut self, text: &[u8], rows: &RowList, index: usize) {
-        let row = rows.row(index);
-        (self.statuses[index], self.clues[index]) = match rows.board(text, row.board) {
-            Err(_) => (Status::Malformed, 0),
-            Ok(cells) => {
-                let board = Board::from_cells(cells);
-                let is_solved =
-                    || SolutionFault::find(cells, rows.board(text, row.solution)).is_none();
-                let status = match board.is_valid() {
-                    false => Status::Invalid,
-                    true if self.with_solutions && !is_solved() => Status::BadSolution,
-                    true => Status::Valid,
-                };
-                (status, board.clues() as u8)
-            }
+        let (row, size) = (rows.row(index), rows.boards.size);
+        let board = rows.boards.board(text, row.board);
+        let is_solved = |board: &[u8]| {
+            let solution = rows.boards.board(text, row.solution);
+            solution
+                .is_ok_and(|solution| fills_in(board, solution) && keeps_the_rule(size, solution))
+        };
+        self.clues[index] =
+            board.map_or(0, |cells| cells.iter().filter(|&&cell| is_clue(cell)).count() as u16);
+        self.statuses[index] = match board {
+            Err(_) => Status::Malformed,
+            Ok(cells) if !keeps_the_rule(size, cells) => Status::Invalid,
+            Ok(cells) if rows.has_solutions && !is_solved(cells) => Status::BadSolution,
+            Ok(_) => Status::Valid,
         };
     }
+}
+
+/// Whether the solution has a digit in every cell, and the puzzle's own wherever that has one.
+#[inline]
+fn fills_in(puzzle: &[u8], solution: &[u8]) -> bool {
+    let fits = |(&clue, &cell): (&u8, &u8)| is_clue(cell) & (!is_clue(clue) | (clue == cell));
+    puzzle.iter().zip(solution).fold(true, |all, pair| all & fits(pair))
 }

@@ -1,27 +1,32 @@
 //! JSON documents and JSON Lines.
 //!
-//! [`outline`] parses a bounded stretch into a tree. [`sample`] finds the records in the first such
-//! tree, and their columns. [`walk`] then streams through the containers around the records, asking
+//! [`outline`] parses a bounded stretch into a tree. [`find_records`] and [`sample`] study the
+//! first such tree, which gives the [`schema`]. [`walk`] then streams through the containers around the records, asking
 //! [`role`] about whatever is not plainly one, and [`record`] reads each.
 
+mod find_records;
 mod outline;
+pub mod parallel_lists;
 mod record;
 mod role;
 mod sample;
+mod schema;
+mod value;
 mod walk;
 
-use super::dump::{Description, Removal};
-use super::layout::doubts;
+use super::dump::Description;
+use super::keep::Keeping;
+use super::layout::{Notation, doubts};
 use super::text::Layout;
 use crate::error::{Error, ErrorKind};
-use crate::notation::spelling::Spelling;
+
 use crate::place::Numbering;
 use crate::read::text::lines::{BOM, lines};
 use crate::rule::bits::count;
-use crate::rule::cell::is_cell;
+
 use crate::stated::Stated;
-use outline::{Fault, Node, NodeKind, Text, skip_space};
-use record::Schema;
+use outline::{Fault, Node, NodeKind, Text, skip_space, without_lone_surrogates};
+
 use sample::Sample;
 use walk::Json;
 
@@ -42,7 +47,7 @@ pub enum Sniff {
     No,
 }
 
-pub fn sniff(bytes: &[u8], is_whole: bool) -> Sniff {
+pub fn sniff(bytes: &[u8], is_whole: bool, stated: &Stated) -> Sniff {
     let bytes = bytes.strip_prefix(BOM).unwrap_or(bytes);
     let starts_a_value = |line: &[u8]| matches!(line.trim_ascii_start(), [b'{' | b'[', ..]);
     let head = || {
@@ -54,14 +59,23 @@ pub fn sniff(bytes: &[u8], is_whole: bool) -> Sniff {
     if !head().take(3).any(starts_a_value) {
         return Sniff::No;
     }
-    let text = Text { bytes, is_last: is_whole, spelling: Spelling::Usual };
+    let mended = without_lone_surrogates(bytes);
+    let text = Text { bytes: &mended, is_last: is_whole, alphabet: &stated.alphabet, stated };
     let (first, fault) = text.outline(0, 0);
     let after = &bytes[skip_space(bytes, first.end)..];
     if !(matches!(fault, Some(Fault::Cut)) || (fault.is_none() && after.is_empty())) {
-        let values: Vec<Node> = head().filter_map(whole_value).collect();
+        let values: Vec<Node> = head()
+            .filter_map(|line| {
+                whole_value(Text { bytes: &without_lone_surrogates(line), is_last: true, ..text })
+            })
+            .collect();
         if values.len() * 2 >= head().count() {
+            // Lines that are just boards are read as a list, unless it takes JSON's escapes to read them.
+            let has_escapes = bytes.contains(&b'\\');
             let has_records = values.iter().filter(|it| {
-                it.kind == NodeKind::Object || (it.kind == NodeKind::List && it.has_boards())
+                it.kind == NodeKind::Object
+                    || (has_escapes && it.is_board())
+                    || (it.kind == NodeKind::List && it.has_boards())
             });
             return if has_records.count() * 2 > values.len() {
                 Sniff::Certainly(Framing::Lines)
@@ -90,9 +104,8 @@ pub fn sniff(bytes: &[u8], is_whole: bool) -> Sniff {
 }
 
 /// The value on a line, if that is one whole object or array.
-fn whole_value(line: &[u8]) -> Option<Node> {
-    let (node, fault) =
-        Text { bytes: line, is_last: true, spelling: Spelling::Usual }.outline(0, 0);
+fn whole_value(text: Text) -> Option<Node> {
+    let (line, (node, fault)) = (text.bytes, text.outline(0, 0));
     (fault.is_none()
         && skip_space(line, node.end) == line.len()
         && b"{[".contains(&line[node.start]))
@@ -107,30 +120,36 @@ pub fn layout(
     stated: &Stated,
 ) -> Result<Layout, Error> {
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
-    let bytes = &bytes[start..];
-    let sample = Sample::of(bytes, is_whole, framing);
+    let bytes = &*without_lone_surrogates(&bytes[start..]);
+    let usual = &stated.alphabet;
+    let sample = Sample::of(Text { bytes, is_last: is_whole, alphabet: usual, stated }, framing);
     if sample.is_empty() {
         return Err(match sample.fault {
             // Settings with comments are broken JSON too, but a folder may have them.
-            Some(fault) if matches!(fault, Fault::TooDeep(_)) || count(bytes, is_cell) >= 50 => {
+            Some(fault)
+                if matches!(fault, Fault::TooDeep(_))
+                    || count(bytes, |byte| usual.is_cell(byte)) >= usual.size().scaled(50) =>
+            {
                 fault.into_error(bytes)
             }
             _ => ErrorKind::no_boards_in_sample(is_whole).into(),
         });
     }
     let form = if framing == Framing::Lines { "JSON Lines" } else { "JSON" };
-    let (description, schema) = match sample.columns(stated)? {
-        Some((columns, keys_with_boards)) => (
-            Description::with_columns(form, &columns),
-            Some(Schema::new(columns, &keys_with_boards, sample.has_tuples)),
-        ),
+    let schema = sample.schema(stated)?;
+    let (description, notations) = match &schema {
+        Some(schema) => {
+            (Description::with_columns(form, &schema.columns), schema.columns.notations.clone())
+        }
         None if stated.name_columns() => {
             return Err(ErrorKind::NoColumns { contents: "bare boards" }.into());
         }
         None => {
-            let (spelling, boards) = sample.bare_boards();
-            let warnings = doubts::about_boards(boards.into_iter()).into_iter().collect();
-            (Description { warnings, ..Description::new(form, spelling) }, None)
+            let (alphabet, boards) = sample.bare_boards(stated);
+            let warnings =
+                doubts::about_boards(boards.into_iter(), &alphabet).into_iter().collect();
+            let description = Description { warnings, ..Description::new(form, &alphabet) };
+            (description, [(); 2].map(|()| Notation { alphabet: alphabet.clone(), extract: None }))
         }
     };
     let numbering =
@@ -139,14 +158,15 @@ pub fn layout(
         framing,
         numbering,
         schema,
-        spelling: description.spelling,
+        notations,
+        stated: stated.clone(),
         is_sequence: sample.is_sequence(),
         border: sample.border(),
     };
     let nesting = json.nesting_after(&bytes[..sample.end_of_a_record()]);
-    let description = Description { numbering, removal: Removal::Comma, ..description };
+    let description = Description { numbering, keeping: Keeping::Json, ..description };
     Ok(Layout {
-        format: Box::new(json),
+        parser: Box::new(json),
         description,
         start,
         record_length: sample.record_length(),

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use crate::error::{Error, ErrorKind};
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::Alphabet;
 use crate::place::Place;
 use crate::read::batch::fields::trim;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::limits::MAX_DEPTH;
 use crate::read::text::lines::count_ends;
+use crate::stated::Stated;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NodeKind {
@@ -23,6 +24,7 @@ pub enum NodeKind {
     Scalar,
 }
 
+#[derive(Clone)]
 pub struct Node {
     /// Empty unless it is a member of an object.
     pub key: Vec<u8>,
@@ -33,6 +35,8 @@ pub struct Node {
     pub is_whole: bool,
     /// An object's members. Of a list's items, the objects and those that have boards.
     pub children: Vec<Node>,
+    /// How many items or members it has in all.
+    pub length: usize,
 }
 
 impl Node {
@@ -44,11 +48,22 @@ impl Node {
             end: at,
             is_whole: false,
             children: Vec::new(),
+            length: 0,
         }
     }
 
     pub fn is_board(&self) -> bool {
         matches!(self.kind, NodeKind::Board { .. })
+    }
+
+    /// The item, if this is a list of just one, however many such lists are around it.
+    pub fn unwrapped(&self) -> &Node {
+        match &self.children[..] {
+            [only] if self.kind == NodeKind::List && self.length == 1 && self.is_whole => {
+                only.unwrapped()
+            }
+            _ => self,
+        }
     }
 
     /// Whether it is a board or has one at any depth.
@@ -108,13 +123,50 @@ pub fn field_of(value: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The same for a value that may be a board, so that the strings in an array or an object are decoded too.
+pub fn board_field_of(value: &[u8]) -> Cow<'_, [u8]> {
+    if !matches!(value, [b'[' | b'{', ..]) || !value.contains(&b'\\') {
+        return field_of(value);
+    }
+    let (mut decoded, mut rest) = (Vec::new(), value);
+    while let Some(start) = memchr::memchr(b'"', rest) {
+        let mut parser = Jiter::new(&rest[start..]);
+        let Ok(content) = parser.next_str() else { break };
+        decoded.extend([&rest[..=start], content.as_bytes(), b"\""].concat());
+        rest = &rest[start + parser.current_index()..];
+    }
+    [&decoded, rest].concat().into()
+}
+
+/// The text with `\ufffd` in place of each escape that is half of a surrogate pair. JSON's grammar allows
+/// those, and output that was cut off has them, but the parser refuses them. No offset changes.
+pub fn without_lone_surrogates(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let unit_at = |at: usize| {
+        let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let (mut mended, mut end_of_pair) = (Cow::from(bytes), 0);
+    for at in memchr::memmem::find_iter(bytes, b"\\u") {
+        let is_an_escape =
+            || bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
+        match (unit_at(at), unit_at(at + 6)) {
+            (Some(0xD800..=0xDFFF), _) if at < end_of_pair || !is_an_escape() => {}
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => end_of_pair = at + 12,
+            (Some(0xD800..=0xDFFF), _) => mended.to_mut()[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+    }
+    mended
+}
+
 /// The JSON that is at hand.
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
     pub bytes: &'a [u8],
     /// Nothing follows it in the input.
     pub is_last: bool,
-    pub spelling: Spelling,
+    pub alphabet: &'a Alphabet,
+    pub stated: &'a Stated,
 }
 
 impl<'a> Text<'a> {
@@ -186,6 +238,7 @@ impl<'a> Text<'a> {
         let mut add_child = |key: Vec<u8>, parser: &mut Jiter, keeps_all: bool| {
             let mut child = Node::unread(key, node.start);
             let filled = self.fill(&mut child, parser, base, depth + 1);
+            node.length += 1;
             if keeps_all
                 || child.kind == NodeKind::Object
                 || child.is_board()
@@ -223,12 +276,17 @@ impl<'a> Text<'a> {
         }
         node.is_whole = true;
         // A long number is a board only if it has as many digits as one.
-        let shortest = if peek.is_num() { 50 } else { 18 };
-        if node.children.is_empty()
+        let size = self.alphabet.size();
+        let shortest = if peek.is_num() { size.scaled(50).max(size.cells().min(20)) } else { 18 };
+        if peek == Peek::String && !node.key.is_empty() && self.stated.has_boards_in_text(&node.key)
+        {
+            node.kind = NodeKind::Board { is_full: false };
+        } else if node.children.is_empty()
             && node.kind != NodeKind::Object
             && node.end - node.start >= shortest
         {
-            let look = look(trim(&field_of(&self.bytes[node.start..node.end])), self.spelling);
+            let look =
+                look(trim(&board_field_of(&self.bytes[node.start..node.end])), self.alphabet);
             if look.likeness >= Likeness::OtherSize {
                 node.kind = NodeKind::Board { is_full: look.is_full };
             }

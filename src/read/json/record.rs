@@ -1,159 +1,19 @@
 //! Reads one record's board, solution and carried values, in a single pass over its text.
 
-use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
 
-use super::outline::{Fault, Text, field_of, key_of, skip_space};
-use super::sample::Path;
-use crate::notation::parse;
-use crate::notation::stencil::{Misses, Stencil};
-use crate::read::batch::fields::{Fields, trim};
-use crate::read::batch::rows::{RowList, Slot};
-use crate::read::layout::{BoardColumn, Columns};
+use super::outline::{Fault, Text, board_field_of, field_of, skip_space};
+use super::schema::{Key, Keys, RecordForm, Schema};
+use super::value::ValueReader;
+use crate::notation::finder::has_a_board;
+use crate::read::batch::boards::Slot;
+use crate::read::batch::fields::Fields;
+use crate::read::batch::rows::RowList;
+use crate::read::layout::{BoardColumn, Notation, names};
 use crate::read::limits::MAX_DEPTH;
-use crate::read::text::line_kind::holds_a_board;
 use crate::rule::bits::count;
-use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
-
-/// The keys of the sampled records, and what each is wanted for.
-pub struct Schema {
-    pub columns: Columns,
-    /// The records are lists, not objects. Their keys are their items' positions.
-    pub has_tuples: bool,
-    paths: Vec<Path>,
-    root: Keys,
-    key_count: usize,
-}
-
-#[derive(Default)]
-struct Keys {
-    /// In the order in which the sample has them.
-    in_order: Vec<Key>,
-    by_name: HashMap<Vec<u8>, usize>,
-}
-
-#[derive(Default)]
-struct Key {
-    /// Its number among all keys, at any depth.
-    number: usize,
-    /// 0 if it has the boards, and 1 if it has the solutions.
-    board_reader: Option<usize>,
-    /// Its column, if that is needed.
-    column: Option<usize>,
-    /// Boards were seen here in the sample, so more of them are no news.
-    had_boards: bool,
-    members: Keys,
-}
-
-impl Schema {
-    pub fn new(columns: Columns, paths: &[(Path, bool)], has_tuples: bool) -> Schema {
-        let (mut root, mut key_count) = (Keys::default(), 0);
-        for (index, (path, had_boards)) in paths.iter().enumerate() {
-            let Some((last, parents)) = path.split_last() else { continue };
-            let key = parents
-                .iter()
-                .fold(&mut root, |keys, name| &mut keys.entry(name, &mut key_count).members)
-                .entry(last, &mut key_count);
-            key.board_reader = [Some(columns.board), columns.solution]
-                .iter()
-                .position(|it| *it == Some(BoardColumn::single(index)));
-            key.column = columns.needs(index).then_some(index);
-            key.had_boards = *had_boards;
-        }
-        Schema {
-            columns,
-            has_tuples,
-            paths: paths.iter().map(|(path, _)| path.clone()).collect(),
-            root,
-            key_count,
-        }
-    }
-
-    /// An object that has one of these paths is a record.
-    pub fn record_paths(&self) -> impl Iterator<Item = &Path> {
-        self.columns
-            .solution
-            .into_iter()
-            .chain([self.columns.board])
-            .map(|column| &self.paths[column.index])
-    }
-}
-
-impl Keys {
-    fn entry(&mut self, name: &[u8], key_count: &mut usize) -> &mut Key {
-        let index = *self.by_name.entry(name.to_vec()).or_insert(self.in_order.len());
-        if index == self.in_order.len() {
-            self.in_order.push(Key { number: *key_count, ..Key::default() });
-            *key_count += 1;
-        }
-        &mut self.in_order[index]
-    }
-
-    fn index_of(&self, raw: &[u8]) -> Option<usize> {
-        if raw.contains(&b'\\') { self.by_name.get(&key_of(raw)) } else { self.by_name.get(raw) }
-            .copied()
-    }
-}
-
-/// Reads the boards of one column. It takes 81 plain characters in a string as they stand, and arrays
-/// and longer strings through a stencil once it has seen how they are spelled.
-#[derive(Default)]
-struct BoardReader {
-    stencil: Option<Stencil>,
-    misses: Misses,
-    /// Where the record's board is, if one of those ways has read it.
-    found: Option<Slot>,
-}
-
-impl BoardReader {
-    /// The end of the value at `start`, if it is a board that can be read quickly.
-    #[inline(always)]
-    fn try_quickly(
-        &mut self,
-        kernel: Kernel,
-        text: Text,
-        start: usize,
-        rows: &mut RowList,
-    ) -> Option<usize> {
-        self.found = None;
-        if let Some([b'"', content @ .., b'"']) = text.bytes.get(start..start + 83) {
-            self.found = text.spelling.plain_cells(content).map(|_| Slot::in_text(start + 1));
-            return self.found.map(|_| start + 83);
-        }
-        let stencil = self.stencil.as_ref()?;
-        let cells = kernel.vectorised(
-            #[inline(always)]
-            |kernel| stencil.read(kernel, &text.bytes[start..]),
-        )?;
-        self.found = Some(rows.store(Ok(cells)));
-        Some(start + stencil.length())
-    }
-
-    #[inline(never)]
-    fn read_carefully(&mut self, text: Text, value: &[u8], rows: &mut RowList) -> Slot {
-        let board = parse::field(trim(&field_of(value)), text.spelling);
-        if let Ok(cells) = &board
-            && self.misses.is_time_to_learn()
-        {
-            self.stencil = stencil_of(value, cells).or(self.stencil.take());
-        }
-        rows.careful_rows += 1;
-        rows.store(board)
-    }
-}
-
-/// A stencil that matches only well-formed JSON, as the value itself is.
-fn stencil_of(value: &[u8], cells: &Cells) -> Option<Stencil> {
-    // A number has no end mark, and the digits of an escape such as `\u2502` are no cells.
-    if !matches!(value, [b'[' | b'"', ..]) || memchr::memmem::find(value, b"\\u").is_some() {
-        return None;
-    }
-    // A dot may take a digit's place only inside a string.
-    let is_all_strings = value[0] == b'"' || matches!(count(value, |byte| byte == b'"'), 18 | 162);
-    Stencil::new(value, cells).map(|it| if is_all_strings { it } else { it.for_digits_only() })
-}
 
 /// The text that led up to a value in the record before: a comma or a brace, a key, and a colon.
 /// Where a record has the same bytes, they need no parsing.
@@ -190,25 +50,37 @@ pub struct RecordReader<'a> {
     schema: Option<&'a Schema>,
     kernel: Kernel,
     /// For the board and for the solution.
-    boards: [BoardReader; 2],
+    boards: [ValueReader<'a>; 2],
+    notations: &'a [Notation; 2],
     /// By the number of their key among all those of the schema.
     leads: Vec<Option<Lead>>,
     /// The needed columns that the record has, and where their values are.
     values: Vec<(usize, Range<usize>)>,
     /// The record has a board under a key that had none in the sample.
     pub has_an_extra_board: bool,
+    /// It has a key that the sample lacked, and that is named as a model's answers are.
+    pub has_a_late_prediction: bool,
+    /// A list on the way to its board has more items than one, so it may be several records.
+    pub has_a_longer_list: bool,
     fields: Fields,
 }
 
 impl<'a> RecordReader<'a> {
-    pub fn new(schema: Option<&'a Schema>, kernel: Kernel) -> RecordReader<'a> {
+    pub fn new(
+        schema: Option<&'a Schema>,
+        notations: &'a [Notation; 2],
+        kernel: Kernel,
+    ) -> RecordReader<'a> {
         RecordReader {
             schema,
             kernel,
-            boards: Default::default(),
+            boards: notations.each_ref().map(|notation| ValueReader::new(kernel, notation)),
+            notations,
             leads: vec![None; schema.map_or(0, |schema| schema.key_count)],
             values: Vec::new(),
             has_an_extra_board: false,
+            has_a_late_prediction: false,
+            has_a_longer_list: false,
             fields: Fields::default(),
         }
     }
@@ -225,13 +97,13 @@ impl<'a> RecordReader<'a> {
         self.clear();
         match (self.schema, text.bytes.get(start)) {
             (Some(schema), Some(b'{')) => self.read_object(text, start, depth, &schema.root, rows),
-            (Some(schema), Some(b'[')) if schema.has_tuples => {
+            (Some(schema), Some(b'[')) if schema.records == RecordForm::Tuples => {
                 self.read_tuple(text, start, depth, &schema.root, rows)
             }
             _ => {
                 let column = self.schema.map_or(0, |schema| schema.columns.board.index);
                 let end = self.boards[0]
-                    .try_quickly(self.kernel, text, start, rows)
+                    .try_quickly(self.kernel, text.bytes, start, rows)
                     .map_or_else(|| skip_value(text, start, depth), Ok)?;
                 self.values.push((column, start..end));
                 Ok(end)
@@ -245,7 +117,8 @@ impl<'a> RecordReader<'a> {
         self.values.clear();
         self.boards[0].found = None;
         self.boards[1].found = None;
-        self.has_an_extra_board = false;
+        (self.has_an_extra_board, self.has_a_late_prediction, self.has_a_longer_list) =
+            (false, false, false);
     }
 
     fn read_object(
@@ -310,6 +183,26 @@ impl<'a> RecordReader<'a> {
         })
     }
 
+    /// Reads a list that should have one item, which stands for the list.
+    #[inline(never)]
+    fn read_only_item(
+        &mut self,
+        text: Text,
+        start: usize,
+        depth: usize,
+        key: &Key,
+        rows: &mut RowList,
+    ) -> Result<usize, Fault> {
+        if depth >= MAX_DEPTH {
+            return Err(Fault::TooDeep(start));
+        }
+        let mut key = Some(key);
+        text.for_each_item(start, |item| {
+            self.has_a_longer_list |= key.is_none();
+            self.read_member(self.kernel, text, item, depth + 1, key.take(), rows)
+        })
+    }
+
     /// The index of the next key and where its value starts, or else where the object ends.
     #[inline(never)]
     fn parse_key(
@@ -325,10 +218,15 @@ impl<'a> RecordReader<'a> {
         let Some(name) = name.map_err(|error| text.fault(at, error))? else {
             return Ok(ControlFlow::Break(at + parser.current_index()));
         };
-        self.has_an_extra_board |= holds_a_board(name);
+        self.has_an_extra_board |= has_a_board(name, text.alphabet);
         let index = keys.index_of(name);
+        let is_a_prediction = index.is_none() && names::is_prediction(name);
         let value_start = skip_space(text.bytes, at + parser.current_index());
-        if let Some(key) = keys.in_order.get(expected) {
+        self.has_a_late_prediction |=
+            is_a_prediction && matches!(text.bytes.get(value_start), Some(b'"' | b'['));
+        if let Some(key) =
+            keys.in_order.get(expected).filter(|_| !is_a_prediction && !self.has_an_extra_board)
+        {
             self.leads[key.number] = Lead::new(&text.bytes[at..value_start], index);
         }
         Ok(ControlFlow::Continue((index, value_start)))
@@ -347,13 +245,20 @@ impl<'a> RecordReader<'a> {
     ) -> Result<usize, Fault> {
         if let Some(key) = key
             && !key.members.in_order.is_empty()
-            && text.bytes.get(start) == Some(&b'{')
         {
-            return self.read_object(text, start, depth, &key.members, rows);
+            match text.bytes.get(start) {
+                Some(b'{') => return self.read_object(text, start, depth, &key.members, rows),
+                Some(b'[')
+                    if self.schema.is_some_and(|it| it.records == RecordForm::DeepObjects) =>
+                {
+                    return self.read_only_item(text, start, depth, key, rows);
+                }
+                _ => {}
+            }
         }
         let (column, reader) = key.map_or((None, None), |key| (key.column, key.board_reader));
         let end = if let Some(reader) = reader
-            && let Some(end) = self.boards[reader].try_quickly(kernel, text, start, rows)
+            && let Some(end) = self.boards[reader].try_quickly(kernel, text.bytes, start, rows)
         {
             end
         } else {
@@ -363,8 +268,11 @@ impl<'a> RecordReader<'a> {
             // Of two values under one key, JSON readers keep the last.
             self.has_an_extra_board |=
                 self.values.iter().any(|(earlier, _)| Some(*earlier) == column);
-        } else if end - start >= 81 && !key.is_some_and(|key| key.had_boards) {
-            self.has_an_extra_board |= holds_a_board(&field_of(&text.bytes[start..end]));
+        } else if end - start >= text.alphabet.size().scaled(72)
+            && !key.is_some_and(|key| key.had_boards)
+        {
+            self.has_an_extra_board |=
+                has_a_board(&board_field_of(&text.bytes[start..end]), text.alphabet);
         }
         if let Some(column) = column {
             self.values.push((column, start..end));
@@ -391,21 +299,26 @@ impl<'a> RecordReader<'a> {
         });
         match columns[reader] {
             None => Slot::ABSENT,
-            Some(column) if column.spread.is_some() => {
-                rows.store(column.read(self.all_fields(text).all(), text.spelling))
-            }
+            Some(column) if column.spread.is_some() => rows.boards.store({
+                let alphabet = &self.notations[reader].alphabet;
+                column.read(self.all_fields(text).all(), alphabet)
+            }),
             Some(column) => {
                 let value = self.value_of(text, column.index).unwrap_or_default();
-                self.boards[reader].read_carefully(text, value, rows)
+                self.boards[reader].read_carefully(value, rows)
             }
         }
     }
 
     fn all_fields(&mut self, text: Text) -> &Fields {
-        let mut values = vec![&b""[..]; self.schema.map_or(0, |schema| schema.paths.len())];
-        self.values.iter().for_each(|(column, span)| values[*column] = &text.bytes[span.clone()]);
+        let mut values = vec![&b""[..]; self.schema.map_or(0, |schema| schema.column_count)];
+        for (column, span) in &self.values {
+            values[*column] = &text.bytes[span.clone()];
+        }
         self.fields.clear();
-        values.into_iter().for_each(|value| self.fields.push(&field_of(value)));
+        for value in values {
+            self.fields.push(&field_of(value));
+        }
         &self.fields
     }
 
@@ -430,36 +343,4 @@ fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
         text.outline(start, depth).1.map_or(Ok(()), Err)?;
     }
     Ok(start + value.len())
-}
-
-#[test]
-fn a_stencil_takes_only_json_and_reads_what_the_parser_reads() {
-    use crate::notation::spelling::Spelling;
-    let mut rng = fastrand::Rng::with_seed(18);
-    let spellings = [("[", ", ", ",", "]"), ("\"", " ", "\\n", "\""), ("[\"", "", "\",\"", "\"]")];
-    for _ in 0..2000 {
-        let (open, gap, row_gap, close) = spellings[rng.usize(..3)];
-        let mut spell = || {
-            let mut row = || [(); 9].map(|()| rng.digit(10).to_string()).join(gap);
-            [open, &[(); 9].map(|()| row()).join(row_gap), close].concat().into_bytes()
-        };
-        let (model, mut value) = (spell(), spell());
-        let is_damaged = rng.bool();
-        if is_damaged {
-            let at = rng.usize(..value.len());
-            value[at] = [b'.', b'\\', b'"', rng.u8(..)][rng.usize(..4)];
-        }
-        let text = Text { bytes: &value, is_last: true, spelling: Spelling::Usual };
-        let mut reader = BoardReader::default();
-        let mut rows = RowList::default();
-        reader.read_carefully(text, &model, &mut rows);
-        match reader.try_quickly(Kernel::best(), text, 0, &mut rows) {
-            Some(end) => {
-                assert_eq!(skip_value(text, 0, 0).ok(), Some(end));
-                let careful = reader.read_carefully(text, &value, &mut rows);
-                assert_eq!(rows.board(&value, reader.found.unwrap()), rows.board(&value, careful));
-            }
-            None => assert!(is_damaged),
-        }
-    }
 }

@@ -5,20 +5,24 @@
 //! those bytes, and the guess be checked later.
 
 use super::Framing;
-use super::outline::{Fault, NodeKind, Text, skip_space};
-use super::record::{RecordReader, Schema};
+use super::outline::{Fault, NodeKind, Text, board_field_of, skip_space, without_lone_surrogates};
+use super::record::RecordReader;
 use super::role::{ValueRole, role_of};
+use super::schema::{RecordForm, Schema};
 use crate::error::ErrorKind;
 use crate::notation::damage::Damage;
-use crate::notation::spelling::Spelling;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
-use crate::read::batch::rows::{Oddity, RowList, Slot};
+use crate::read::batch::boards::Slot;
+use crate::read::batch::oddities::Oddity;
+use crate::read::batch::rows::RowList;
+use crate::read::layout::Notation;
 use crate::read::limits::MAX_ROW;
-use crate::read::text::Format;
+use crate::read::text::Parser;
 use crate::read::text::lines::{after_next_end, line_at};
 use crate::read::text::spans::{LineCounter, Span};
 use crate::rule::kernel::Kernel;
+use crate::stated::Stated;
 
 const IS_OBJECT: u8 = 1;
 /// Every member is a record.
@@ -37,14 +41,16 @@ pub struct Json {
     pub numbering: Numbering,
     /// `None` if the records are bare boards.
     pub schema: Option<Schema>,
-    pub spelling: Spelling,
+    /// Those of the boards and of the solutions.
+    pub notations: [Notation; 2],
+    pub stated: Stated,
     /// The top-level values are records.
     pub is_sequence: bool,
     /// The usual bytes around the end of a record, and how many of them come before it.
     pub border: Option<(Vec<u8>, usize)>,
 }
 
-impl Format for Json {
+impl Parser for Json {
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
         if self.framing == Framing::Lines {
             return after_next_end(window, 0);
@@ -54,31 +60,26 @@ impl Format for Json {
     }
 
     fn parse(&self, kernel: Kernel, batch: &mut Batch) {
-        let text = Text {
-            bytes: batch.block.text(),
-            is_last: batch.block.reaches_the_end(),
-            spelling: self.spelling,
-        };
+        let bytes = without_lone_surrogates(batch.block.text());
+        let text = self.text(&bytes, batch.block.reaches_the_end());
+        batch.rows.has_solutions =
+            self.schema.as_ref().is_some_and(|schema| schema.columns.solution.is_some());
         let mut walk = Walk::new(self, kernel, &mut batch.nesting, &mut batch.rows);
-        if self.framing == Framing::Lines {
-            walk.lines(text)
-        } else {
-            walk.document(text)
-        }
-        batch.judge(
-            kernel,
-            self.schema.as_ref().is_some_and(|schema| schema.columns.solution.is_some()),
-        );
+        if self.framing == Framing::Lines { walk.lines(text) } else { walk.document(text) }
     }
 }
 
 impl Json {
+    fn text<'a>(&'a self, bytes: &'a [u8], is_last: bool) -> Text<'a> {
+        Text { bytes, is_last, alphabet: &self.notations[0].alphabet, stated: &self.stated }
+    }
+
     /// The state after these bytes, which start the input.
     pub fn nesting_after(&self, bytes: &[u8]) -> Vec<u8> {
         let mut nesting = Vec::new();
         if self.framing == Framing::Document {
-            let text = Text { bytes, is_last: false, spelling: self.spelling };
-            let mut rows = RowList::default();
+            let (text, mut rows) = (self.text(bytes, false), RowList::default());
+            rows.boards.size = text.alphabet.size();
             Walk::new(self, Kernel::best(), &mut nesting, &mut rows).document(text);
         }
         nesting
@@ -101,7 +102,7 @@ struct Walk<'a> {
     reader: RecordReader<'a>,
     nesting: &'a mut Vec<u8>,
     rows: &'a mut RowList,
-    lines: LineCounter,
+    lines: LineCounter<'a>,
 }
 
 impl<'a> Walk<'a> {
@@ -112,10 +113,17 @@ impl<'a> Walk<'a> {
         rows: &'a mut RowList,
     ) -> Walk<'a> {
         let lines = LineCounter {
+            alphabet: &json.notations[0].alphabet,
             numbering: json.numbering,
             has_a_record: nesting.first().is_some_and(|top| top & LINE_HAS_A_RECORD != 0),
         };
-        Walk { json, reader: RecordReader::new(json.schema.as_ref(), kernel), nesting, rows, lines }
+        Walk {
+            json,
+            reader: RecordReader::new(json.schema.as_ref(), &json.notations, kernel),
+            nesting,
+            rows,
+            lines,
+        }
     }
 
     fn document(&mut self, text: Text) {
@@ -179,7 +187,8 @@ impl<'a> Walk<'a> {
                     self.rows.go_back(before);
                     self.rows.settled = start;
                     self.reader.clear();
-                    let board = self.rows.store(Err(Damage::BrokenRecord.into()));
+                    let board =
+                        self.rows.boards.store_damaged(Damage::BrokenRecord.into(), Slot::ABSENT);
                     self.add_row(line_text, start..line.content_end, board);
                 }
                 _ => {}
@@ -261,7 +270,7 @@ impl<'a> Walk<'a> {
     fn take_plain_record(&mut self, text: Text, start: usize, value: usize, depth: usize) -> bool {
         // A list of one board would pass for that board, and a number might be cut short.
         let is_of_the_usual_type = match (&self.json.schema, text.bytes.get(value)) {
-            (Some(schema), Some(b'[')) => schema.has_tuples,
+            (Some(schema), Some(b'[')) => schema.records == RecordForm::Tuples,
             (Some(_), Some(b'{')) => true,
             (None, Some(b'"' | b'[')) => true,
             _ => false,
@@ -278,7 +287,7 @@ impl<'a> Walk<'a> {
             return false;
         };
         let board = self.reader.store_board(text, 0, self.rows);
-        if board.is_damaged() {
+        if board.is_damaged() || self.reader.has_a_longer_list {
             return false;
         }
         self.add_row(text, start..end, board);
@@ -312,7 +321,14 @@ impl<'a> Walk<'a> {
         let in_collection = *container & IS_COLLECTION != 0;
         let opened = match (role, end) {
             (ValueRole::Other, Some(end)) if !in_collection => {
-                self.lines.note_skipped(text.bytes, value..end, self.rows);
+                if let Some(oddity) =
+                    Oddity::of_skipped(&board_field_of(&text.bytes[value..end]), text.alphabet)
+                {
+                    self.rows.oddities.note(
+                        oddity,
+                        self.rows.lines + self.lines.lines_to(text.bytes, value, self.rows),
+                    );
+                }
                 self.pass(text.bytes, end, Span::Other);
                 return Ok(());
             }
@@ -351,8 +367,12 @@ impl<'a> Walk<'a> {
             };
             let (node, fault) = window.outline(value, depth);
             let schema = self.json.schema.as_ref();
-            let has_tuples = schema.is_some_and(|schema| schema.has_tuples);
-            let role = if has_tuples { ValueRole::Record } else { role_of(&node, schema) };
+            let has_tuples = schema.is_some_and(|schema| schema.records == RecordForm::Tuples);
+            let role = if has_tuples && self.nesting[depth] & IS_COLLECTION != 0 {
+                ValueRole::Record
+            } else {
+                role_of(&node, schema)
+            };
             let has_records = matches!(role, ValueRole::Collection | ValueRole::Wrapper);
             match fault {
                 None => return Ok((role, node.kind, Some(node.end))),
@@ -372,6 +392,9 @@ impl<'a> Walk<'a> {
         self.pass(text.bytes, bytes.start, Span::Other);
         if self.reader.has_an_extra_board && !board.is_damaged() {
             self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
+        }
+        if self.reader.has_a_late_prediction {
+            self.rows.oddities.note(Oddity::LatePrediction, self.rows.lines);
         }
         let solution = self.reader.store_board(text, 1, self.rows);
         self.reader.store_carried(text, self.rows);

@@ -1,12 +1,11 @@
-//! A column that may hold boards: one field, or 81 fields of one cell each.
+//! A column that may hold boards: one field, or a field for each cell.
 
 use super::likeness::{Look, is_written_cell, look, look_at_cells};
 use crate::escape::printable;
+use crate::notation::alphabet::Alphabet;
 use crate::notation::damage::{Damage, ParseError};
 use crate::notation::parse;
-use crate::notation::spelling::Spelling;
 use crate::read::batch::fields::Record;
-use crate::rule::cell::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardColumn {
@@ -19,6 +18,8 @@ pub struct BoardColumn {
 /// row's width has to tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spread {
+    /// How many fields a board takes.
+    pub cells: usize,
     /// Where the one-cell fields end, a label after the board included.
     pub cells_end: usize,
     /// How many fields a row has. `None` if another board follows, whose own check covers this one.
@@ -31,7 +32,7 @@ impl BoardColumn {
     }
 
     pub fn width(self) -> usize {
-        if self.spread.is_some() { 81 } else { 1 }
+        self.spread.map_or(1, |spread| spread.cells)
     }
 
     pub fn covers(self, index: usize) -> bool {
@@ -42,7 +43,9 @@ impl BoardColumn {
     pub fn label(self, names: &[Vec<u8>]) -> String {
         const LONGEST_NAME: usize = 40;
         match names.get(self.index).filter(|name| !name.is_empty()) {
-            _ if self.spread.is_some() => format!("columns {}-{}", self.index + 1, self.index + 81),
+            _ if self.spread.is_some() => {
+                format!("columns {}-{}", self.index + 1, self.index + self.width())
+            }
             Some(name) => format!(
                 "column {} '{}'",
                 self.index + 1,
@@ -58,30 +61,31 @@ impl BoardColumn {
             .map(move |index| record.field(index))
     }
 
-    pub fn read(self, record: Record, spelling: Spelling) -> Result<Cells, ParseError> {
+    pub fn read(self, record: Record, alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
         let Some(spread) = self.spread else {
-            return parse::field(record.field(self.index), spelling);
+            return parse::field(record.field(self.index), alphabet);
         };
         let values = self.values(record);
         if values.clone().all(<[u8]>::is_empty) {
             return Err(Damage::Missing.into());
         }
-        let cells = parse::from_values(values, spelling)?;
-        let runs_over = is_written_cell(record.field(self.index + 81), spelling);
+        let cells = parse::from_values(values, alphabet)?;
+        let runs_over = is_written_cell(record.field(self.index + self.width()), alphabet);
         let extra = spread
             .row_width
             .filter(|_| runs_over)
             .map_or(0, |usual| record.used_width().saturating_sub(usual));
-        match (81 + extra).saturating_sub(spread.cells_end.saturating_sub(record.width())) {
-            81 => Ok(cells),
-            cells => Err(Damage::Length { cells, hint: None }.into()),
+        match (spread.cells + extra).saturating_sub(spread.cells_end.saturating_sub(record.width()))
+        {
+            found if found == spread.cells => Ok(cells),
+            cells => Err(Damage::Length { cells, side: alphabet.size().side(), hint: None }.into()),
         }
     }
 
-    pub fn look(self, record: Record, spelling: Spelling) -> Look {
+    pub fn look(self, record: Record, alphabet: &Alphabet) -> Look {
         match self.spread {
-            Some(_) => look_at_cells(self.values(record), spelling),
-            None => look(record.field(self.index), spelling),
+            Some(_) => look_at_cells(self.values(record), alphabet),
+            None => look(record.field(self.index), alphabet),
         }
     }
 }

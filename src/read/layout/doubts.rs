@@ -2,52 +2,92 @@
 
 use super::cell_runs;
 use super::column::BoardColumn;
-use super::evidence::{Candidate, Evidence};
+use super::evidence::Evidence;
 use super::names::{self, Fit};
+use crate::notation::alphabet::Alphabet;
+use crate::notation::symbols::is_decimal;
 use crate::read::text::line_kind::{is_number, is_placeholder};
 use crate::rule::bits::count;
-use crate::rule::cell::{Cells, all_cells, is_digit};
-use crate::stated::{SolutionColumn, Stated};
+use crate::rule::cell::{character_of, digit_of, is_clue};
+use crate::rule::conflict::keeps_the_rule;
+use crate::stated::{Purpose, SolutionColumn, Stated};
 use crate::warning::WarningKind;
 
+/// `with_boards` are the columns in which a board was seen.
 pub fn about_columns(
     evidence: &Evidence,
+    with_boards: &[BoardColumn],
+    carried: &[usize],
     board: BoardColumn,
     solution: Option<BoardColumn>,
     stated: &Stated,
 ) -> Vec<WarningKind> {
-    let is_checked =
-        |index: usize| board.covers(index) || solution.is_some_and(|it| it.covers(index));
+    // Of a file of solutions that has two columns of boards, only the second is used. The first should be puzzles.
+    let is_board_used = stated.purpose != Purpose::Solutions
+        || solution.is_none()
+        || !(names::is_prediction(evidence.name(board))
+            || evidence
+                .candidates
+                .iter()
+                .any(|it| it.column == board && it.tally.is_mostly_full()));
+    let is_checked = |index: usize| {
+        (is_board_used && board.covers(index)) || solution.is_some_and(|it| it.covers(index))
+    };
     let is_solution_named =
         |column: BoardColumn| names::as_solution(evidence.name(column)) > Fit::No;
     let wants_solutions = stated.solution != SolutionColumn::None;
-    let is_declined = |it: &Candidate| {
-        !wants_solutions && (it.tally.is_mostly_full() || is_solution_named(it.column))
+    let is_mostly_full = |column: BoardColumn| {
+        evidence.candidates.iter().any(|it| it.column == column && it.tally.is_mostly_full())
     };
-    let with_boards = || evidence.candidates.iter().filter(|it| it.tally.boards > 0);
-    let mut has_boards = vec![false; evidence.width() + 81];
-    with_boards().for_each(|it| has_boards[it.column.index..][..it.column.width()].fill(true));
+    let is_declined = |column: BoardColumn| {
+        !wants_solutions && (is_mostly_full(column) || is_solution_named(column))
+    };
+    let has_boards = |index: usize| with_boards.iter().any(|it| it.covers(index));
     let boardless = || {
         (0..evidence.width())
-            .filter(|&index| !is_checked(index) && !has_boards[index])
+            .filter(|&index| !is_checked(index) && !has_boards(index))
             .map(BoardColumn::single)
     };
     let some = |columns: Vec<BoardColumn>| (!columns.is_empty()).then(|| evidence.labels(columns));
     let mut warnings = Vec::new();
 
-    let unchecked = with_boards().filter(|it| !is_checked(it.column.index) && !is_declined(it));
-    warnings.extend(
-        some(unchecked.map(|it| it.column).collect())
-            .map(|columns| WarningKind::UncheckedColumns { columns }),
-    );
+    let unchecked: Vec<_> = with_boards
+        .iter()
+        .copied()
+        .filter(|&it| !is_checked(it.index) && !is_declined(it))
+        .collect();
+    let holds_predictions = |column: &BoardColumn| {
+        let is_text = |value: &[u8]| {
+            value.len() > 20 || !(is_number(value) || is_decimal(value) || is_boolean(value))
+        };
+        let mut values = evidence
+            .records
+            .iter()
+            .map(|it| it.field(column.index))
+            .filter(|it| !it.is_empty())
+            .peekable();
+        names::is_prediction(evidence.name(*column))
+            && !(is_checked(column.index)
+                || carried.contains(&column.index)
+                || unchecked.contains(column))
+            && (values.peek().is_none() || values.any(is_text))
+    };
+    let named = (0..evidence.names.len())
+        .filter(|_| stated.purpose != Purpose::Against)
+        .map(BoardColumn::single);
+    let predictions = some(named.filter(holds_predictions).collect());
+    warnings.extend(some(unchecked).map(|columns| WarningKind::UncheckedColumns { columns }));
+    warnings.extend(predictions.map(|columns| WarningKind::UncheckedPredictions { columns }));
 
     let named = boardless().filter(|&column| wants_solutions && is_solution_named(column));
     warnings
         .extend(some(named.collect()).map(|columns| WarningKind::EmptySolutionColumns { columns }));
 
-    let is_full =
-        evidence.candidates.iter().any(|it| it.column == board && it.tally.is_mostly_full());
-    if is_full && stated.board.is_none() && !stated.has_solution_file {
+    // Full grids are no surprise where solutions have a file of their own.
+    if is_mostly_full(board)
+        && stated.board.is_none()
+        && matches!(stated.purpose, Purpose::Check | Purpose::Against)
+    {
         let lost = boardless().filter(|&column| could_be_the_puzzles(evidence, column));
         warnings.extend(some(lost.collect()).map(|columns| WarningKind::LostPuzzles { columns }));
     }
@@ -70,7 +110,8 @@ pub fn about_columns(
         warnings.push(WarningKind::CellsOutOfOrder { columns: column.label(evidence.names) });
     }
     warnings.extend(about_boards(
-        evidence.records.iter().filter_map(|&record| board.read(record, evidence.spelling).ok()),
+        evidence.records.iter().filter_map(|&record| board.read(record, evidence.alphabet).ok()),
+        evidence.alphabet,
     ));
     warnings
 }
@@ -78,7 +119,7 @@ pub fn about_columns(
 /// Whether most of a column's values are empty or placeholders.
 pub fn is_ruined(evidence: &Evidence, index: usize) -> bool {
     let values = evidence.tallies.by_field.get(index).map_or(0, |tally| tally.values);
-    // The tally answers for the columns that few records reach, so that ragged samples stay cheap.
+    // A column that is empty in most rows needs no look at each, which keeps very ragged samples cheap.
     values * 2 < evidence.records.len()
         || share(evidence, index, |value| value.is_empty() || is_placeholder(value))
 }
@@ -110,36 +151,66 @@ fn could_be_the_puzzles(evidence: &Evidence, column: BoardColumn) -> bool {
         };
         !names::is_descriptive(name)
             && (is_constant()
-                || share(evidence, column.index, |value| value.len() > 10 && all_cells(value)))
+                || share(evidence, column.index, |value| {
+                    value.len() > 10 && evidence.alphabet.all_cells(value)
+                }))
     };
     names::as_board(name) == Fit::Exactly
-        || tally.board_like > 0
+        || (tally.board_like > 0 && !names::is_descriptive(name))
         || (is_in_most_rows() && (is_ruined(evidence, column.index) || is_a_remnant()))
         || (names::may_mean_puzzles(name) && !share(evidence, column.index, is_number))
 }
 
+fn is_boolean(value: &[u8]) -> bool {
+    value.eq_ignore_ascii_case(b"true") || value.eq_ignore_ascii_case(b"false")
+}
+
+/// Whether the board is 15 digits or so and then zeros, which is what a spreadsheet keeps of a number.
+#[inline]
+pub fn is_rounded(cells: &[u8]) -> bool {
+    cells.len() == 81 && cells[21..] == [b'0'; 60] && count(&cells[..21], is_clue) > 0
+}
+
 /// Signs that boards which can be read are not what their author meant.
-pub fn about_boards(boards: impl Iterator<Item = Cells>) -> Option<WarningKind> {
-    // Fewer digits than this might lack a nine by chance: (8/9)^120 is below one in a million.
-    const MANY_DIGITS: usize = 120;
-    let mut all = 0;
-    let mut rounded = 0;
-    let mut digits = 0;
-    let mut has_zero = false;
-    let mut has_nine = false;
+pub fn about_boards(
+    boards: impl Iterator<Item = Vec<u8>>,
+    alphabet: &Alphabet,
+) -> Option<WarningKind> {
+    /// Enough boards to tell how their boxes lie.
+    const BOARDS_TO_TURN: usize = 200;
+    let size = alphabet.size();
+    let top = character_of(size.side() as u8);
+    // Fewer digits than this might lack the top one by chance: (8/9)^120 is below one in a million.
+    let many_digits = 40 * size.side() / 3;
+    let (mut all, mut rounded, mut fit_if_turned) = (0, 0, 0);
+    let (mut digits, mut with_top, mut has_zero, mut has_a_grid_from_zero) = (0, 0, false, false);
     for cells in boards {
         all += 1;
-        // A spreadsheet keeps 15 digits. The empty board has none to keep.
-        rounded += usize::from(cells[21..] == [b'0'; 60] && count(&cells[..21], is_digit) > 0);
-        if !has_nine {
-            digits += count(&cells, is_digit);
-            has_zero = has_zero || cells.contains(&b'0');
-            has_nine = cells.contains(&b'9');
+        rounded += usize::from(is_rounded(&cells));
+        if size.turned() != size && all <= BOARDS_TO_TURN {
+            fit_if_turned +=
+                usize::from(!keeps_the_rule(size, &cells) && keeps_the_rule(size.turned(), &cells));
+        }
+        if cells.contains(&top) {
+            with_top += 1;
+        } else {
+            digits += count(&cells, is_clue);
+            has_zero |= cells.contains(&b'0');
+            let shifted =
+                || cells.iter().map(|&cell| character_of(digit_of(cell) + 1)).collect::<Vec<u8>>();
+            has_a_grid_from_zero |= size.side() >= 9
+                && cells.iter().all(|&cell| is_clue(cell) || cell == b'0')
+                && keeps_the_rule(size, &shifted());
         }
     }
+    // One stray digit among many boards says nothing.
+    let lacks_top = with_top <= usize::from(all > 10);
+    let counts_from_zero = lacks_top && has_zero && (digits >= many_digits || has_a_grid_from_zero);
     if rounded * 2 > all {
         Some(WarningKind::RoundedToZeros)
+    } else if fit_if_turned * 2 > all.min(BOARDS_TO_TURN) {
+        Some(WarningKind::BoxesTurned { rows: size.box_columns(), columns: size.box_rows() })
     } else {
-        (digits >= MANY_DIGITS && has_zero && !has_nine).then_some(WarningKind::DigitsFromZero)
+        (counts_from_zero && !alphabet.is_stated()).then_some(WarningKind::DigitsFromZero)
     }
 }

@@ -3,9 +3,9 @@
 use super::cell_runs;
 use super::column::BoardColumn;
 use super::likeness::{Likeness, Look, look};
-use super::names::last_part;
+use super::names::{Fit, as_board, is_descriptive, last_part};
 use crate::error::ErrorKind;
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::Alphabet;
 use crate::read::batch::fields::Record;
 use crate::stated::{Column, Role, Stated};
 
@@ -46,22 +46,24 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    pub fn of(records: &[Record], spelling: Spelling) -> Tallies {
+    pub fn of(records: &[Record], alphabet: &Alphabet) -> Tallies {
         let mut tallies = Tallies::default();
-        records.iter().for_each(|&record| _ = tallies.add(record, spelling));
+        for &record in records {
+            tallies.add(record, alphabet);
+        }
         tallies
     }
 
     /// Returns the best likeness in the record.
-    pub fn add(&mut self, record: Record, spelling: Spelling) -> Likeness {
+    pub fn add(&mut self, record: Record, alphabet: &Alphabet) -> Likeness {
         self.by_field.resize(self.by_field.len().max(record.width()), Tally::default());
-        let spread = cell_runs::look_anywhere(record, spelling);
+        let spread = cell_runs::look_anywhere(record, alphabet);
         self.spread.add(spread);
         let mut best = spread.likeness;
         for (tally, field) in
             self.by_field.iter_mut().zip(record.fields()).filter(|(_, field)| !field.is_empty())
         {
-            let look = look(field, spelling);
+            let look = look(field, alphabet);
             best = best.max(look.likeness);
             tally.add(look);
         }
@@ -85,7 +87,7 @@ pub struct Candidate {
 pub struct Evidence<'a> {
     pub records: &'a [Record<'a>],
     pub names: &'a [Vec<u8>],
-    pub spelling: Spelling,
+    pub alphabet: &'a Alphabet,
     pub tallies: Tallies,
     /// From left to right.
     pub candidates: Vec<Candidate>,
@@ -96,11 +98,11 @@ impl<'a> Evidence<'a> {
         records: &'a [Record<'a>],
         names: &'a [Vec<u8>],
         stated: &Stated,
-        spelling: Spelling,
+        alphabet: &'a Alphabet,
     ) -> Result<Evidence<'a>, ErrorKind> {
-        let tallies = Tallies::of(records, spelling);
-        let candidates = candidates(records, &tallies, names, stated, spelling)?;
-        Ok(Evidence { records, names, spelling, tallies, candidates })
+        let tallies = Tallies::of(records, alphabet);
+        let candidates = candidates(records, &tallies, names, stated, alphabet)?;
+        Ok(Evidence { records, names, alphabet, tallies, candidates })
     }
 
     pub fn width(&self) -> usize {
@@ -137,7 +139,34 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The column that the user means, which may be the 81 that start at that field.
+    /// Whether a column of long numbers is one of ids, beside a column of whole boards. Puzzles that were
+    /// cut short would agree with those boards, at their start or, if leading zeros were lost, at their end.
+    pub fn holds_ids(&self, candidate: &Candidate) -> bool {
+        let Candidate { column, tally, .. } = *candidate;
+        let mut wholes =
+            self.candidates.iter().filter(|it| it.tally.exact * 2 > self.records.len()).peekable();
+        let are_numbers =
+            || self.records.iter().all(|it| it.field(column.index).iter().all(u8::is_ascii_digit));
+        if tally.exact > 0
+            || wholes.peek().is_none()
+            || as_board(self.name(column)) == Fit::Exactly
+            || !are_numbers()
+        {
+            return false;
+        }
+        let agrees_with = |whole: &Candidate| {
+            let agrees = |record: &&Record| {
+                let (part, board) =
+                    (record.field(column.index).iter(), record.field(whole.column.index).iter());
+                let fits = |(clue, cell): (&u8, &u8)| *clue == b'0' || clue == cell;
+                part.clone().zip(board.clone()).all(fits) || part.rev().zip(board.rev()).all(fits)
+            };
+            self.records.iter().filter(agrees).count() * 2 > self.records.len()
+        };
+        is_descriptive(self.name(column)) || (tally.boards == 0 && !wholes.any(agrees_with))
+    }
+
+    /// The column that the user means, which may be the run of cells that starts at that field.
     pub fn given(&self, column: &Column, role: Role) -> Result<BoardColumn, ErrorKind> {
         let index = self.index_of(column, role)?;
         let mut known = self.candidates.iter().map(|candidate| candidate.column);
@@ -150,15 +179,17 @@ pub fn candidates(
     tallies: &Tallies,
     names: &[Vec<u8>],
     stated: &Stated,
-    spelling: Spelling,
+    alphabet: &Alphabet,
 ) -> Result<Vec<Candidate>, ErrorKind> {
     let singles = tallies.by_field.iter().enumerate();
     let mut found: Vec<_> =
         singles.map(|(index, &tally)| (BoardColumn::single(index), tally)).collect();
-    for column in cell_runs::find(records, names, stated, spelling)? {
+    for column in cell_runs::find(records, names, stated, alphabet)? {
         let mut tally = Tally::default();
         let reaching = records.iter().filter(|record| record.width() > column.index);
-        reaching.for_each(|&record| tally.add(column.look(record, spelling)));
+        for &record in reaching {
+            tally.add(column.look(record, alphabet));
+        }
         found.push((column, tally));
     }
     found.retain(|(_, tally)| tally.board_like > 0);

@@ -5,21 +5,25 @@
 //! solution from that, and [`doubts`] warns of what the choice leaves unchecked. docs/input.md states
 //! the rules in prose.
 
+pub mod alphabets;
 mod cell_runs;
 mod column;
 pub mod doubts;
 pub mod evidence;
+mod field_reader;
 pub mod likeness;
 pub mod names;
 mod rules;
-pub mod spelling;
 
 pub use column::BoardColumn;
+pub use field_reader::{FieldReader, Notation};
 
 use crate::error::ErrorKind;
-use crate::notation::spelling::Spelling;
-use crate::read::batch::fields::Record;
-use crate::read::batch::rows::{RowList, Slot};
+use crate::notation::alphabet::{Alphabet, Basis};
+use crate::notation::finder;
+use crate::read::batch::boards::{BoardStore, Slot};
+use crate::read::batch::fields::{Record, Records};
+use crate::rule::kernel::Kernel;
 use crate::stated::{Role, SolutionColumn, Stated};
 use crate::warning::WarningKind;
 use evidence::{Evidence, Tallies};
@@ -37,7 +41,8 @@ pub struct Columns {
     pub names: Vec<Vec<u8>>,
     /// The columns that hold a board in some sampled row, whether or not they are checked.
     pub with_boards: Vec<BoardColumn>,
-    pub spelling: Spelling,
+    /// Those of the boards and of the solutions.
+    pub notations: [Notation; 2],
     pub warnings: Vec<WarningKind>,
 }
 
@@ -46,9 +51,9 @@ impl Columns {
         records: &[Record],
         names: Vec<Vec<u8>>,
         stated: &Stated,
-        spelling: Spelling,
+        alphabet: &Alphabet,
     ) -> Result<Columns, ErrorKind> {
-        let evidence = Evidence::gather(records, &names, stated, spelling)?;
+        let evidence = Evidence::gather(records, &names, stated, alphabet)?;
         let given_solution =
             stated.solution_column().map(|it| evidence.given(it, Role::Solution)).transpose()?;
         let (board, board_rule) = match &stated.board {
@@ -63,44 +68,141 @@ impl Columns {
             _ => given_solution,
         };
         let carried = stated.carried.iter().map(|column| evidence.index_of(column, Role::Carried));
-        let carried = carried.collect::<Result<_, _>>()?;
-        let with_boards = evidence
+        let carried: Vec<usize> = carried.collect::<Result<_, _>>()?;
+        let mut with_boards: Vec<BoardColumn> = evidence
             .candidates
             .iter()
-            .filter(|it| it.tally.boards > 0)
+            .filter(|it| it.tally.boards > 0 && !evidence.holds_ids(it))
             .map(|it| it.column)
             .collect();
-        let warnings = doubts::about_columns(&evidence, board, solution, stated);
-        Ok(Columns { board, board_rule, solution, carried, names, with_boards, spelling, warnings })
+        // Boards may also stand inside other text, such as a prompt or a list of steps.
+        for record in records {
+            for (index, field) in record.fields().enumerate() {
+                if field.len() > alphabet.size().cells()
+                    && !with_boards.iter().any(|it| it.covers(index))
+                    && finder::has_a_board(field, alphabet)
+                {
+                    with_boards.push(BoardColumn::single(index));
+                }
+            }
+        }
+        with_boards.sort_by_key(|column| column.index);
+        let warnings =
+            doubts::about_columns(&evidence, &with_boards, &carried, board, solution, stated);
+        let usual = &stated.alphabet;
+        // Only tokens give the usual digits another meaning, and only a doubtful column can have others.
+        let is_doubtful = |column: &BoardColumn| {
+            let is_exact = |it: &evidence::Tally| it.exact * 2 > it.boards;
+            column.spread.is_none()
+                && (*alphabet.basis() == Basis::Tokens
+                    || !evidence.tallies.by_field.get(column.index).is_some_and(is_exact))
+        };
+        let of_solutions = match solution.filter(is_doubtful) {
+            Some(column) => alphabets::of_solutions(
+                &alphabets::symbols_in(records, column.index, usual),
+                alphabet,
+            ),
+            None => alphabet.clone(),
+        };
+        let [in_board, in_solution] = stated.extracts();
+        let notations = [
+            Notation { alphabet: alphabet.clone(), extract: in_board },
+            Notation { alphabet: of_solutions, extract: in_solution },
+        ];
+        Ok(Columns {
+            board,
+            board_rule,
+            solution,
+            carried,
+            names,
+            with_boards,
+            notations,
+            warnings,
+        })
     }
 
-    /// For a format that names its columns: finds the spelling too, and requires some sign of a board.
+    /// For a format that names its columns: finds the alphabet too, and requires some sign of a board.
     pub fn of_records(
         records: &[Record],
         names: Vec<Vec<u8>>,
         stated: &Stated,
     ) -> Result<Columns, ErrorKind> {
-        let tallies = Tallies::of(records, Spelling::Usual);
-        let spelling = spelling::of_records(records, &tallies);
+        let extracted =
+            stated.extract.is_some().then(|| extracted(records, &names, stated)).transpose()?;
+        let extracted = extracted.as_ref().map(Records::to_vec);
+        let records = extracted.as_deref().unwrap_or(records);
+        let tallies = Tallies::of(records, &stated.alphabet);
+        let alphabet = alphabets::of_records(records, &tallies, stated);
         if stated.board.is_none()
-            && spelling == Spelling::Usual
+            && alphabet == stated.alphabet
             && tallies.all().all(|tally| tally.board_like == 0)
         {
-            return Err(ErrorKind::no_boards(""));
+            return Err(ErrorKind::no_boards());
         }
-        Columns::choose(records, names, stated, spelling)
+        Columns::choose(records, names, stated, &alphabet)
+    }
+
+    /// That of the boards.
+    pub fn alphabet(&self) -> &Alphabet {
+        &self.notations[0].alphabet
+    }
+
+    pub fn is_checked(&self, index: usize) -> bool {
+        self.board.covers(index) || self.solution.is_some_and(|it| it.covers(index))
+    }
+
+    /// Whether a board in this field is no news: it is checked, or the sample had boards there.
+    pub fn may_have_boards(&self, index: usize) -> bool {
+        self.is_checked(index) || self.with_boards.iter().any(|it| it.covers(index))
     }
 
     /// Whether the field with this index is read.
     pub fn needs(&self, index: usize) -> bool {
-        self.board.covers(index)
-            || self.solution.is_some_and(|it| it.covers(index))
-            || self.carried.contains(&index)
+        self.is_checked(index) || self.carried.contains(&index)
     }
 
-    /// Reads a record's board and solution into the list.
-    pub fn store_boards(&self, record: Record, rows: &mut RowList) -> (Slot, Slot) {
-        let mut store = |column: BoardColumn| rows.store(column.read(record, self.spelling));
-        (store(self.board), self.solution.map_or(Slot::ABSENT, store))
+    /// For the boards, and for the solutions.
+    pub fn readers(&self, kernel: Kernel) -> [FieldReader<'_>; 2] {
+        self.notations.each_ref().map(|notation| FieldReader::new(kernel, notation))
     }
+
+    /// Stores a record's board and solution.
+    pub fn store_boards(
+        &self,
+        record: Record,
+        readers: &mut [FieldReader; 2],
+        boards: &mut BoardStore,
+    ) -> (Slot, Slot) {
+        let board = readers[0].store_column(self.board, record, boards);
+        (
+            board,
+            self.solution.map_or(Slot::ABSENT, |it| readers[1].store_column(it, record, boards)),
+        )
+    }
+}
+
+/// The records with just the board in each field that is stated to be free text.
+fn extracted(records: &[Record], names: &[Vec<u8>], stated: &Stated) -> Result<Records, ErrorKind> {
+    let evidence = Evidence::gather(records, names, stated, &stated.alphabet)?;
+    let named = [(stated.board.as_ref(), Role::Board), (stated.solution_column(), Role::Solution)];
+    let mut in_text = Vec::new();
+    for ((column, role), extract) in named.into_iter().zip(stated.extracts()) {
+        if let Some(column) = column {
+            in_text.push((
+                evidence.index_of(column, role)?,
+                Notation { alphabet: stated.alphabet.clone(), extract },
+            ));
+        }
+    }
+    let mut extracted = Records::default();
+    for record in records {
+        for (index, field) in record.fields().enumerate() {
+            match in_text.iter().find(|(found, _)| *found == index) {
+                Some((_, notation)) => extracted.fields.push(&notation.board_text(field)),
+                None => extracted.fields.push(field),
+            }
+        }
+        extracted.end_record();
+    }
+    Ok(extracted)
 }

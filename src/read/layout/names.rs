@@ -87,3 +87,9 @@ pub fn may_mean_puzzles(name: &[u8]) -> bool {
     let has_a_word = fit(&normalised(name), &WORDS) > Fit::No && as_solution(name) == Fit::No;
     (as_board(name) > Fit::No || has_a_word) && !is_descriptive(name)
 }
+
+/// Whether a model's answers are kept under this name.
+pub fn is_prediction(name: &[u8]) -> bool {
+    const WORDS: [&str; 5] = ["prediction", "pred", "response", "completion", "generation"];
+    best_fit(name, |name| fit(name, &WORDS)) == Fit::Exactly
+}

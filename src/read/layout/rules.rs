@@ -6,8 +6,7 @@ use super::evidence::{Candidate, Evidence, Tally};
 use super::names::{self, Fit};
 use crate::error::ErrorKind;
 use crate::rule::bits::count;
-use crate::rule::board::Board;
-use crate::rule::cell::is_digit;
+use crate::rule::cell::{digit_of, is_clue};
 use crate::stated::{Role, Stated};
 
 /// What the rules ask about a column.
@@ -96,6 +95,7 @@ pub fn board(
     let mut columns: Vec<_> = evidence
         .candidates
         .iter()
+        .filter(|it| !evidence.holds_ids(it))
         .map(of_candidate)
         .filter(|(column, _)| Some(*column) != solution)
         .collect();
@@ -137,7 +137,7 @@ pub fn board(
             return Ok((board, rule.remark));
         }
     }
-    solution.map(|column| (column, None)).ok_or_else(|| ErrorKind::no_boards(""))
+    solution.map(|column| (column, None)).ok_or_else(|| ErrorKind::no_boards())
 }
 
 /// Another candidate that is mostly full, or one that is named as a solution.
@@ -180,7 +180,10 @@ fn settle(
     let same_boards = |pair: &[BoardColumn]| {
         evidence.records.iter().all(|&record| {
             let read = |column: BoardColumn| {
-                column.read(record, evidence.spelling).ok().map(|cells| Board::from_cells(&cells))
+                column
+                    .read(record, evidence.alphabet)
+                    .ok()
+                    .map(|cells| cells.into_iter().map(digit_of).collect::<Vec<u8>>())
             };
             read(pair[0]) == read(pair[1])
         })
@@ -196,9 +199,9 @@ fn settle(
 /// Whether it only ever says yes or no about each cell, as `given` and `attention_mask` do.
 fn is_a_mask(evidence: &Evidence, column: BoardColumn) -> bool {
     evidence.records.iter().all(|&record| {
-        column.read(record, evidence.spelling).is_ok_and(|cells| {
+        column.read(record, evidence.alphabet).is_ok_and(|cells| {
             let ones = count(&cells, |cell| cell == b'1');
-            ones > 9 && ones == count(&cells, is_digit)
+            ones > evidence.alphabet.size().side() && ones == count(&cells, is_clue)
         })
     })
 }

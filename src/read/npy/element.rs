@@ -1,11 +1,19 @@
 //! From an array's elements, of any type and byte order, to cells.
+//!
+//! A number is first narrowed to one byte, and that goes through a table made from the alphabet.
 
-use npyz::{Endianness, TypeChar, TypeStr};
-
+use crate::notation::alphabet::Alphabet;
 use crate::notation::damage::ParseError;
 use crate::notation::parse;
-use crate::notation::spelling::Spelling;
-use crate::rule::cell::Cells;
+use crate::read::batch::boards::{BoardStore, Slot};
+use crate::rule::kernel::Kernel;
+use crate::rule::kernel::translate::ByteMap;
+
+/// The bytes that NaN, and any other number that is too large or not whole, are narrowed to.
+const NAN: u8 = 126;
+const OTHER: u8 = 127;
+/// The largest number that is narrowed to itself, either way from zero.
+const LARGEST: i8 = 125;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -16,96 +24,39 @@ enum Kind {
     Text(usize),
 }
 
-/// How one array holds its boards.
-pub struct Boards {
+/// The type of an array's elements.
+#[derive(Clone, Copy)]
+pub struct ElementType {
     kind: Kind,
-    /// Of one element, in bytes.
-    width: usize,
+    /// In bytes.
+    pub width: usize,
     is_big_endian: bool,
-    /// 81, or 1 if each element is a board's text.
-    per_board: usize,
-    pub spelling: Spelling,
-    /// The cell for each number from -1 to 10, or 0 if it is none.
-    cells: [u8; 12],
 }
 
-pub fn is_text(element: &TypeStr) -> bool {
-    matches!(element.type_char(), TypeChar::ByteStr | TypeChar::UnicodeStr)
-        && element.size_field() > 1
-}
-
-impl Boards {
-    pub fn new(element: &TypeStr, per_board: usize) -> Option<Boards> {
-        let width = element.num_bytes()?;
-        let kind = match (element.type_char(), width) {
-            (TypeChar::Int, 1 | 2 | 4 | 8) => Kind::Signed,
-            (TypeChar::Uint, 1 | 2 | 4 | 8) => Kind::Unsigned,
-            (TypeChar::Float, 2 | 4 | 8) => Kind::Float,
-            (TypeChar::ByteStr, 1..=0x10_0000) => Kind::Text(1),
-            (TypeChar::UnicodeStr, 1..=0x10_0000) => Kind::Text(4),
+impl ElementType {
+    /// From NumPy's name for it, such as `<i8` or `|S81`. `None` unless that means numbers or text.
+    pub fn named(name: &str) -> Option<ElementType> {
+        let is_big_endian =
+            name.starts_with('>') || (cfg!(target_endian = "big") && !name.starts_with('<'));
+        let (letter, size) = name.trim_start_matches(['<', '>', '|', '=']).split_at_checked(1)?;
+        let (kind, width) = match (letter, size.parse().ok()?) {
+            ("i", size @ (1 | 2 | 4 | 8)) => (Kind::Signed, size),
+            ("u", size @ (1 | 2 | 4 | 8)) => (Kind::Unsigned, size),
+            ("f", size @ (2 | 4 | 8)) => (Kind::Float, size),
+            ("S" | "a", size @ 1..=0x10_0000) => (Kind::Text(1), size),
+            ("U", size @ 1..=0x4_0000) => (Kind::Text(4), 4 * size),
             _ => return None,
         };
-        let is_big_endian = element.endianness() == Endianness::Big;
-        Some(
-            Boards {
-                kind,
-                width,
-                is_big_endian,
-                per_board,
-                spelling: Spelling::Usual,
-                cells: [0; 12],
-            }
-            .spelled(Spelling::Usual),
-        )
+        Some(ElementType { kind, width, is_big_endian })
     }
 
-    pub fn spelled(self, spelling: Spelling) -> Boards {
-        let cells = std::array::from_fn(|index| {
-            spelling.cell((index as i32 - 1).to_string().as_bytes()).unwrap_or(0)
-        });
-        Boards { spelling, cells, ..self }
-    }
-
-    /// The bytes of one board.
-    pub fn length(&self) -> usize {
-        self.width * self.per_board
-    }
-
-    /// Whether these boards are one byte to a cell, from 0 for a blank to 9.
-    #[inline(always)]
-    pub fn are_plain_digits(&self, boards: &[u8]) -> bool {
-        let is_bytes = self.width == 1 && matches!(self.kind, Kind::Signed | Kind::Unsigned);
-        is_bytes
-            && self.spelling.keeps_usual_cells()
-            && boards.iter().fold(0, |most, &digit| digit.max(most)) <= 9
+    /// Whether each element is a text of several characters.
+    pub fn is_long_text(self) -> bool {
+        matches!(self.kind, Kind::Text(character) if self.width > character)
     }
 
     #[inline(always)]
-    pub fn read(&self, board: &[u8]) -> Result<Cells, ParseError> {
-        let quick = match (self.kind, self.width) {
-            (Kind::Text(_), _) => None,
-            (_, 1) => self.small_numbers::<1>(board),
-            (_, 2) => self.small_numbers::<2>(board),
-            (_, 4) => self.small_numbers::<4>(board),
-            _ => self.small_numbers::<8>(board),
-        };
-        quick.map_or_else(|| self.read_as_text(board), Ok)
-    }
-
-    /// The cells, if every element is a number from -1 to 10 that stands for one.
-    #[inline]
-    fn small_numbers<const WIDTH: usize>(&self, board: &[u8]) -> Option<Cells> {
-        let mut cells = [0; 81];
-        for (cell, element) in cells.iter_mut().zip(board.as_chunks::<WIDTH>().0) {
-            let number = self.number(element);
-            let index = (number as i64).wrapping_add(1) as usize;
-            *cell = *self.cells.get(index).filter(|_| number as i64 as f64 == number).unwrap_or(&0);
-        }
-        (!cells.contains(&0)).then_some(cells)
-    }
-
-    #[inline(always)]
-    fn bits(&self, element: &[u8]) -> u64 {
+    fn bits(self, element: &[u8]) -> u64 {
         let mut bytes = [0; 8];
         bytes[..element.len()].copy_from_slice(element);
         if self.is_big_endian {
@@ -115,8 +66,7 @@ impl Boards {
         }
     }
 
-    #[inline(always)]
-    fn number(&self, element: &[u8]) -> f64 {
+    fn number(self, element: &[u8]) -> f64 {
         let bits = self.bits(element);
         let spare = 64 - 8 * element.len();
         match (self.kind, element.len()) {
@@ -128,38 +78,171 @@ impl Boards {
         }
     }
 
-    /// The plain twin of the quick ways, which also says what is wrong.
-    #[inline(never)]
-    pub fn read_as_text(&self, board: &[u8]) -> Result<Cells, ParseError> {
-        if self.per_board == 1 {
-            return parse::field(self.text(board).trim_ascii(), self.spelling);
-        }
-        let values: Vec<String> =
-            board.chunks(self.width).map(|element| self.element_text(element)).collect();
-        parse::from_values(values.iter().map(|value| value.trim().as_bytes()), self.spelling)
-    }
-
-    /// The board's elements as text, with a space between them.
-    pub fn text(&self, board: &[u8]) -> Vec<u8> {
-        board
-            .chunks(self.width)
-            .map(|element| self.element_text(element))
-            .collect::<Vec<_>>()
-            .join(" ")
-            .into()
-    }
-
-    fn element_text(&self, element: &[u8]) -> String {
+    fn text(self, element: &[u8]) -> String {
         let Kind::Text(width) = self.kind else {
             // Adding zero turns -0 into 0.
             return (self.number(element) + 0.0).to_string();
         };
         let codes = element.chunks(width).map(|code| self.bits(code) as u32);
-        codes
-            .map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect::<String>()
-            .trim_end_matches('\0')
-            .into()
+        let characters =
+            codes.map(|code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
+        characters.collect::<String>().trim_end_matches('\0').trim().into()
+    }
+
+    /// Gives each element of several bytes its one byte. The common types have loops that vectorise.
+    #[inline(always)]
+    fn narrow(self, elements: &[u8], narrowed: &mut [u8]) {
+        #[inline(always)]
+        fn each<const WIDTH: usize>(
+            elements: &[u8],
+            narrowed: &mut [u8],
+            narrow: impl Fn([u8; WIDTH]) -> u8,
+        ) {
+            for (byte, &element) in narrowed.iter_mut().zip(elements.as_chunks().0) {
+                *byte = narrow(element);
+            }
+        }
+        let of_signed = |number: i32| {
+            if number.unsigned_abs() <= LARGEST as u32 { number as u8 } else { OTHER }
+        };
+        // A sum of 1.5 x 2^52 has no room for a fraction, so its lowest byte is the number, rounded.
+        let of_float = |number: f64| {
+            const ROUNDER: f64 = 6_755_399_441_055_744.0;
+            let is_small =
+                (number + ROUNDER - ROUNDER == number) & (number.abs() <= LARGEST.into());
+            if is_small {
+                (number + ROUNDER).to_bits() as u8
+            } else if number.is_nan() {
+                NAN
+            } else {
+                OTHER
+            }
+        };
+        match (self.kind, self.width, self.is_big_endian) {
+            (Kind::Signed, 2, false) => {
+                each(elements, narrowed, |it| of_signed(i16::from_le_bytes(it).into()))
+            }
+            (Kind::Signed, 4, false) => {
+                each(elements, narrowed, |it| of_signed(i32::from_le_bytes(it)))
+            }
+            (Kind::Signed, 8, false) => {
+                // Mostly all are small, which one pass that joins their bits shows.
+                let mut bits = 0;
+                for (byte, &element) in narrowed.iter_mut().zip(elements.as_chunks().0) {
+                    let number = i64::from_le_bytes(element);
+                    (*byte, bits) = (number as u8, bits | number.wrapping_add(1));
+                }
+                if !(0..64).contains(&bits) {
+                    each(elements, narrowed, |it| {
+                        i64::from_le_bytes(it).try_into().map_or(OTHER, of_signed)
+                    });
+                }
+            }
+            (Kind::Float, 4, false) => {
+                each(elements, narrowed, |it| of_float(f32::from_le_bytes(it).into()))
+            }
+            (Kind::Float, 8, false) => {
+                each(elements, narrowed, |it| of_float(f64::from_le_bytes(it)))
+            }
+            (_, 2, _) => each::<2>(elements, narrowed, |it| of_float(self.number(&it))),
+            (_, 4, _) => each::<4>(elements, narrowed, |it| of_float(self.number(&it))),
+            _ => each::<8>(elements, narrowed, |it| of_float(self.number(&it))),
+        }
+    }
+}
+
+/// How one array holds its boards.
+pub struct ArrayReader {
+    element: ElementType,
+    /// Each element is a whole board's text, not a cell.
+    has_whole_boards: bool,
+    pub alphabet: Alphabet,
+    /// The cell for each narrowed number.
+    cells: ByteMap,
+}
+
+impl ArrayReader {
+    pub fn new(element: ElementType, has_whole_boards: bool, alphabet: &Alphabet) -> ArrayReader {
+        let mut cells = ByteMap::EMPTY;
+        let lowest = if element.kind == Kind::Unsigned { 0 } else { -LARGEST };
+        for (number, cell) in
+            alphabet.numbers().filter(|(number, _)| (lowest..=LARGEST).contains(number))
+        {
+            cells.set(number as u8, cell);
+        }
+        if element.kind == Kind::Float {
+            cells.set(NAN, alphabet.cell(b"NaN").unwrap_or(0));
+        }
+        ArrayReader { element, has_whole_boards, alphabet: alphabet.clone(), cells }
+    }
+
+    /// The bytes of one board.
+    pub fn length(&self) -> usize {
+        self.element.width * if self.has_whole_boards { 1 } else { self.alphabet.size().cells() }
+    }
+
+    /// Stores boards that stand back to back, and adds their slots to `slots`.
+    pub fn store(
+        &self,
+        kernel: Kernel,
+        boards: &[u8],
+        store: &mut BoardStore,
+        slots: &mut Vec<Slot>,
+    ) {
+        let (count, cells) = (boards.len() / self.length(), self.alphabet.size().cells());
+        let boards = &boards[..count * self.length()];
+        if let Kind::Text(_) = self.element.kind {
+            return slots.extend(
+                boards.chunks(self.length()).map(|board| store.store(self.read_as_text(board))),
+            );
+        }
+        let are_sound = self.read_numbers(kernel, boards, store.room(count));
+        let first = store.add(count);
+        let before = slots.len();
+        slots.extend((0..count).map(|index| first.moved(index * cells)));
+        for (slot, board) in
+            slots[before..].iter_mut().zip(boards.chunks(self.length())).filter(|_| !are_sound)
+        {
+            if store.remains(&[], *slot).contains(&0) {
+                *slot = match self.read_as_text(board) {
+                    Err(error) => store.store_damaged(error, *slot),
+                    large_numbers => store.store(large_numbers),
+                };
+            }
+        }
+    }
+
+    /// Gives each number its cell, or zero. Returns whether none is zero.
+    pub fn read_numbers(&self, kernel: Kernel, elements: &[u8], cells: &mut [u8]) -> bool {
+        const AT_ONCE: usize = 1024;
+        if self.element.width == 1 {
+            return kernel.translate(&self.cells, elements, cells);
+        }
+        let (mut narrowed, mut are_sound) = ([0; AT_ONCE], true);
+        for (elements, cells) in
+            elements.chunks(AT_ONCE * self.element.width).zip(cells.chunks_mut(AT_ONCE))
+        {
+            kernel.vectorised(
+                #[inline(always)]
+                |_| self.element.narrow(elements, &mut narrowed),
+            );
+            are_sound &= kernel.translate(&self.cells, &narrowed[..cells.len()], cells);
+        }
+        are_sound
+    }
+
+    /// The plain twin of [`read_numbers`](Self::read_numbers), which also says what is wrong.
+    pub fn read_as_text(&self, board: &[u8]) -> Result<Vec<u8>, ParseError> {
+        let values = self.texts(board);
+        match &values[..] {
+            [whole] => parse::field(whole.as_bytes(), &self.alphabet),
+            _ => parse::from_values(values.iter().map(String::as_bytes), &self.alphabet),
+        }
+    }
+
+    /// The board's elements as text.
+    pub fn texts(&self, board: &[u8]) -> Vec<String> {
+        board.chunks(self.element.width).map(|element| self.element.text(element)).collect()
     }
 }
 
@@ -179,13 +262,15 @@ fn half_float(bits: u16) -> f64 {
 #[test]
 fn the_quick_ways_read_what_the_text_says() {
     let mut rng = fastrand::Rng::with_seed(17);
-    let blank = Spelling::Blank(crate::notation::spelling::Mark::new(b"-1").unwrap());
+    let size = crate::Size::NINE;
+    let alphabets =
+        [Alphabet::default(), Alphabet::tokens(size), Alphabet::with_blank(size, b"-1")];
     for _ in 0..3000 {
         let name =
-            ["|u1", "|i1", "<i2", ">u2", ">i4", "<i8", ">u8", "<f2", ">f4", "<f8"][rng.usize(..10)];
-        let boards = Boards::new(&name.parse().unwrap(), 81)
-            .unwrap()
-            .spelled([Spelling::Usual, Spelling::Tokens, blank][rng.usize(..3)]);
+            ["|u1", "|i1", "<i2", ">u2", ">i4", "<i4", "<i8", ">u8", "<f2", ">f4", "<f4", "<f8"]
+                [rng.usize(..12)];
+        let boards =
+            ArrayReader::new(ElementType::named(name).unwrap(), false, &alphabets[rng.usize(..3)]);
         let element = |_| {
             let number = rng.u8(1..=9);
             let bits = match &name[1..] {
@@ -194,15 +279,22 @@ fn the_quick_ways_read_what_the_text_says() {
                 "f8" => f64::from(number).to_bits(),
                 _ => number.into(),
             };
-            let mut bytes =
-                (if rng.u8(..) == 0 { [0, 10, !0, rng.u64(..)][rng.usize(..4)] } else { bits })
-                    .to_le_bytes()[..boards.width]
-                    .to_vec();
-            bytes.chunks_mut(if boards.is_big_endian { 8 } else { 1 }).for_each(<[u8]>::reverse);
+            let mut bytes = (if rng.u8(..) == 0 {
+                [0, 10, 261, !0, rng.u64(..)][rng.usize(..5)]
+            } else {
+                bits
+            })
+            .to_le_bytes()[..boards.element.width]
+                .to_vec();
+            if boards.element.is_big_endian {
+                bytes.reverse();
+            }
             bytes
         };
         let board: Vec<u8> = (0..81).flat_map(element).collect();
-        assert_eq!(boards.read(&board), boards.read_as_text(&board), "{name}");
+        let mut cells = vec![0; 81];
+        let is_sound = boards.read_numbers(Kernel::best(), &board, &mut cells);
+        assert_eq!(is_sound.then_some(cells), boards.read_as_text(&board).ok(), "{name}");
     }
     assert_eq!([0x4500, 0xBC00, 0].map(half_float), [5.0, -1.0, 0.0]);
 }

@@ -4,6 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use crate::read::source::content::{Content, Reader};
 use crate::read::source::file::{Meter, SharedFile};
+use crate::rule::size::Size;
 
 /// A stream that fails unless it has just this many bytes.
 pub fn exactly(length: u64, content: Content<'_>) -> Content<'_> {
@@ -39,6 +40,7 @@ pub fn transposed<'a>(
     start: usize,
     boards: u64,
     width: usize,
+    size: Size,
     is_square: bool,
 ) -> io::Result<Content<'a>> {
     let file = match content {
@@ -55,6 +57,7 @@ pub fn transposed<'a>(
         start: start as u64,
         boards,
         width,
+        size,
         is_square,
         done: 0,
         ready: Cursor::default(),
@@ -68,6 +71,7 @@ struct Transposed {
     boards: u64,
     /// Of one cell, in bytes.
     width: usize,
+    size: Size,
     is_square: bool,
     done: u64,
     ready: Cursor<Vec<u8>>,
@@ -76,16 +80,18 @@ struct Transposed {
 impl Read for Transposed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.ready.position() == self.ready.get_ref().len() as u64 {
-            let width = self.width;
+            let (width, side, cells) = (self.width, self.size.side(), self.size.cells());
             let count = (self.boards - self.done).min((16 << 10) / self.width as u64 + 1) as usize;
-            let mut boards = vec![0; count * 81 * width];
+            let mut boards = vec![0; count * cells * width];
             let mut same_cells = vec![0; count * width];
-            for cell in 0..81 {
-                let stored_as = if self.is_square { cell % 9 * 9 + cell / 9 } else { cell };
+            for cell in 0..cells {
+                let stored_as =
+                    if self.is_square { cell % side * side + cell / side } else { cell };
                 self.file
                     .at(self.start + (stored_as as u64 * self.boards + self.done) * width as u64)
                     .read_exact(&mut same_cells)?;
-                for (board, value) in boards.chunks_mut(81 * width).zip(same_cells.chunks(width)) {
+                for (board, value) in boards.chunks_mut(cells * width).zip(same_cells.chunks(width))
+                {
                     board[cell * width..][..width].copy_from_slice(value);
                 }
             }

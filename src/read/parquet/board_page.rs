@@ -32,7 +32,9 @@ impl BoardPage {
     pub fn read(&mut self, rows: usize, visit: &mut impl FnMut(&[u8])) -> usize {
         let strings = self.0.as_chunks::<STRIDE>().0;
         let count = rows.min(strings.len());
-        strings[..count].iter().for_each(|string| visit(&string[LENGTH.len()..]));
+        for string in &strings[..count] {
+            visit(&string[LENGTH.len()..]);
+        }
         if count == strings.len() {
             // This frees the page before the next one is unpacked.
             self.0 = Bytes::new();

@@ -2,37 +2,37 @@
 //! text, and [`reader`] decodes the needed columns side by side.
 
 mod board_page;
-mod column_parser;
+
 mod cursor;
 mod levels;
 mod pages;
 mod reader;
+mod sample;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use parquet::basic::{Compression, ConvertedType, LogicalType, Type};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 
-use super::dump::{Description, Dump, ReadSettings, Removal};
-use super::guard::without_panics;
+use super::dump::{Description, Dump, ReadSettings};
+use super::keep::Keeping;
 use super::layout::Columns;
-use super::layout::likeness::{Likeness, look};
+
+use super::layout::BoardColumn;
 use super::source::file::SharedFile;
 use crate::error::{Error, ErrorKind};
-use crate::notation::spelling::Spelling;
-use crate::place::{Numbering, Place};
-use crate::read::batch::fields::{Fields, Records};
-use cursor::Cursor;
+use crate::place::Numbering;
+use crate::read::batch::fields::Records;
+use crate::rule::size::Size;
+use crate::warning::WarningKind;
 use reader::{ParquetReader, map_on};
-
-/// How many rows decide the layout, unless the columns are so many or so long that it takes fewer.
-const SAMPLED_ROWS: usize = 1024;
-const SAMPLED_BYTES: usize = 4 << 20;
 
 pub struct ParquetFile {
     file: SharedFile,
     metadata: ParquetMetaData,
+    size: Size,
 }
 
 impl ParquetFile {
@@ -43,46 +43,69 @@ impl ParquetFile {
 
 fn broken(detail: impl std::fmt::Display) -> ErrorKind {
     let detail = detail.to_string();
+    if detail.contains(pages::PAGE_LIMIT) {
+        return ErrorKind::Unsupported {
+            what: pages::PAGE_LIMIT,
+            remedy: "save it with smaller row groups",
+        };
+    }
     let detail = detail.trim_start_matches("Parquet error: ").trim_start_matches("External: ");
     ErrorKind::broken("Parquet", detail)
 }
 
-/// Calls the library, which may fail or panic on a corrupt file.
+/// Calls the library, which may fail or panic on a corrupt file. What it worked on is not used again then.
 fn guarded<T>(call: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T, ErrorKind> {
-    without_panics(call).map_err(broken)?.map_err(broken)
+    catch_unwind(AssertUnwindSafe(call))
+        .map_err(|_| broken("its data cannot be decoded"))?
+        .map_err(broken)
 }
 
 pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, Error> {
     let metadata = guarded(|| {
         ParquetMetaDataReader::new().parse_and_finish(&pages::Bounded::footer(file.clone()))
     })?;
-    let file = Arc::new(ParquetFile { file, metadata });
+    let file = Arc::new(ParquetFile { file, metadata, size: settings.stated.alphabet.size() });
     let schema = file.metadata.file_metadata().schema_descr();
     let groups = 0..file.metadata.num_row_groups();
     let rows: u64 = groups.map(|group| file.rows_in(group) as u64).fold(0, u64::saturating_add);
-    if Ok(rows) != file.metadata.file_metadata().num_rows().try_into() {
-        return Err(broken("its row groups do not add up to its rows").into());
+
+    let chunks = || file.metadata.row_groups().iter().flat_map(|group| group.columns());
+    if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
+        return Err(ErrorKind::no_boards_because("it only describes other Parquet files").into());
     }
-    let mut chunks = file.metadata.row_groups().iter().flat_map(|group| group.columns());
-    if chunks.any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
+    if chunks()
+        .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
     {
         let what = "Parquet that is packed with Brotli or LZO is not read";
         let remedy = "save it with snappy, zstd, gzip or lz4";
         return Err(ErrorKind::Unsupported { what, remedy }.into());
     }
-    let sampled_rows = (SAMPLED_BYTES / 64 / schema.num_columns().max(1)).clamp(1, SAMPLED_ROWS);
+
     let sampled = map_on(settings.threads, (0..schema.num_columns()).collect(), |column| {
-        sample(&file, column, sampled_rows)
+        sample::first_values(&file, column, &settings.stated)
     });
-    let sampled: Vec<_> =
-        sampled.into_iter().collect::<Result<_, _>>().map_err(|kind| kind.at(Place::Record(1)))?;
+    let sampled: Vec<_> = sampled.into_iter().collect::<Result<_, _>>()?;
     let mut table = Records::default();
     for row in 0..sampled.iter().map(|(values, _)| values.count()).max().unwrap_or(0) {
-        sampled.iter().for_each(|(values, _)| table.fields.push(values.all().field(row)));
+        for (values, _) in &sampled {
+            table.fields.push(values.all().field(row));
+        }
         table.end_record();
     }
     let names = schema.columns().iter().map(|column| name_of(column)).collect();
-    let columns = Columns::of_records(&table.to_vec(), names, &settings.stated)?;
+    let mut columns = Columns::of_records(&table.to_vec(), names, &settings.stated)?;
+    let is_late = |&column: &usize| {
+        !columns.may_have_boards(column)
+            && sampled[column].0.all().is_blank()
+            && sample::has_later_boards(&file, column, columns.alphabet())
+    };
+    let late: Vec<_> = (0..sampled.len())
+        .filter(is_late)
+        .map(|it| BoardColumn::single(it).label(&columns.names))
+        .collect();
+    if !late.is_empty() {
+        columns.warnings.push(WarningKind::UncheckedColumns { columns: late });
+    }
     if columns.carried.iter().any(|&column| !is_shown_as_stored(&schema.column(column))) {
         let what = "dates, times and decimals are not carried from Parquet";
         let remedy = "carry an id, or join the results on `line`";
@@ -90,7 +113,7 @@ pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, E
     }
     let description = Description {
         numbering: Numbering::Records,
-        removal: Removal::Impossible("Parquet"),
+        keeping: Keeping::Impossible("Parquet"),
         ..Description::with_columns("Parquet", &columns)
     };
     let begun = sampled
@@ -102,36 +125,6 @@ pub fn open<'a>(file: SharedFile, settings: &ReadSettings) -> Result<Dump<'a>, E
         preamble: Vec::new(),
         reader: Box::new(ParquetReader::new(file, columns, begun, rows, settings)),
     })
-}
-
-/// A column's first values. If they are boards, its cursor is kept: it has unpacked a page, which may
-/// be a large part of the file.
-fn sample(
-    file: &Arc<ParquetFile>,
-    column: usize,
-    rows: usize,
-) -> Result<(Fields, Option<Cursor>), ErrorKind> {
-    let mut values = Fields::default();
-    for group in 0..file.metadata.num_row_groups() {
-        let mut cursor = Cursor::new(file, group, column)?;
-        // A value of more than a few kilobytes is no board, and its start is enough to show that.
-        let longest = SAMPLED_BYTES / SAMPLED_ROWS;
-        let wanted = file.rows_in(group).min(rows - values.count());
-        let mut is_complete = true;
-        cursor.read(wanted, &mut |value| {
-            is_complete &= value.len() <= longest;
-            values.push(&value[..value.len().min(longest)]);
-        })?;
-        if values.count() == rows {
-            let has_boards = values
-                .all()
-                .fields()
-                .take(8)
-                .any(|value| look(value, Spelling::Usual).likeness >= Likeness::Damaged);
-            return Ok((values, (group == 0 && has_boards && is_complete).then_some(cursor)));
-        }
-    }
-    Ok((values, None))
 }
 
 /// Its path, without the levels that only wrap a list's items.

@@ -16,10 +16,16 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use super::board_page::BoardPage;
 use crate::read::source::file::SharedFile;
 
-/// The most that one page may unpack to, and the most values that it may have. Writers aim at 1 MiB,
-/// and DuckDB stops at 100.
-const MAX_PAGE_BYTES: u64 = 256 << 20;
-const MAX_PAGE_VALUES: u64 = 1 << 26;
+/// Most writers aim at pages of 1 MiB, but fastparquet puts a whole column into one. A page that claims
+/// to unpack to more than this must also take a fair share of that in the file.
+const LARGE_PAGE: u64 = 256 << 20;
+const BEST_RATIO_OF_A_LARGE_PAGE: u64 = 100;
+/// No codec here does better than this on any page, given a few bytes of header.
+const BEST_RATIO: u64 = 40_000;
+const MAX_PAGE_VALUES: u64 = 1 << 28;
+
+pub const PAGE_LIMIT: &str =
+    "a Parquet page that unpacks a hundredfold is larger than the limit of 256 MiB";
 
 fn refuse<T>(detail: &str) -> Result<T> {
     Err(ParquetError::General(detail.into()))
@@ -39,13 +45,13 @@ fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
 
 pub struct Bounded {
     file: SharedFile,
-    /// Set if what is read is pages: the most that one may unpack to.
-    page_limit: Option<u64>,
+    /// What is read next is the header of a page.
+    is_at_a_page: bool,
 }
 
 impl Bounded {
     pub fn footer(file: SharedFile) -> Bounded {
-        Bounded { file, page_limit: None }
+        Bounded { file, is_at_a_page: false }
     }
 }
 
@@ -60,21 +66,24 @@ impl Length for Bounded {
 pub struct HeaderReader(Bounded);
 
 impl Read for HeaderReader {
-    /// In Thrift's compact form, a header starts with the page's type and its unpacked size, each
+    /// In Thrift's compact form, a header starts with the page's type and its unpacked and packed sizes, each
     /// after the byte 0x15 and doubled.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some(limit) = self.0.page_limit.take() {
+        if std::mem::take(&mut self.0.is_at_a_page) {
             let mut header = Vec::new();
-            self.0.file.clone().take(16).read_to_end(&mut header)?;
-            let size = match &header[..] {
-                [0x15, ..0x80, 0x15, rest @ ..] => take_varint(&mut &rest[..]),
-                _ => None,
-            };
-            match size.map(|doubled| doubled / 2) {
-                Some(size) if size > MAX_PAGE_BYTES => {
-                    return Err(io::Error::other("a page is larger than the limit of 256 MiB"));
+            self.0.file.clone().take(32).read_to_end(&mut header)?;
+            let mut rest = &header[..];
+            let [_, unpacked, packed] = [(); 3].map(|()| {
+                rest = rest.strip_prefix(&[0x15])?;
+                Some(take_varint(&mut rest)? / 2)
+            });
+            match unpacked.zip(packed.filter(|&packed| packed <= self.0.len())) {
+                Some((size, packed))
+                    if size > LARGE_PAGE.max(packed * BEST_RATIO_OF_A_LARGE_PAGE) =>
+                {
+                    return Err(io::Error::other(PAGE_LIMIT));
                 }
-                Some(size) if size <= limit => {}
+                Some((size, packed)) if size <= packed * BEST_RATIO => {}
                 _ => return Err(io::Error::other("a page's header is corrupt")),
             }
         }
@@ -86,15 +95,13 @@ impl ChunkReader for Bounded {
     type T = BufReader<HeaderReader>;
 
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        let rest = Bounded { file: self.file.at(start), page_limit: self.page_limit };
+        let rest = Bounded { file: self.file.at(start), is_at_a_page: self.is_at_a_page };
         Ok(BufReader::with_capacity(1024, HeaderReader(rest)))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        if start.saturating_add(length as u64) > self.file.length()
-            || length as u64 > MAX_PAGE_BYTES
-        {
-            return refuse("a part of it is larger than the file, or than the limit of 256 MiB");
+        if start.saturating_add(length as u64) > self.file.length() {
+            return refuse("a part of it is larger than the file");
         }
         let mut bytes = vec![0; length];
         self.file.at(start).read_exact(&mut bytes)?;
@@ -107,9 +114,13 @@ pub struct CheckedPages {
     pages: SerializedPageReader<Bounded>,
     /// How many kinds of level, repetition and definition, stand before a page's values.
     kinds_of_level: usize,
-    /// Set for a column of strings. A page of nothing but boards goes here, and the library is told
-    /// that there are no more pages. It asks again when it is next read from.
-    board_pages: Option<Sender<BoardPage>>,
+    has_strings: bool,
+    /// A page of nothing but boards goes here, and so does a failure. The library is then told that there are
+    /// no more pages, so it hands over the rows that it has. It asks again when it is next read from.
+    set_aside: Sender<Result<BoardPage>>,
+    /// The next page, if it had to be read to tell whether there is one.
+    ahead: Option<Option<Page>>,
+    has_failed: bool,
 }
 
 impl CheckedPages {
@@ -117,16 +128,18 @@ impl CheckedPages {
         file: SharedFile,
         chunk: &ColumnChunkMetaData,
         rows: usize,
-        board_pages: Sender<BoardPage>,
+        set_aside: Sender<Result<BoardPage>>,
     ) -> Result<CheckedPages> {
-        let bounded =
-            Bounded { file, page_limit: Some(chunk.uncompressed_size().try_into().unwrap_or(0)) };
+        let bounded = Bounded { file, is_at_a_page: true };
         let column = chunk.column_descr();
         let kinds_of_level =
             usize::from(column.max_rep_level() > 0) + usize::from(column.max_def_level() > 0);
         let has_strings = column.physical_type() == Type::BYTE_ARRAY && column.max_rep_level() == 0;
         Ok(CheckedPages {
-            board_pages: has_strings.then_some(board_pages),
+            has_strings,
+            set_aside,
+            ahead: None,
+            has_failed: false,
             pages: SerializedPageReader::new(Arc::new(bounded), chunk, rows, None)?,
             kinds_of_level,
         })
@@ -147,11 +160,31 @@ impl CheckedPages {
         }
     }
 
-    /// Sends the page to `board_pages`, if it is one.
-    fn divert(&self, page: &Page) -> Option<()> {
-        let sender = self.board_pages.as_ref().filter(|_| page.encoding() == Encoding::PLAIN)?;
-        let values = page.buffer().slice_ref(self.values_of(page)?);
-        sender.send(BoardPage::new(values, page.num_values() as usize)?).ok()
+    fn as_board_page(&self, page: &Page) -> Option<BoardPage> {
+        (self.has_strings && page.encoding() == Encoding::PLAIN).then_some(())?;
+        BoardPage::new(page.buffer().slice_ref(self.values_of(page)?), page.num_values() as usize)
+    }
+
+    /// The next page for the library. One without values would make it think that the column has ended.
+    fn next_page(&mut self) -> Option<Page> {
+        while !self.has_failed {
+            let set_aside = match self.pages.get_next_page().transpose()? {
+                Ok(page) if page.num_values() == 0 && page.is_data_page() => continue,
+                Ok(page) if self.is_sound(&page) != Some(true) => {
+                    refuse("a page claims more values than it can have")
+                }
+                Ok(page) => match self.as_board_page(&page) {
+                    Some(boards) => Ok(boards),
+                    None => return Some(page),
+                },
+                Err(error) => Err(error),
+            };
+            self.has_failed = set_aside.is_err();
+            // The receiver belongs to the cursor that owns these pages.
+            let _ = self.set_aside.send(set_aside);
+            break;
+        }
+        None
     }
 
     /// Whether the counts that the decoders size their buffers by are believable.
@@ -209,13 +242,13 @@ impl Iterator for CheckedPages {
 
 impl PageReader for CheckedPages {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
-        match self.pages.get_next_page()? {
-            Some(page) if self.is_sound(&page) != Some(true) => {
-                refuse("a page claims more values than it can have")
-            }
-            Some(page) if self.divert(&page).is_some() => Ok(None),
-            page => Ok(page),
-        }
+        Ok(self.ahead.take().unwrap_or_else(|| self.next_page()))
+    }
+
+    /// In the first version of pages, a row may go on in the next page.
+    fn at_record_boundary(&mut self) -> Result<bool> {
+        let next = self.get_next_page()?;
+        Ok(!matches!(self.ahead.insert(next), Some(Page::DataPage { .. })))
     }
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {

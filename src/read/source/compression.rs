@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use super::block::Block;
 use super::content::{Content, Reader};
 use crate::read::limits::SAMPLE_SIZE;
+use crate::read::xml;
 
 type Packed<'a> = BufReader<Reader<'a>>;
 
@@ -39,8 +40,12 @@ pub fn unpack<'a>(mut content: Content<'a>, block: &mut Block) -> io::Result<Con
         _ => content,
     };
     // Other text is read as it is, so that a plain file can still be read by position.
-    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = block.text() {
-        let decoder = encoding_rs_io::DecodeReaderBytes::new(content.into_reader());
+    let declared = Some(xml::declared_encoding(block.text()).output_encoding())
+        .filter(|&it| it != encoding_rs::UTF_8);
+    if declared.is_some() || matches!(block.text(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .encoding(declared)
+            .build(content.into_reader());
         content = peeked(Content::stream(decoder), block);
     }
     Ok(content)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::content::{Content, Reader};
 use super::file::{CAN_READ_AT, Meter, Metered, SharedFile};
+use super::members::Globs;
 use super::zip;
 use crate::error::ErrorKind;
 use crate::escape::printable;
@@ -23,8 +24,8 @@ pub struct Input<'a> {
 /// One file, stream or member of a zip.
 pub struct Source<'a> {
     pub name: String,
-    /// It was found in a folder or a zip, not named.
-    pub is_member: bool,
+    /// Its path inside the folder or the zip in which it was found. `None` if it was named.
+    pub inner_path: Option<String>,
     location: Location<'a>,
 }
 
@@ -85,7 +86,22 @@ impl<'a> Input<'a> {
         self.listing.iter().flatten().filter_map(path).collect()
     }
 
-    pub(crate) fn into_sources(self) -> Vec<Source<'a>> {
+    pub(crate) fn into_sources(self, globs: &Globs) -> Vec<Source<'a>> {
+        let name = self.name.clone();
+        let mut sources = self.into_all_sources();
+        sources.retain(|source| {
+            source.inner_path.as_ref().is_none_or(|path| globs.include(path, None))
+        });
+        if sources.is_empty() {
+            let location = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
+                "no file matches the globs",
+            )));
+            sources.push(Source { name, inner_path: None, location });
+        }
+        sources
+    }
+
+    fn into_all_sources(self) -> Vec<Source<'a>> {
         let location = match (self.listing, self.location) {
             (Some(listing), _) => return listing,
             (None, Location::Path(path)) => match path.metadata() {
@@ -95,7 +111,7 @@ impl<'a> Input<'a> {
             },
             (None, location) => location,
         };
-        vec![Source { name: self.name, is_member: false, location }]
+        vec![Source { name: self.name, inner_path: None, location }]
     }
 }
 
@@ -123,15 +139,22 @@ fn list_folder<'a>(folder: &Path) -> Vec<Source<'a>> {
         }
     }
     if found.is_empty() {
-        let empty =
-            Location::Unreachable(Box::new(ErrorKind::no_boards(": the folder has no files")));
-        return vec![Source { name: name_of(folder), is_member: false, location: empty }];
+        let empty = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
+            "the folder has no files",
+        )));
+        return vec![Source { name: name_of(folder), inner_path: None, location: empty }];
     }
     found.sort_by(|(a, _), (b, _)| {
         a.as_os_str().as_encoded_bytes().cmp(b.as_os_str().as_encoded_bytes())
     });
-    let source =
-        |(path, location): (PathBuf, _)| Source { name: name_of(&path), is_member: true, location };
+    let source = |(path, location): (PathBuf, _)| {
+        let inner_path = path
+            .strip_prefix(folder)
+            .unwrap_or(&path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        Source { name: name_of(&path), inner_path: Some(inner_path), location }
+    };
     found.into_iter().map(source).collect()
 }
 
@@ -144,7 +167,11 @@ fn archive_of(path: &Path) -> Option<&Path> {
 impl<'a> Source<'a> {
     pub fn in_zip(archive_name: &str, member: zip::Member) -> Source<'a> {
         let name = format!("{archive_name}:{}", member.name);
-        Source { name, is_member: true, location: Location::InZip(Box::new(member)) }
+        Source {
+            name,
+            inner_path: Some(member.name.clone()),
+            location: Location::InZip(Box::new(member)),
+        }
     }
 
     /// Whether it may be opened before its turn. A pipe may not: reading it could wait for ever.
@@ -169,11 +196,18 @@ impl<'a> Source<'a> {
                     else {
                         return Err(ErrorKind::Open(error));
                     };
-                    let members = zip::members(file)?.into_iter();
-                    let mut members =
-                        members.map(|member| Source::in_zip(&name_of(archive), member));
-                    members
-                        .find(|member| member.name == self.name)
+                    let members = zip::members(file)?
+                        .into_iter()
+                        .map(|member| Source::in_zip(&name_of(archive), member));
+                    // NumPy adds `.npy` to the name under which an array is saved.
+                    let meant = members.filter(|member| {
+                        member
+                            .name
+                            .strip_prefix(&self.name)
+                            .is_some_and(|rest| ["", ".npy"].contains(&rest))
+                    });
+                    meant
+                        .min_by_key(|member| member.name.len())
                         .ok_or(ErrorKind::Open(error))?
                         .open(meter)
                 }

@@ -5,5 +5,6 @@ pub mod compression;
 pub mod content;
 pub mod file;
 pub mod input;
+pub mod members;
 pub mod refusal;
 pub mod zip;

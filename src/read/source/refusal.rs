@@ -3,6 +3,9 @@
 use crate::error::ErrorKind;
 use crate::read::text::lines::BOM;
 
+const BINARY: &str = "it is binary data, not text";
+const PYTORCH: &str = "PyTorch files are not read, as unpickling them could run code";
+const SAVE_AS_NPY: &str = "save the tensor with `numpy.save`, or hand it to the Python package";
 const EXPORT: &str = "export the boards as CSV, or one to a line";
 const UNPACK: &str = "unpack it first";
 const SAVE_AS_CSV: &str = "save the sheet as CSV, with the board column formatted as text";
@@ -26,14 +29,36 @@ pub fn by_zip_member(name: &[u8]) -> Option<ErrorKind> {
             refused("Excel workbooks (xlsx) are not read", SAVE_AS_CSV)
         }
         b"META-INF/manifest.xml" => refused("OpenDocument files (ods) are not read", SAVE_AS_CSV),
+        _ if name.ends_with(b"/data.pkl") => refused(PYTORCH, SAVE_AS_NPY),
         _ => None,
     }
+}
+
+/// Names a way of writing boards that is not read, in a text in which none were found.
+pub fn by_unread_spelling(sample: &[u8]) -> Option<ErrorKind> {
+    let has = |part: &[u8]| memchr::memmem::find(sample, part).is_some();
+    let is_saved_game = has(b"version: ") && (has(b"|-|") || has(b"|0|1|"));
+    is_saved_game.then(|| {
+        ErrorKind::no_boards_because(
+            "OpenSudoku's saved games are not read; export the puzzles alone",
+        )
+    })
+}
+
+/// Whether this refusal only says that the data is binary.
+pub fn is_of_no_known_kind(refusal: &ErrorKind) -> bool {
+    matches!(refusal, ErrorKind::Unsupported { what: BINARY, .. })
 }
 
 /// Looks at the start of a text, after unpacking and decoding.
 pub fn by_content(sample: &[u8]) -> Option<ErrorKind> {
     let start = &sample[..sample.len().min(4096)];
     by_magic(start).or_else(|| by_markup(start)).or_else(|| by_control_bytes(start))
+}
+
+pub fn is_text(sample: &[u8]) -> bool {
+    let start = &sample[..sample.len().min(4096)];
+    by_magic(start).is_none() && by_control_bytes(start).is_none()
 }
 
 fn by_magic(start: &[u8]) -> Option<ErrorKind> {
@@ -66,17 +91,19 @@ fn by_magic(start: &[u8]) -> Option<ErrorKind> {
         )
     } else if is(b"version https://git-lfs.") {
         refused("it is a Git LFS pointer, not the data", "fetch the file with `git lfs pull`")
+    } else if is(b"\x80\x02\x8A\x0A\x6C\xFC\x9C\x46") {
+        refused(PYTORCH, SAVE_AS_NPY)
     } else if is(b"%PDF-") {
-        Some(ErrorKind::no_boards(": it is a PDF document (binary)"))
+        Some(ErrorKind::no_boards_because("it is a PDF document (binary)"))
     } else if is(b"\x89PNG")
         || is(b"\xFF\xD8\xFF")
         || is(b"GIF89a")
         || is(b"GIF87a")
         || is_other_image(start)
     {
-        Some(ErrorKind::no_boards(": it is an image (binary)"))
+        Some(ErrorKind::no_boards_because("it is an image (binary)"))
     } else if is(b"\0\0\0\x01Bud1") {
-        Some(ErrorKind::no_boards(": it is a folder's settings (binary)"))
+        Some(ErrorKind::no_boards_because("it is a folder's settings (binary)"))
     } else {
         None
     }
@@ -119,6 +146,6 @@ fn by_control_bytes(start: &[u8]) -> Option<ErrorKind> {
     } else if matches!(start, [b' '..=b'~', 0, _, 0, _, 0, ..] | [0, b' '..=b'~', 0, _, 0, ..]) {
         refused("it is binary data, or UTF-16 without a byte-order mark", "save it as UTF-8")
     } else {
-        refused("it is binary data, not text", EXPORT)
+        refused(BINARY, EXPORT)
     }
 }

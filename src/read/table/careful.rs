@@ -3,15 +3,20 @@
 use super::shape::Table;
 use super::splitter::Splitter;
 use crate::error::ErrorKind;
+use crate::read::batch::boards::Slot;
 use crate::read::batch::fields::{Fields, Record};
-use crate::read::batch::rows::{Oddity, RowList};
+use crate::read::batch::oddities::Oddity;
+use crate::read::batch::rows::RowList;
+use crate::read::layout::FieldReader;
 use crate::read::limits::MAX_ROW;
 use crate::read::text::lines::{line_at, without_ends};
+use crate::rule::kernel::Kernel;
 
 pub struct Careful<'a> {
     table: &'a Table,
     splitter: Splitter,
     fields: Fields,
+    readers: [FieldReader<'a>; 2],
 }
 
 pub struct WholeRecord {
@@ -28,13 +33,23 @@ pub enum RecordKind {
 }
 
 impl<'a> Careful<'a> {
-    pub fn new(table: &'a Table) -> Careful<'a> {
-        Careful { table, splitter: Splitter::new(table.separator), fields: Fields::default() }
+    pub fn new(table: &'a Table, kernel: Kernel) -> Careful<'a> {
+        Careful {
+            table,
+            splitter: Splitter::new(table.separator),
+            fields: Fields::default(),
+            readers: table.columns.readers(kernel),
+        }
     }
 
     /// The fields of the record that was read last.
     pub fn record(&self) -> Record<'_> {
         self.fields.all()
+    }
+
+    /// Stores its board and its solution.
+    pub fn store_boards(&mut self, rows: &mut RowList) -> (Slot, Slot) {
+        self.table.columns.store_boards(self.fields.all(), &mut self.readers, &mut rows.boards)
     }
 
     /// `None` if the record goes on after the text. `is_last` says that nothing does.
@@ -73,16 +88,22 @@ impl<'a> Careful<'a> {
         let WholeRecord { end, lines, kind } =
             self.read(text, start, is_last).map_err(|trouble| rows.fail(trouble)).ok()??;
         if kind == RecordKind::Row {
-            let (board, solution) = self.table.columns.store_boards(self.record(), rows);
+            let (board, solution) = self.store_boards(rows);
             rows.push(start..end, board, solution);
             rows.careful_rows += 1;
+            if !self.table.is_plain
+                && !board.is_damaged()
+                && self.table.has_an_extra_field(self.record())
+            {
+                rows.oddities.note(Oddity::ExtraBoard, rows.lines);
+            }
             if lines > 1 && self.table.may_hide_rows(self.record()) {
                 rows.oddities.note(Oddity::SpanningRow, rows.lines);
             }
             rows.lines += lines;
         } else {
             if kind == RecordKind::Comment {
-                rows.note_skipped(&text[start..end]);
+                rows.note_skipped(&text[start..end], self.table.columns.alphabet());
             }
             rows.skip(lines);
         }

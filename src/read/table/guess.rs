@@ -1,7 +1,7 @@
-//! The fast path through a table of plain boards.
+//! The fast path through a table whose boards have one byte for each cell.
 //!
-//! It jumps over the 81 bytes where a board should be, and reads only the few bytes around them.
-//! The kernel looks at those 81 anyway: if they are all cells, no line end, quote or separator hides
+//! It jumps over the bytes where a board should be, and reads only the few bytes around them.
+//! The kernel looks at those anyway: if they are all cells, no line end, quote or separator hides
 //! among them, and the guess was right. At anything unusual this gives up on the row, which is
 //! then read carefully.
 
@@ -9,24 +9,28 @@ use super::dialect::{Delimited, Dialect, Spaced, after_line_end, is_line_end, pa
 use super::shape::Table;
 use super::splitter::Separator;
 use super::window;
-use crate::read::batch::rows::{Row, RowList, Slot};
+use crate::read::batch::boards::Slot;
+use crate::read::batch::rows::{Row, RowList};
 use crate::read::limits::MAX_ROW;
 use crate::read::text::lines::BOM;
 use crate::rule::kernel::Kernel;
+use crate::rule::kernel::translate::ByteMap;
 
 /// The fields to pass over on the way to the boards.
 #[derive(Clone, Copy)]
-pub struct Guesser {
+pub struct Guesser<'a> {
     kernel: Kernel,
     separator: Separator,
     before: usize,
     /// The fields between board and solution, if there is a solution.
     between: Option<usize>,
     solution_first: bool,
+    cells: usize,
+    symbols: &'a ByteMap,
 }
 
-impl Guesser {
-    pub fn new(table: &Table, kernel: Kernel) -> Guesser {
+impl<'a> Guesser<'a> {
+    pub fn new(table: &'a Table, kernel: Kernel) -> Guesser<'a> {
         let board = table.columns.board.index;
         let solution = table.columns.solution.map(|column| column.index);
         Guesser {
@@ -35,6 +39,8 @@ impl Guesser {
             before: board.min(solution.unwrap_or(board)),
             between: solution.map(|solution| solution.abs_diff(board) - 1),
             solution_first: solution.is_some_and(|solution| solution < board),
+            cells: table.columns.alphabet().size().cells(),
+            symbols: table.columns.alphabet().narrow(),
         }
     }
 
@@ -69,7 +75,7 @@ impl Guesser {
                 Row { start: start as u32, end: end as u32, line: rows.lines, board, solution };
             rows.listed.push(last);
             if rows.listed.len() == 1 {
-                rows.strided = window::count_strided(text, last);
+                rows.strided = window::count_strided(text, last, self.cells);
                 last = last.moved_down(rows.strided);
             } else if rows.listed.len().is_multiple_of(8) {
                 // Only now and then, as in some tables no row is like another.
@@ -79,6 +85,7 @@ impl Guesser {
                     text,
                     self.separator,
                     self.before,
+                    self.cells,
                 );
                 last = rows.listed[rows.listed.len() - 1];
             }
@@ -97,10 +104,10 @@ impl Guesser {
         if self.before > 0 && *text.get(start)? == BOM[0] {
             return None;
         }
-        let (first, mut at) = board(text, pass_fields(dialect, text, self.before, start)?)?;
+        let (first, mut at) = self.board(text, pass_fields(dialect, text, self.before, start)?)?;
         let mut second = Slot::ABSENT;
         if PAIRS {
-            (second, at) = board(
+            (second, at) = self.board(
                 text,
                 pass_fields(dialect, text, self.between?, dialect.separator(text, at)?)?,
             )?;
@@ -113,14 +120,14 @@ impl Guesser {
             if PAIRS && self.solution_first { (second, first) } else { (first, second) };
         (at - start <= MAX_ROW).then_some((board, solution, end))
     }
-}
 
-/// The place of a board that starts at `at`, with or without quotes, and where it ends.
-#[inline(always)]
-fn board(text: &[u8], at: usize) -> Option<(Slot, usize)> {
-    match *text.get(at)? {
-        b'"' => (*text.get(at + 82)? == b'"').then_some((Slot::in_text(at + 1), at + 83)),
-        b'*'..=b'9' | b'_' => Some((Slot::in_text(at), at + 81)),
-        _ => None,
+    /// The place of a board that starts at `at`, with or without quotes, and where it ends.
+    #[inline(always)]
+    fn board(self, text: &[u8], at: usize) -> Option<(Slot, usize)> {
+        match *text.get(at)? {
+            b'"' => (*text.get(at + self.cells + 1)? == b'"')
+                .then_some((Slot::in_text(at + 1), at + self.cells + 2)),
+            byte => (self.symbols.get(byte) != 0).then_some((Slot::in_text(at), at + self.cells)),
+        }
     }
 }

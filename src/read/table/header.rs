@@ -6,14 +6,13 @@ use super::sample::{Sample, announced_separator};
 use super::shape::is_comment;
 use super::splitter::Separator;
 use crate::error::ErrorKind;
+use crate::notation::finder::has_a_board;
 use crate::read::batch::fields::Record;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::layout::{BoardColumn, evidence, names};
 use crate::read::text::line_kind::{
-    after_comment_marker, holds_a_board, is_number, is_placeholder, resembles_a_grid_row,
-    without_digits,
+    after_comment_marker, is_number, is_placeholder, resembles_a_grid_row, without_digits,
 };
-use crate::rule::cell::all_cells;
 use crate::stated::Stated;
 
 /// How many rows show what a row's other fields are like.
@@ -41,7 +40,9 @@ impl<'a> Top<'a> {
         // known, the nearest line that is wide enough stands in for it.
         let above =
             (0..sample.board_like().next().unwrap_or(0)).map(|index| sample.records.get(index));
-        let wide = above.rev().find(|record| record.width() >= 81 && !record.is_blank());
+        let wide = above
+            .rev()
+            .find(|record| record.width() >= sample.alphabet.size().cells() && !record.is_blank());
         let names: Vec<_> =
             wide.iter().flat_map(|record| record.fields()).map(<[u8]>::to_vec).collect();
         let candidates = evidence::candidates(
@@ -49,7 +50,7 @@ impl<'a> Top<'a> {
             &sample.tallies,
             &names,
             stated,
-            sample.spelling,
+            &sample.alphabet,
         )?;
         let columns = candidates.iter().filter(|it| it.is_dense).map(|it| it.column).collect();
         Ok(Top { sample, stated, columns })
@@ -68,7 +69,7 @@ impl<'a> Top<'a> {
         let is_repeatable = |&index: &usize| {
             self.record(index)
                 .fields()
-                .all(|field| look(field, sample.spelling).likeness < Likeness::Exact)
+                .all(|field| look(field, &sample.alphabet).likeness < Likeness::Exact)
         };
         Header {
             names: self.names(self.record(header), first_row),
@@ -86,12 +87,12 @@ impl<'a> Top<'a> {
 
     fn is_comment(&self, record: Record) -> bool {
         after_comment_marker(record.field(0)).is_some()
-            && self.columns.iter().all(|&column| is_comment(record, column, self.sample.spelling))
+            && self.columns.iter().all(|&column| is_comment(record, column, &self.sample.alphabet))
     }
 
     fn is_board_like(&self, index: usize) -> bool {
         let record = self.record(index);
-        let spelling = self.sample.spelling;
+        let alphabet = &self.sample.alphabet;
         let underlines = || {
             index > 0
                 && is_underline(record)
@@ -101,11 +102,11 @@ impl<'a> Top<'a> {
             self.columns
                 .iter()
                 .take_while(|it| it.index < record.width())
-                .any(|it| it.look(record, spelling).likeness > Likeness::None)
+                .any(|it| it.look(record, alphabet).likeness > Likeness::None)
         };
         let anywhere = || {
-            holds_a_board(self.sample.text_of(index))
-                || record.fields().any(|field| look(field, spelling).likeness >= Likeness::Damaged)
+            has_a_board(self.sample.text_of(index), alphabet)
+                || record.fields().any(|field| look(field, alphabet).likeness >= Likeness::Damaged)
         };
         (in_column() || anywhere()) && !self.is_comment(record) && !underlines()
     }
@@ -128,7 +129,8 @@ impl<'a> Top<'a> {
         }
         // A grid above a table is not a title.
         let is_grid_row = |index: usize| {
-            resembles_a_grid_row(self.sample.text_of(index)) && !self.is_comment(self.record(index))
+            resembles_a_grid_row(self.sample.text_of(index), &self.sample.alphabet)
+                && !self.is_comment(self.record(index))
         };
         (0..first.saturating_sub(2))
             .find(|&index| (index..index + 3).all(is_grid_row))
@@ -143,8 +145,13 @@ impl<'a> Top<'a> {
                 .take_while(|it| it.index < record.width())
                 .map(|it| record.field(it.index))
         };
+        let alphabet = &self.sample.alphabet;
+        // Up to ten digits may be a count or a date, unless they are a row's worth that has blanks between them.
+        let is_long =
+            |field: &[u8]| field.len() > 10 || (field.len() >= 9 && !is_date_or_count(field));
         let is_remnant = |field: &[u8]| {
-            (field.len() > 10 && all_cells(field) && !is_underline(record)) || is_placeholder(field)
+            (is_long(field) && alphabet.all_cells(field) && !is_underline(record))
+                || is_placeholder(field)
         };
         if boards().any(is_remnant) {
             return true;
@@ -173,7 +180,7 @@ impl<'a> Top<'a> {
             || counts_up(0)
             || counts_up(1)
             || self.has_known_name(record)
-            || announced_separator(self.sample.text_of(index)).is_some()
+            || announced_separator(self.sample.text_of(index), &self.sample.alphabet).is_some()
         {
             return false;
         }
@@ -244,7 +251,7 @@ impl<'a> Top<'a> {
             let record = self.record(index);
             !record.is_blank()
                 && !is_underline(record)
-                && announced_separator(self.sample.text_of(index)).is_none()
+                && announced_separator(self.sample.text_of(index), &self.sample.alphabet).is_none()
         });
         // Prose has more words than a row has fields.
         let is_prose = |record: Record| {
@@ -308,6 +315,15 @@ fn form_of(value: &[u8]) -> Vec<u8> {
     let is_hash =
         value.len() >= 8 && value.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-');
     if is_hash && !is_number(value) { b"#hash".to_vec() } else { without_digits(value) }
+}
+
+/// Such as `1000000`, `2024-01-31` and `31.01.2024`. The start of a board has no digit twice in nine cells.
+fn is_date_or_count(field: &[u8]) -> bool {
+    let row = &field[..field.len().min(9)];
+    let digits: Vec<u8> = row.iter().copied().filter(|byte| matches!(byte, b'1'..=b'9')).collect();
+    let is_round =
+        row[0] != b'0' && row[0].is_ascii_digit() && row[1..].iter().all(|&byte| byte == b'0');
+    field.len() == 10 || is_round || HashSet::<&u8>::from_iter(&digits).len() < digits.len()
 }
 
 /// The ruler under a header, as Markdown and databases draw it.

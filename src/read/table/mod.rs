@@ -1,7 +1,7 @@
 //! Tables and plain lists: rows of fields, one of which is a board.
 //!
 //! [`sample`] finds the separator and [`header`] the first row. [`careful`] defines what a row is.
-//! [`guess`] is the fast path for boards of 81 plain characters, and [`spelled`] for all others.
+//! [`guess`] is the fast path for boards of one byte for each cell, and [`spelled`] for all others.
 
 mod careful;
 mod dialect;
@@ -22,21 +22,33 @@ use super::layout::Columns;
 use super::text::Layout;
 use crate::error::ErrorKind;
 use crate::escape::printable;
+use crate::read::batch::rows::RowList;
+use crate::read::layout::doubts::is_rounded;
 use crate::read::text::line_kind::after_comment_marker;
-use crate::read::text::lines::{line_at, lines};
+use crate::read::text::lines::lines;
+use crate::rule::bits::count;
+use crate::rule::cell::{all_cells, is_digit};
+use crate::rule::kernel::Kernel;
 use crate::stated::{Column, Stated};
 use crate::warning::WarningKind;
+use guess::Guesser;
 use header::Top;
 use splitter::Separator;
 
 /// More than this, and they may be rows of some other kind.
 const MOST_TITLES: usize = 20;
 /// How many lines are tried as a sample of their own.
-const FIRST_LINES: usize = 32;
+const FIRST_LINES: usize = 16;
 
 /// `is_whole` says that the sample is the entire input.
 pub fn layout(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<Layout, ErrorKind> {
-    let (table, start, warnings) = find(sample, is_whole, stated)?;
+    Ok(described(sample, find(sample, is_whole, stated)?))
+}
+
+fn described(
+    sample: &Sample,
+    (table, start, warnings): (Table, usize, Option<WarningKind>),
+) -> Layout {
     let form = match table.separator {
         Separator::Byte(b',') => Some("comma-separated".into()),
         Separator::Byte(b'\t') => Some("tab-separated".into()),
@@ -52,7 +64,7 @@ pub fn layout(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<Layout
     description.names_columns = form.is_some();
     description.warnings.extend(warnings);
     let record_length = sample.text.len() / sample.records.count();
-    Ok(Layout { format: Box::new(table), description, start, record_length, nesting: Vec::new() })
+    Layout { parser: Box::new(table), description, start, record_length, nesting: Vec::new() }
 }
 
 /// The table, where its rows start, and a warning about what stands above them.
@@ -64,7 +76,9 @@ pub fn find(
     // With no sign of a board, only a name, or a number and more input to come, is worth a try.
     let is_pointed_at = match &stated.board {
         Some(column @ Column::Name(_)) => sample.has_field_named(column),
-        Some(Column::Number(_)) => !is_whole && !sample.text.is_empty(),
+        Some(Column::Number(_)) => {
+            (!is_whole || stated.extract.is_some()) && !sample.text.is_empty()
+        }
         None => false,
     };
     if sample.lines_with_boards() == 0 && !is_pointed_at {
@@ -76,7 +90,10 @@ pub fn find(
     }
     let start = sample.start_of(header.first_row);
     let rows = sample.rows_from(header.first_row);
-    let columns = Columns::choose(&rows, header.names, stated, sample.spelling)?;
+    let columns = match stated.extract {
+        Some(_) => Columns::of_records(&rows, header.names, stated)?,
+        None => Columns::choose(&rows, header.names, stated, &sample.alphabet)?,
+    };
     let is_title = |line: &[u8]| !line.is_empty() && after_comment_marker(line).is_none();
     let titles: Vec<_> = lines(&sample.text[..start])
         .map(|line| line.content.trim_ascii())
@@ -90,28 +107,56 @@ pub fn find(
     Ok((table, start, are_doubtful.then_some(WarningKind::ManyTitles { lines: titles.len() })))
 }
 
-/// The shortcut for the common dump, whose layout would otherwise take longer to find than its first
-/// thousands of rows take to check. It applies if the first lines are flawless rows that give no cause
-/// for a warning, and the other lines of the sample are too like them in length to hold anything else.
-pub fn layout_from_first_rows(text: &[u8], stated: &Stated) -> Option<Layout> {
-    let (first, rest) = text.split_at(lines(text).nth(FIRST_LINES)?.start);
-    let lengths = || lines(first).skip(FIRST_LINES / 4).map(|line| line.end - line.start);
-    let (shortest, longest) = (lengths().min()?, lengths().max()?);
-    let is_alike = if shortest == longest {
-        rest.chunks_exact(longest).all(|line| line.last() == first.last())
-    } else {
-        let ends = || memchr::memchr_iter(b'\n', rest).map(|at| at + 1);
-        let mut lengths = ends().zip([0].into_iter().chain(ends())).map(|(end, start)| end - start);
-        line_at(first, 0).end < first.len()
-            && first.ends_with(b"\n")
-            && lengths.all(|length| length + 16 >= shortest && length <= longest + 16)
-    };
-    if !is_alike || shortest < 81 {
+/// Finds the layout of the common dump from its first lines, since studying the whole sample would take ten
+/// times as long as checking it. That is only done if it is sure to give the same: the first lines are
+/// flawless, and every other line has the same kind of boards in the same fields, and no room for more.
+pub fn layout_from_first_rows(text: &[u8], stated: &Stated, kernel: Kernel) -> Option<Layout> {
+    /// No shorter field looks like a board, except for a number such as `4.3E+78`.
+    const SHORTEST_BOARD: usize = 16;
+    let first = &text[..lines(text).nth(FIRST_LINES)?.start];
+    let sample = Sample::best(first, stated);
+    let (table, start, warning) = find(&sample, false, stated).ok()?;
+    let is_flawless = table.is_plain
+        && sample.alphabet.is_the_kernels()
+        && warning.is_none()
+        && table.columns.warnings.is_empty()
+        && sample.is_flawless_from(start, FIRST_LINES * 3 / 4);
+    let mut rows = RowList { settled: start, ..RowList::default() };
+    if !is_flawless || memchr::memchr(b'+', &text[start..]).is_some() {
         return None;
     }
-    let sample = Sample::best(first, stated);
-    let layout = layout(&sample, false, stated).ok()?;
-    (layout.description.warnings.is_empty()
-        && sample.is_flawless_from(layout.start, FIRST_LINES * 3 / 4))
-    .then_some(layout)
+    Guesser::new(&table, kernel).add_rows(text, &mut rows);
+    let cells = |slot: super::batch::boards::Slot| text.get(slot.offset()?..)?.first_chunk::<81>();
+    let is_full = |cells: &[u8; 81]| count(cells, is_digit) == 81;
+    let model = rows.listed.first().copied()?;
+    let fullness = [model.board, model.solution].map(|slot| cells(slot).map(is_full));
+    let room = 81 * fullness.iter().flatten().count() + SHORTEST_BOARD;
+    let with_nines = (0..rows.count().min(8))
+        .filter(|&it| cells(rows.row(it).board).is_some_and(|it| it.contains(&b'9')));
+    let are_alike = kernel.vectorised(
+        #[inline(always)]
+        |_| {
+            let mut are_alike = true;
+            for row in (0..rows.count()).map(|index| rows.row(index)) {
+                are_alike &= (row.end - row.start) as usize <= room;
+                for (slot, is_model_full) in [row.board, row.solution].into_iter().zip(fullness) {
+                    if let Some(cells) = cells(slot) {
+                        // A puzzle nearly always has a blank among its first sixteen cells.
+                        let is_full = count(&cells[..16], is_digit) == 16 && is_full(cells);
+                        are_alike &= all_cells(cells)
+                            && Some(is_full) == is_model_full
+                            && !is_rounded(cells);
+                    }
+                }
+            }
+            are_alike
+        },
+    );
+    // The fast path leaves the very last line, as it cannot look beyond that.
+    let last_lines = &text[rows.settled..];
+    let ends_alike = last_lines.len() <= room
+        && (last_lines.is_empty()
+            || Sample::best(&[first, last_lines].concat(), stated).is_flawless_from(start, 0));
+    (are_alike && ends_alike && with_nines.count() > 1)
+        .then(|| described(&sample, (table, start, None)))
 }

@@ -5,15 +5,14 @@ use super::guess::Guesser;
 use super::shape::Table;
 use super::spelled::SpelledRows;
 use super::splitter::Separator;
-use crate::notation::stencil::Misses;
 use crate::read::batch::Batch;
-use crate::read::batch::rows::{Oddity, RowList};
-use crate::read::text::Format;
+use crate::read::batch::oddities::Oddity;
+use crate::read::batch::rows::{Row, RowList};
+use crate::read::text::Parser;
 use crate::read::text::lines::{BOM, after_next_end};
 use crate::rule::kernel::Kernel;
-use crate::rule::status::Status;
 
-impl Format for Table {
+impl Parser for Table {
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
         // A row of several lines has quotes, and mostly ends with one.
         let is_closing = |&at: &usize| matches!(window.get(at + 1), Some(b'\n' | b'\r'));
@@ -23,14 +22,17 @@ impl Format for Table {
     }
 
     fn parse(&self, kernel: Kernel, batch: &mut Batch) {
-        if !self.is_plain {
+        batch.rows.has_solutions = self.columns.solution.is_some();
+        if self.is_plain {
+            if !self.guess(kernel, batch).confirm() {
+                self.split_carefully(kernel, batch);
+            }
+            self.note_extra_boards(batch);
+        } else {
             self.split_spelled(kernel, batch);
-        } else if !self.guess(kernel, batch).confirm() {
-            self.split_carefully(kernel, batch);
         }
-        self.note_extra_boards(batch);
         if !self.columns.carried.is_empty() {
-            self.carry_columns(batch.block.text(), &mut batch.rows);
+            self.carry_columns(kernel, batch.block.text(), &mut batch.rows);
         }
     }
 }
@@ -48,9 +50,10 @@ impl Guessed<'_> {
     /// If one of them does not end where it was guessed to, the rows after it are wrong too: the
     /// answer is then `false`, and the block must be split anew.
     pub fn confirm(self) -> bool {
-        let (Batch { block, rows, verdicts, .. }, columns) = (self.batch, &self.table.columns);
-        let misplaced = verdicts.judge(self.kernel, block.text(), rows, columns.solution.is_some());
-        let mut careful = Careful::new(self.table);
+        let Batch { block, rows, verdicts, is_judged, .. } = self.batch;
+        let misplaced = verdicts.judge(self.kernel, block.text(), rows);
+        *is_judged = true;
+        let mut careful = Careful::new(self.table, self.kernel);
         misplaced.into_iter().all(|index| {
             rows.list_strided();
             let guess = rows.listed[index];
@@ -58,7 +61,7 @@ impl Guessed<'_> {
             if !matches!(reading, Ok(Some(it)) if it.end == guess.end as usize && it.lines == 1 && it.kind == RecordKind::Row) {
                 return false;
             }
-            (rows.listed[index].board, rows.listed[index].solution) = columns.store_boards(careful.record(), rows);
+            (rows.listed[index].board, rows.listed[index].solution) = careful.store_boards(rows);
             verdicts.revise(block.text(), rows, index);
             true
         })
@@ -70,8 +73,9 @@ impl Table {
         let text = batch.block.text();
         let is_last = batch.block.reaches_the_end();
         let rows = &mut batch.rows;
+        rows.boards.translate(kernel, text, self.columns.alphabet());
         let guesser = Guesser::new(self, kernel);
-        let mut careful = Careful::new(self);
+        let mut careful = Careful::new(self, kernel);
         guesser.add_rows(text, rows);
         while careful.add(text, is_last, rows).is_some() {
             guesser.add_rows(text, rows);
@@ -80,39 +84,35 @@ impl Table {
     }
 
     pub fn split_carefully(&self, kernel: Kernel, batch: &mut Batch) {
-        batch.rows.clear();
-        let mut careful = Careful::new(self);
+        batch.clear_rows();
+        batch.rows.has_solutions = self.columns.solution.is_some();
+        let mut careful = Careful::new(self, kernel);
         while careful
             .add(batch.block.text(), batch.block.reaches_the_end(), &mut batch.rows)
             .is_some()
         {}
-        batch.judge(kernel, self.columns.solution.is_some());
     }
 
     fn split_spelled(&self, kernel: Kernel, batch: &mut Batch) {
         let text = batch.block.text();
         let is_last = batch.block.reaches_the_end();
         let rows = &mut batch.rows;
-        let mut careful = Careful::new(self);
-        let mut misses = Misses::default();
-        let mut spelled = None;
+        let mut careful = Careful::new(self, kernel);
+        let mut spelled = SpelledRows::new(self, kernel);
         while let Some(kind) = careful.add(text, is_last, rows) {
-            if kind == RecordKind::Row && misses.is_time_to_learn() {
-                spelled = SpelledRows::like_the_last(self, kernel, text, rows, careful.record())
-                    .or(spelled);
+            if kind == RecordKind::Row {
+                spelled.learn_the_last(text, rows, careful.record());
             }
-            spelled.iter().for_each(|spelled| spelled.add_rows(text, rows));
+            spelled.add_rows(text, rows);
         }
-        batch.judge(kernel, self.columns.solution.is_some());
     }
 
     fn note_extra_boards(&self, batch: &mut Batch) {
-        let Batch { block, rows, verdicts, .. } = batch;
+        let Batch { block, rows, .. } = batch;
         // Strided rows have nothing but their boards.
-        for (listed, row) in rows.listed.iter().enumerate() {
+        for row in &rows.listed {
             if (row.end - row.start) as usize >= self.long_row
-                && verdicts.statuses[if listed == 0 { 0 } else { listed + rows.strided as usize }]
-                    != Status::Malformed
+                && !row.board.is_damaged()
                 && self.has_an_extra_board(&block.text()[row.start as usize..row.end as usize])
             {
                 rows.oddities.note(Oddity::ExtraBoard, row.line);
@@ -120,14 +120,14 @@ impl Table {
         }
     }
 
-    fn carry_columns(&self, text: &[u8], rows: &mut RowList) {
-        let mut careful = Careful::new(self);
+    fn carry_columns(&self, kernel: Kernel, text: &[u8], rows: &mut RowList) {
+        let mut careful = Careful::new(self, kernel);
         for index in 0..rows.count() {
             let row = rows.row(index);
             let line = &text[row.start as usize..row.end as usize];
             let mut is_split = false;
             for &column in &self.columns.carried {
-                let field = match unquoted_field(line, self.separator, column) {
+                let field = match self.unquoted_field(text, row, column) {
                     Some(field) => field,
                     None => {
                         is_split = is_split || careful.read(line, 0, true).is_ok();
@@ -137,6 +137,23 @@ impl Table {
                 rows.carried.push(field);
             }
         }
+    }
+
+    /// A field after a board that stands in the text is looked for from that board on.
+    #[inline(always)]
+    fn unquoted_field<'a>(&self, text: &'a [u8], row: Row, index: usize) -> Option<&'a [u8]> {
+        let cells = self.columns.alphabet().size().cells();
+        let last = match self.columns.solution {
+            Some(solution) if solution.index > self.columns.board.index => {
+                (solution.index, row.solution)
+            }
+            _ => (self.columns.board.index, row.board),
+        };
+        let (passed, start) = match (last.0, last.1.offset()) {
+            (column, Some(offset)) if column < index => (column, offset + cells),
+            _ => (0, row.start as usize),
+        };
+        unquoted_field(&text[start..row.end as usize], self.separator, index - passed)
     }
 }
 

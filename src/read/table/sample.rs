@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::splitter::{Separator, Splitter};
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::{Alphabet, Basis};
 use crate::read::batch::fields::{Record, Records};
+use crate::read::layout::alphabets;
 use crate::read::layout::evidence::{Tallies, Tally};
 use crate::read::layout::likeness::Likeness;
-use crate::read::layout::spelling;
 use crate::read::text::line_kind::after_comment_marker;
 use crate::read::text::lines::{line_at, lines, without_ends};
 use crate::stated::{Column, Delimiter, Stated, can_separate};
@@ -18,7 +18,7 @@ const SEPARATORS: &[u8] = b"\t,;|:";
 pub struct Sample<'a> {
     pub text: &'a [u8],
     pub separator: Separator,
-    pub spelling: Spelling,
+    pub alphabet: Alphabet,
     pub records: Records,
     /// For each record: where it starts, and the best likeness in it.
     outlines: Vec<(usize, Likeness)>,
@@ -28,36 +28,37 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn best(text: &'a [u8], stated: &Stated) -> Sample<'a> {
-        let sample = Sample::best_in(text, stated, Spelling::Usual);
-        match spelling::of_records(&sample.rows_from(0), &sample.tallies) {
-            Spelling::Usual => sample,
-            spelling => Sample::best_in(text, stated, spelling),
-        }
+        let sample = Sample::best_in(text, stated, &stated.alphabet);
+        let alphabet = alphabets::of_records(&sample.rows_from(0), &sample.tallies, stated);
+        if alphabet == stated.alphabet { sample } else { Sample::best_in(text, stated, &alphabet) }
     }
 
-    fn best_in(text: &'a [u8], stated: &Stated, spelling: Spelling) -> Sample<'a> {
+    fn best_in(text: &'a [u8], stated: &Stated, alphabet: &Alphabet) -> Sample<'a> {
         let given = match stated.delimiter {
             Some(Delimiter::Spaces | Delimiter::Byte(b' ')) => Some(Separator::Spaces),
             Some(Delimiter::Byte(byte)) => Some(Separator::Byte(byte)),
-            None => lines(text).next().and_then(|line| announced_separator(line.content)),
+            None => lines(text).next().and_then(|line| announced_separator(line.content, alphabet)),
         };
         if let Some(separator) = given {
-            return Sample::read(text, separator, spelling);
+            return Sample::read(text, separator, alphabet);
         }
         let has = |byte: u8| memchr::memchr(byte, text).is_some();
         let mut best: Option<Sample> = None;
         // A table of one column has no comma, but its quotes may still span lines.
-        let bytes = SEPARATORS.iter().filter(|&&byte| has(byte) || (byte == b',' && has(b'"')));
+        let bytes = SEPARATORS.iter().filter(|&&byte| {
+            can_separate(byte, alphabet) && (has(byte) || (byte == b',' && has(b'"')))
+        });
         for separator in
             bytes.map(|&byte| Separator::Byte(byte)).chain([Separator::Spaces, Separator::None])
         {
-            let is_pointless = best.as_ref().is_some_and(|best| match separator {
-                Separator::Spaces => best.splits_its_rows() && !has(b' ') && !has(b'\t'),
-                Separator::None => best.total(|tally| tally.exact) * 2 > best.records.count(),
-                Separator::Byte(_) => false,
-            });
+            let is_pointless = stated.extract.is_none()
+                && best.as_ref().is_some_and(|best| match separator {
+                    Separator::Spaces => best.splits_its_rows() && !has(b' ') && !has(b'\t'),
+                    Separator::None => best.total(|tally| tally.exact) * 2 > best.records.count(),
+                    Separator::Byte(_) => false,
+                });
             if !is_pointless {
-                let sample = Sample::read(text, separator, spelling);
+                let sample = Sample::read(text, separator, alphabet);
                 if best.as_ref().is_none_or(|best| sample.score(stated) > best.score(stated)) {
                     best = Some(sample);
                 }
@@ -66,7 +67,7 @@ impl<'a> Sample<'a> {
         best.expect("spaces are tried if nothing else is")
     }
 
-    fn read(text: &'a [u8], separator: Separator, spelling: Spelling) -> Sample<'a> {
+    fn read(text: &'a [u8], separator: Separator, alphabet: &Alphabet) -> Sample<'a> {
         let mut records = Records::default();
         let mut outlines = Vec::new();
         let mut tallies = Tallies::default();
@@ -91,13 +92,21 @@ impl<'a> Sample<'a> {
             let likeness = if is_plain_comment(record) {
                 Likeness::None
             } else {
-                tallies.add(record, spelling)
+                tallies.add(record, alphabet)
             };
             lines_with_boards += if likeness > Likeness::None { extent.lines as usize } else { 0 };
             outlines.push((at, likeness));
             at = extent.last_line.end;
         }
-        Sample { text, separator, spelling, records, outlines, tallies, lines_with_boards }
+        Sample {
+            text,
+            separator,
+            alphabet: alphabet.clone(),
+            records,
+            outlines,
+            tallies,
+            lines_with_boards,
+        }
     }
 
     /// The lines of the records that have something board-like.
@@ -126,9 +135,24 @@ impl<'a> Sample<'a> {
             Separator::Spaces => true,
             Separator::None => false,
         };
+        let named = stated.columns().filter(|column| self.has_field_named(column)).count();
+        // Free text has boards between any separators. What shows there is rows of one width.
+        let widths = || (0..self.records.count()).map(|index| self.records.get(index).width());
+        let is_regular = |width: usize| {
+            width > 1 && widths().filter(|&it| it == width).count() * 10 >= widths().count() * 8
+        };
+        let in_free_text = stated.extract.as_ref().map(|_| {
+            (
+                named,
+                self.separator != Separator::Spaces
+                    && alphabets::commonest(widths()).is_some_and(is_regular),
+                Reverse(self.records.count()),
+            )
+        });
         (
+            in_free_text,
             [self.total(|it| it.exact), self.total(|it| it.boards), self.total(|it| it.board_like)],
-            stated.columns().filter(|column| self.has_field_named(column)).count(),
+            named,
             is_plausible,
             Reverse(self.tallies.all().filter(|it| it.boards > 0).count()),
         )
@@ -157,7 +181,7 @@ impl<'a> Sample<'a> {
         let rows = self.records.count() - first;
         let mut used = self.tallies.all().filter(|tally| tally.board_like > 0);
         rows >= fewest
-            && self.spelling == Spelling::Usual
+            && !matches!(self.alphabet.basis(), Basis::OtherBlank(_) | Basis::Tokens)
             && (first..self.records.count())
                 .all(|index| self.records.get(index).width() == self.records.get(first).width())
             && used.all(|it| {
@@ -182,10 +206,10 @@ fn is_plain_comment(record: Record) -> bool {
 }
 
 /// The separator in a line such as `sep=;`.
-pub fn announced_separator(line: &[u8]) -> Option<Separator> {
+pub fn announced_separator(line: &[u8], alphabet: &Alphabet) -> Option<Separator> {
     let (key, value) = line.strip_prefix(b"\"").unwrap_or(line).split_at_checked(4)?;
     match *value.first().filter(|_| key.eq_ignore_ascii_case(b"sep="))? {
         b' ' => Some(Separator::Spaces),
-        byte => can_separate(byte).then_some(Separator::Byte(byte)),
+        byte => can_separate(byte, alphabet).then_some(Separator::Byte(byte)),
     }
 }

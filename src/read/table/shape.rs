@@ -2,21 +2,20 @@
 
 use super::sample::{Sample, announced_separator};
 use super::splitter::Separator;
-use crate::notation::spelling::Spelling;
+use crate::notation::alphabet::Alphabet;
+use crate::notation::finder;
 use crate::read::batch::fields::Record;
+use crate::read::layout::alphabets::commonest;
 use crate::read::layout::likeness::{Likeness, look};
-use crate::read::layout::spelling::commonest;
 use crate::read::layout::{BoardColumn, Columns};
 use crate::read::text::line_kind::{after_comment_marker, count_plain_boards, without_digits};
 use crate::read::text::lines::lines;
-use crate::rule::bits::count;
-use crate::rule::cell::is_cell;
 
 #[derive(Debug)]
 pub struct Table {
     pub separator: Separator,
     pub columns: Columns,
-    /// Most boards and solutions are 81 characters that a kernel can read as they stand.
+    /// Most boards and solutions have one byte for each cell, and nothing else.
     pub is_plain: bool,
     /// Most rows span several lines.
     pub is_multiline: bool,
@@ -24,9 +23,11 @@ pub struct Table {
     skipped: Vec<Vec<u8>>,
     /// If the rows start with a comment marker: their first field without its digits, such as `#`.
     marked_id: Option<Vec<u8>>,
-    /// How many boards a row may have without a warning, and the length from which it could have more.
+    /// In a plain table: how many boards a row may have without a warning, and the length from which it could have more.
     boards_in_a_row: usize,
     pub long_row: usize,
+    /// How many fields most rows have.
+    usual_width: usize,
 }
 
 impl Table {
@@ -41,34 +42,37 @@ impl Table {
             // What closes a list or a Markdown code block is as little a row as what opens it.
             b"[" => Some(b"]".to_vec()),
             [b'`', b'`', b'`', ..] => Some(b"```".to_vec()),
-            content => announced_separator(content).map(|_| line.content.to_vec()),
+            content => {
+                announced_separator(content, &sample.alphabet).map(|_| line.content.to_vec())
+            }
         }));
         let rows = || sample.board_like().filter(|&index| index >= first_row);
         let in_most_rows = |passes: &dyn Fn(usize) -> bool| {
             rows().filter(|&index| passes(index)).count() * 2 > rows().count()
         };
         let used = || columns.solution.into_iter().chain([columns.board]);
+        let (alphabet, size) = (columns.alphabet(), columns.alphabet().size());
         let is_spelled = |column: BoardColumn| {
-            in_most_rows(&|index| sample.records.get(index).field(column.index).len() > 88)
+            in_most_rows(&|index| {
+                sample.records.get(index).field(column.index).len() > size.scaled(88)
+            })
         };
-        let is_plain = columns.spelling == Spelling::Usual
+        let is_plain = columns.notations[0] == columns.notations[1]
+            && columns.notations[0].extract.is_none()
             && sample.separator != Separator::None
             && used().all(|column| column.spread.is_none() && !is_spelled(column));
         let id = |index: usize| sample.records.get(index).field(0);
         let has_marked_ids = columns.board.index > 0
             && in_most_rows(&|index| after_comment_marker(id(index)).is_some());
 
-        let mut counts: Vec<usize> =
-            rows().map(|index| count_boards(sample.text_of(index), is_plain)).collect();
+        let mut counts: Vec<usize> = rows()
+            .filter(|_| is_plain)
+            .take(64)
+            .map(|index| count_boards(sample.text_of(index), alphabet))
+            .collect();
         counts.sort_unstable();
-        let usual = if is_plain { counts.get(counts.len() / 2) } else { counts.last() };
-        let boards_in_a_row =
-            columns.with_boards.len().max(used().count()).max(usual.copied().unwrap_or(0));
-        let longest = if is_plain {
-            81 * boards_in_a_row
-        } else {
-            rows().map(|index| sample.text_of(index).len()).max().unwrap_or(0)
-        };
+        let usual = counts.get(counts.len() / 2).copied().unwrap_or(0);
+        let boards_in_a_row = columns.with_boards.len().max(used().count()).max(usual);
         Table {
             separator: sample.separator,
             is_plain,
@@ -76,8 +80,10 @@ impl Table {
             marked_id: has_marked_ids
                 .then(|| commonest(rows().map(|index| without_digits(id(index)))))
                 .flatten(),
-            long_row: longest + 81,
+            long_row: size.cells() * (boards_in_a_row + 1),
             boards_in_a_row,
+            usual_width: commonest(rows().map(|index| sample.records.get(index).width()))
+                .unwrap_or(0),
             skipped,
             columns,
         }
@@ -101,7 +107,7 @@ impl Table {
             // Between spaces, an empty board takes its field with it.
             is_like_an_id && (record.width() > 1 || self.separator == Separator::Spaces)
         };
-        is_comment(record, self.columns.board, self.columns.spelling)
+        is_comment(record, self.columns.board, self.columns.alphabet())
             && !self.marked_id.as_ref().is_some_and(is_marked_row)
     }
 
@@ -109,35 +115,60 @@ impl Table {
     /// printed, and hides nothing. One that was trimmed off a field may have had a row on either side.
     pub fn may_hide_rows(&self, record: Record) -> bool {
         let has_a_line_end = |field: &&[u8]| memchr::memchr2(b'\n', b'\r', field).is_some();
-        let mut spanning = record.fields().filter(has_a_line_end).peekable();
-        spanning.peek().is_none()
-            || spanning.any(|field| look(field, self.columns.spelling).likeness < Likeness::Damaged)
+        let is_free_text = |index: usize| {
+            let used = [Some(self.columns.board), self.columns.solution].into_iter();
+            used.zip(&self.columns.notations).any(|(column, it)| {
+                it.extract.is_some() && column.is_some_and(|it| it.covers(index))
+            })
+        };
+        let mut spanning =
+            record.fields().enumerate().filter(|(_, field)| has_a_line_end(field)).peekable();
+        let is_a_board = |field| look(field, self.columns.alphabet()).likeness >= Likeness::Damaged;
+        (spanning.peek().is_none() && self.columns.notations.iter().all(|it| it.extract.is_none()))
+            || spanning.any(|(index, field)| !is_free_text(index) && !is_a_board(field))
     }
 
     /// Whether the row has more boards than the table has columns for, as when a line end was lost.
     pub fn has_an_extra_board(&self, row: &[u8]) -> bool {
-        count_boards(row, self.is_plain) > self.boards_in_a_row
+        count_boards(row, self.columns.alphabet()) > self.boards_in_a_row
+    }
+
+    /// The same for a row that has been split.
+    pub fn has_an_extra_field(&self, record: Record) -> bool {
+        let (alphabet, size) = (self.columns.alphabet(), self.columns.alphabet().size());
+        let is_news = |index: usize| !self.columns.may_have_boards(index);
+        let others = || {
+            record.fields().enumerate().filter(|(index, _)| is_news(*index)).map(|(_, field)| field)
+        };
+        let are_cells =
+            || others().filter(|field| alphabet.cell(field).is_some() && !field.is_empty()).count();
+        others().any(|field| finder::has_a_board(field, alphabet))
+            || (record.width() > self.usual_width + size.scaled(72)
+                && are_cells() >= size.scaled(72))
     }
 }
 
-fn count_boards(row: &[u8], is_plain: bool) -> usize {
-    if is_plain { count_plain_boards(row) } else { count(row, is_cell) / 81 }
+/// Boards that run into each other are no words, so those are counted by their length.
+fn count_boards(row: &[u8], alphabet: &Alphabet) -> usize {
+    let plain = count_plain_boards(row, alphabet);
+    let has_room_for_more = row.len() >= (plain + 1) * alphabet.size().cells();
+    if has_room_for_more { plain.max(finder::count_boards(row, alphabet)) } else { plain }
 }
 
 /// Whether the record starts with a comment marker and has no board in this column.
-pub fn is_comment(record: Record, column: BoardColumn, spelling: Spelling) -> bool {
+pub fn is_comment(record: Record, column: BoardColumn, alphabet: &Alphabet) -> bool {
     let Some(rest) = after_comment_marker(record.field(0)) else {
         return false;
     };
     let holds_a_board = match column.index {
         // Before a whole board, a marker comments it out. Before 80 cells, it has replaced one.
         0 if column.spread.is_none() => {
-            record.field(0).len() == 81
+            record.field(0).len() == alphabet.size().cells()
                 && !rest.contains(&b' ')
-                && look(record.field(0), spelling).likeness >= Likeness::Damaged
+                && look(record.field(0), alphabet).likeness >= Likeness::Damaged
         }
-        0 => rest.is_empty() && column.look(record, spelling).likeness >= Likeness::Damaged,
-        _ => column.look(record, spelling).likeness > Likeness::None,
+        0 => rest.is_empty() && column.look(record, alphabet).likeness >= Likeness::Damaged,
+        _ => column.look(record, alphabet).likeness > Likeness::None,
     };
     !holds_a_board
 }

@@ -14,7 +14,8 @@
 //! ```
 
 use super::splitter::Separator;
-use crate::read::batch::rows::{Row, Slot};
+use crate::read::batch::boards::Slot;
+use crate::read::batch::rows::Row;
 use crate::read::text::lines::BOM;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
@@ -53,7 +54,7 @@ struct Boards {
 }
 
 impl Boards {
-    fn of(text: &[u8], row: Row) -> Option<Boards> {
+    fn of(text: &[u8], row: Row, cells: usize) -> Option<Boards> {
         let board = row.board.offset()?;
         let other = row.solution.offset().unwrap_or(board);
         let first = board.min(other);
@@ -61,18 +62,18 @@ impl Boards {
         let is_quoted = text[..first].ends_with(b"\"");
         let quote = usize::from(is_quoted);
         let start = first - quote;
-        let middle = Gap::of(&text[start..], quote + 81, quote + distance.max(81))?;
-        let has_both_quotes = text.get(first + distance + 81) == Some(&b'"');
-        let length = distance + 81 + 2 * quote;
+        let middle = Gap::of(&text[start..], quote + cells, quote + distance.max(cells))?;
+        let has_both_quotes = text.get(first + distance + cells) == Some(&b'"');
+        let length = distance + cells + 2 * quote;
         (!is_quoted || has_both_quotes).then_some(Boards { start, length, middle, is_quoted })
     }
 }
 
 /// How many of the rows straight after `model` differ from it in their boards alone.
-pub fn count_strided(text: &[u8], model: Row) -> u32 {
+pub fn count_strided(text: &[u8], model: Row, cells: usize) -> u32 {
     let row = &text[model.start as usize..model.end as usize];
     // After a lone CR, the next byte decides where the row ends.
-    let boards = Boards::of(text, model).filter(|boards| {
+    let boards = Boards::of(text, model, cells).filter(|boards| {
         boards.start == model.start as usize && !boards.is_quoted && !row.ends_with(b"\r")
     });
     let Some((boards, tail)) =
@@ -96,8 +97,11 @@ pub fn add_short_rows<const PAIRS: bool>(
     text: &[u8],
     separator: Separator,
     before: usize,
+    cells: usize,
 ) {
-    let Some(boards) = list.last().and_then(|&model| Boards::of(text, model)) else { return };
+    let Some(boards) = list.last().and_then(|&model| Boards::of(text, model, cells)) else {
+        return;
+    };
     let rows = ShortRows { text, boards };
     kernel.vectorised(
         #[inline(always)]

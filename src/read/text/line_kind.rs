@@ -1,9 +1,9 @@
-//! What a line or a value is, judged by itself: a comment, a placeholder, something like a board.
+//! What a line or a value is, judged by itself: a comment, a placeholder, a grid's row.
 //! Every reader asks here. Rulers are [`is_ruler`](crate::notation::symbols::is_ruler)'s.
 
+use crate::notation::alphabet::Alphabet;
 use crate::notation::parse::{is_spreadsheet_error, is_spreadsheet_number};
 use crate::rule::bits::count;
-use crate::rule::cell::{all_cells, is_cell, is_digit};
 
 /// What follows the `#`, `%` or `//` that the text starts with. A spreadsheet's `#N/A` has no marker.
 pub fn after_comment_marker(text: &[u8]) -> Option<&[u8]> {
@@ -62,29 +62,17 @@ pub fn without_digits(value: &[u8]) -> Vec<u8> {
     }
 }
 
-/// Whether something like a board stands anywhere in the text, in one piece or spelled out.
-pub fn holds_a_board(text: &[u8]) -> bool {
-    if count(text, is_cell) < 50 || count(text, is_digit) < 2 {
-        return false;
-    }
-    let words = text.split(|byte| b" \t\r\n,;:|/[]'\"".contains(byte));
-    let spelled_out: usize =
-        words.filter(|word| matches!(word.len(), 1 | 9) && all_cells(word)).map(<[u8]>::len).sum();
-    let mut runs = text.split(|&byte| !is_cell(byte));
-    spelled_out >= 60 || runs.any(|run| run.len() >= 50 && count(run, is_digit) >= 2)
-}
-
-/// How many runs of 81 cells the text has, not counting rulers.
-pub fn count_plain_boards(mut text: &[u8]) -> usize {
-    let mut boards = 0;
+/// How many runs of a board's worth of cells the text has, not counting rulers.
+pub fn count_plain_boards(mut text: &[u8], alphabet: &Alphabet) -> usize {
+    let (mut boards, cells) = (0, alphabet.size().cells());
     // Any run that starts before the last byte that is not a cell is too short, so prose goes by
-    // 81 bytes at a time.
-    while let Some(window) = text.first_chunk::<81>() {
-        let skipped = if all_cells(window) {
-            boards += usize::from(count(window, is_digit) > 0);
-            81
+    // a board's length at a time.
+    while let Some(window) = text.get(..cells) {
+        let skipped = if alphabet.all_cells(window) {
+            boards += usize::from(window.iter().any(|&byte| alphabet.is_digit(byte)));
+            cells
         } else {
-            window.iter().rposition(|&byte| !is_cell(byte)).map_or(81, |at| at + 1)
+            window.iter().rposition(|&byte| !alphabet.is_cell(byte)).map_or(cells, |at| at + 1)
         };
         text = &text[skipped..];
     }
@@ -92,8 +80,10 @@ pub fn count_plain_boards(mut text: &[u8]) -> usize {
 }
 
 /// Whether the line could be a grid's row in a style that is not read, as `A | 5 3 . | . 7 . | ...`.
-pub fn resembles_a_grid_row(line: &[u8]) -> bool {
-    if count(line, is_cell) < 9 {
+pub fn resembles_a_grid_row(line: &[u8], alphabet: &Alphabet) -> bool {
+    let (size, is_cell) = (alphabet.size(), |byte| alphabet.is_cell(byte));
+    // Any date or version has as many digits as the row of a small board.
+    if size.side() < 9 || count(line, is_cell) < size.side() {
         return false;
     }
     let words =
@@ -101,7 +91,7 @@ pub fn resembles_a_grid_row(line: &[u8]) -> bool {
     let cells: Vec<u8> = words().flatten().copied().collect();
     let numbers_columns = cells.ends_with(b"123456789") || cells.ends_with(b"012345678");
     // A label may add a digit at either end.
-    (9..=11).contains(&cells.len())
-        && words().all(|word| matches!(word.len(), 1 | 3 | 9))
+    (size.side()..=size.side() + 2).contains(&cells.len())
+        && words().all(|word| [1, size.box_columns(), size.side()].contains(&word.len()))
         && !numbers_columns
 }

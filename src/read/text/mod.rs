@@ -22,18 +22,18 @@ use crate::sync::lock;
 /// Stays in a core's L2 cache from the read to the verdict.
 const BLOCK_SIZE: usize = 256 << 10;
 
-pub trait Format: Send + Sync {
+pub trait Parser: Send + Sync {
     /// Where a record is likely to start, in bytes from anywhere in the input. Never inside a CRLF.
     fn find_cut(&self, window: &[u8]) -> Option<usize>;
 
-    /// Fills the batch's empty list of rows, and judges them. A record that the text does not finish
+    /// Fills the batch's empty list of rows. A record that the text does not finish
     /// is left unsettled, unless the block reaches the end of the input.
     fn parse(&self, kernel: Kernel, batch: &mut Batch);
 }
 
 /// What a format has learnt from a sample.
 pub struct Layout {
-    pub format: Box<dyn Format>,
+    pub parser: Box<dyn Parser>,
     pub description: Description,
     /// Where the first row starts, after titles and header.
     pub start: usize,
@@ -45,7 +45,7 @@ pub struct Layout {
 
 struct TextReader<'a> {
     content: Content<'a>,
-    format: Box<dyn Format>,
+    parser: Box<dyn Parser>,
     kernel: Kernel,
     spacing: Spacing,
     /// The sample was the whole input, and serves as its only block.
@@ -71,7 +71,7 @@ pub fn dump<'a>(
     layout: Layout,
     settings: &ReadSettings,
 ) -> Dump<'a> {
-    let Layout { format, description, start, record_length, nesting } = layout;
+    let Layout { parser, description, start, record_length, nesting } = layout;
     let record_length = record_length.max(1);
     let length = content.length().or(sample.is_last.then_some(sample.text().len() as u64));
     let rows = settings.rows_per_block(length.map(|length| length / record_length as u64));
@@ -79,7 +79,7 @@ pub fn dump<'a>(
     let size = settings.block_size.unwrap_or(rows * record_length);
     let reader = TextReader {
         content,
-        format,
+        parser,
         kernel: settings.kernel,
         spacing: Spacing {
             start: start as u64,
@@ -98,8 +98,8 @@ pub fn dump<'a>(
 impl TextReader<'_> {
     fn parse_from(&self, nesting: &[u8], batch: &mut Batch) {
         nesting.clone_into(&mut batch.nesting);
-        batch.rows.clear();
-        self.format.parse(self.kernel, batch);
+        batch.clear_rows();
+        self.parser.parse(self.kernel, batch);
     }
 }
 
@@ -113,7 +113,7 @@ impl BatchReader for TextReader<'_> {
         if self.is_one_block {
             batch.block.drop_front(self.spacing.start as usize);
         } else {
-            let find_cut = |window: &[u8]| self.format.find_cut(window).unwrap_or(0);
+            let find_cut = |window: &[u8]| self.parser.find_cut(window).unwrap_or(0);
             self.content.read(number, self.spacing, find_cut, &mut batch.block);
         }
         batch.is_continued = false;

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::lines::count_ends;
 use crate::error::ErrorKind;
+use crate::notation::alphabet::Alphabet;
 use crate::place::Numbering;
-use crate::read::batch::rows::{Oddity, RowList, Stop, oddity_of_skipped};
+use crate::read::batch::oddities::Oddity;
+use crate::read::batch::rows::{RowList, Stop};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {
@@ -14,13 +16,14 @@ pub enum Span {
 }
 
 /// Moves a list of rows along its text. A line that no record touches counts as skipped.
-pub struct LineCounter {
+pub struct LineCounter<'a> {
+    pub alphabet: &'a Alphabet,
     pub numbering: Numbering,
     /// About the line on which the settled text ends.
     pub has_a_record: bool,
 }
 
-impl LineCounter {
+impl LineCounter<'_> {
     /// Settles the text up to this offset.
     #[inline(always)]
     pub fn pass(&mut self, text: &[u8], to: usize, span: Span, rows: &mut RowList) {
@@ -47,7 +50,7 @@ impl LineCounter {
     }
 
     /// The lines from the end of the settled text to this offset.
-    fn lines_to(&self, text: &[u8], at: usize, rows: &RowList) -> u32 {
+    pub fn lines_to(&self, text: &[u8], at: usize, rows: &RowList) -> u32 {
         if self.numbering == Numbering::Lines {
             count_ends(text.get(rows.settled..at).unwrap_or_default())
         } else {
@@ -67,10 +70,7 @@ impl LineCounter {
         skipped: Range<usize>,
         rows: &RowList,
     ) -> Option<(Oddity, u32)> {
-        if skipped.len() < 81 {
-            return None;
-        }
-        let oddity = oddity_of_skipped(&text[skipped.clone()])?;
+        let oddity = Oddity::of_skipped(&text[skipped.clone()], self.alphabet)?;
         Some((oddity, rows.lines + self.lines_to(text, skipped.start, rows)))
     }
 

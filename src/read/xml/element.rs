@@ -8,6 +8,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;
 
 use super::events::{Events, Fault, Tag};
+use crate::notation::alphabet::Alphabet;
 
 pub struct Element<'a> {
     pub name: &'a str,
@@ -57,7 +58,7 @@ impl<'a> Element<'a> {
             }
             match event {
                 Event::End(tag) if tag.name().0 == self.name => {
-                    self.join_rows();
+                    self.join_rows(events.alphabet);
                     return Ok(());
                 }
                 Event::End(tag) => return Err(Fault::mismatch(tag.name().0, at)),
@@ -77,13 +78,18 @@ impl<'a> Element<'a> {
     }
 
     /// Makes the rows or cells of a board that has an element for each into its text.
-    fn join_rows(&mut self) {
+    fn join_rows(&mut self, alphabet: &Alphabet) {
         let is_part = |child: &Element| {
             child.name == self.children[0].name
                 && child.children.is_empty()
-                && child.text.len() < 50
+                && child.text.len() < 50.max(5 * alphabet.size().side())
+                && !child
+                    .attributes
+                    .iter()
+                    .any(|(_, value)| value.len() >= alphabet.size().scaled(72))
         };
-        if matches!(self.children.len(), 9 | 81)
+        let size = alphabet.size();
+        if [size.side(), size.cells()].contains(&self.children.len())
             && self.children.iter().all(is_part)
             && self.children.iter().any(Element::has_text)
         {
@@ -107,12 +113,16 @@ impl<'a> Element<'a> {
         let below = |name: &'a str| -> Cow<'a, str> {
             if path.is_empty() { name.into() } else { [path, ".", name].concat().into() }
         };
-        self.attributes.iter().for_each(|(name, value)| visit(&below(name), value));
+        for (name, value) in &self.attributes {
+            visit(&below(name), value);
+        }
         let is_a_leaf = !path.is_empty() && self.children.is_empty() && self.attributes.is_empty();
         if self.has_text() || is_a_leaf {
             visit(if path.is_empty() { "text" } else { path }, &self.text);
         }
-        self.children.iter().for_each(|child| child.visit_fields(&below(child.name), visit));
+        for child in &self.children {
+            child.visit_fields(&below(child.name), visit);
+        }
     }
 
     /// Puts its values in `values`, each at the index that `indices` has for its column. Those of a

@@ -8,6 +8,7 @@ use quick_xml::events::Event;
 use quick_xml::events::attributes::{Attribute, Attributes};
 
 use crate::error::ErrorKind;
+use crate::notation::alphabet::Alphabet;
 use crate::read::limits::MAX_DEPTH;
 
 /// Why parsing stopped.
@@ -84,20 +85,21 @@ impl<'a> Tag<'a> {
 pub struct Events<'a> {
     reader: quick_xml::Reader<&'a [u8]>,
     text: &'a str,
-    /// The parser leaves a byte-order mark out of its count.
+    pub alphabet: &'a Alphabet,
+    /// Where the parser's count starts, which is after any byte-order mark.
     skipped: usize,
 }
 
 impl<'a> Events<'a> {
-    pub fn new(text: &'a str) -> Events<'a> {
-        let rest = text.trim_start_matches('\u{feff}');
+    pub fn new(text: &'a str, start: usize, alphabet: &'a Alphabet) -> Events<'a> {
+        let rest = text[start..].trim_start_matches('\u{feff}');
         let mut reader = quick_xml::Reader::from_str(rest);
         // A block starts in the middle of a document, so the callers match the end tags.
         let config = reader.config_mut();
         config.check_end_names = false;
         config.allow_unmatched_ends = true;
         config.allow_dangling_amp = true;
-        Events { reader, text, skipped: text.len() - rest.len() }
+        Events { reader, text, alphabet, skipped: text.len() - rest.len() }
     }
 
     /// The offset at which the next event starts.

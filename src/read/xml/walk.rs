@@ -1,7 +1,10 @@
 //! Streams through the elements around the records.
 //!
 //! The walk only ever stops straight after a tag. Its state there is one byte that says whether the
-//! line has a record, and then the names of the open elements, each after a `<`.
+//! line has a record; the names of records that the sample lacked, each before a `>`; and the names of the
+//! open elements, each after a `<`.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 use quick_xml::events::Event;
@@ -9,29 +12,36 @@ use quick_xml::events::Event;
 use super::element::Element;
 use super::events::{Events, Fault, Tag, as_utf8};
 use super::sample::board_in;
+use super::template::Template;
 use crate::error::ErrorKind;
+use crate::notation::finder::has_a_board;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
+use crate::read::batch::boards::Slot;
 use crate::read::batch::fields::Fields;
-use crate::read::batch::rows::{Oddity, RowList};
-use crate::read::layout::Columns;
+use crate::read::batch::oddities::Oddity;
+use crate::read::batch::rows::RowList;
+use crate::read::layout::{Columns, FieldReader, names};
 use crate::read::limits::MAX_ROW;
-use crate::read::text::Format;
-use crate::read::text::line_kind::holds_a_board;
+use crate::read::text::Parser;
 use crate::read::text::spans::{LineCounter, Span};
 use crate::rule::bits::count;
 use crate::rule::kernel::Kernel;
+use crate::stated::Stated;
+
+/// The most bytes that the names in the state may take together.
+const MOST_NAME_BYTES: usize = 64 << 10;
 
 pub struct Xml {
     /// The names of the elements that are records, each with the least depth at which it is one.
     records: Vec<(String, usize)>,
     columns: Columns,
     indices: HashMap<String, usize>,
-    had_boards: Vec<bool>,
     numbering: Numbering,
+    stated: Stated,
 }
 
-impl Format for Xml {
+impl Parser for Xml {
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
         let starts_a_record = |&at: &usize| {
             self.records.iter().any(|(name, _)| {
@@ -48,14 +58,22 @@ impl Format for Xml {
         let bytes = batch.block.text();
         let is_last = batch.block.reaches_the_end();
         batch.nesting.resize(batch.nesting.len().max(1), 0);
-        let lines = LineCounter { numbering: self.numbering, has_a_record: batch.nesting[0] != 0 };
+        batch.rows.has_solutions = self.columns.solution.is_some();
+        let lines = LineCounter {
+            alphabet: self.columns.alphabet(),
+            numbering: self.numbering,
+            has_a_record: batch.nesting[0] != 0,
+        };
         let mut walk = Walk {
             xml: self,
             bytes,
             open: &mut batch.nesting,
             rows: &mut batch.rows,
             lines,
+            readers: self.columns.readers(kernel),
+            template: None,
             values: Vec::new(),
+            spans: Vec::new(),
             fields: Fields::default(),
         };
         match walk.run(is_last) {
@@ -69,7 +87,6 @@ impl Format for Xml {
             }
         }
         batch.nesting[0] = walk.lines.has_a_record.into();
-        batch.judge(kernel, self.columns.solution.is_some());
     }
 }
 
@@ -77,8 +94,8 @@ impl Xml {
     pub fn new(
         records: Vec<(String, usize)>,
         columns: Columns,
-        had_boards: Vec<bool>,
         numbering: Numbering,
+        stated: &Stated,
     ) -> Xml {
         let indices = columns
             .names
@@ -86,16 +103,7 @@ impl Xml {
             .map(|name| String::from_utf8_lossy(name).into_owned())
             .zip(0..)
             .collect();
-        Xml { records, columns, indices, had_boards, numbering }
-    }
-
-    /// By its name or, for a name that the sample lacks, by a board in the usual attribute.
-    fn is_record(&self, tag: Tag, depth: usize) -> Result<bool, Fault> {
-        let is_the_board = |name: &str, value: &str| {
-            self.indices.get(name) == Some(&self.columns.board.index) && board_in(value).is_some()
-        };
-        Ok(self.records.iter().any(|(name, least)| name == tag.name && depth >= *least)
-            || tag.attributes(depth)?.iter().any(|(name, value)| is_the_board(name, value)))
+        Xml { records, columns, indices, numbering, stated: stated.clone() }
     }
 }
 
@@ -104,29 +112,41 @@ struct Walk<'a> {
     bytes: &'a [u8],
     open: &'a mut Vec<u8>,
     rows: &'a mut RowList,
-    lines: LineCounter,
+    lines: LineCounter<'a>,
+    readers: [FieldReader<'a>; 2],
+    template: Option<Template>,
     /// The last record's columns. They are kept only for their buffers.
     values: Vec<String>,
+    spans: Vec<(usize, Range<usize>)>,
     fields: Fields,
 }
 
 impl Walk<'_> {
     fn run(&mut self, is_last: bool) -> Result<(), Fault> {
         let text = as_utf8(self.bytes);
-        let mut events = Events::new(&text);
+        let mut events = Events::new(&text, 0, self.lines.alphabet);
         while !self.rows.stops_as_full() {
             let at = events.position();
             let depth = count(self.open, |byte| byte == b'<');
             let event = events.next()?;
             if let Some(tag) = events.opening_tag(&event, at)
-                && self.xml.is_record(tag, depth)?
+                && self.is_record(tag, depth)?
             {
-                self.read_record(&mut events, tag, depth)?;
+                self.read_record(&mut events, tag, depth, text.as_bytes())?;
+                if self.add_like_the_last(text.as_bytes()) {
+                    events = Events::new(&text, self.rows.settled, self.lines.alphabet);
+                }
                 continue;
             }
             match event {
                 Event::Start(tag) => {
                     self.open.extend([b"<", tag.name().0.as_bytes()].concat());
+                    if self.open.len() > MOST_NAME_BYTES {
+                        return Err(Fault::broken(
+                            "the names of its open elements are longer than the limit of 64 KiB",
+                            at,
+                        ));
+                    }
                 }
                 Event::End(tag) => {
                     let name = tag.name().0;
@@ -160,11 +180,38 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// By its name or, for a name that the sample lacks, by a board in the usual attribute. From then on
+    /// that name is a record's too, so that such elements get a row even if they have lost their board.
+    fn is_record(&mut self, tag: Tag, depth: usize) -> Result<bool, Fault> {
+        let Xml { records, columns, indices, stated, .. } = self.xml;
+        let is_learnt = || {
+            self.open[1..]
+                .split(|&byte| byte == b'>')
+                .rev()
+                .skip(1)
+                .any(|name| name == tag.name.as_bytes())
+        };
+        if records.iter().any(|(name, least)| name == tag.name && depth >= *least) || is_learnt() {
+            return Ok(true);
+        }
+        let is_the_board = |name: &str, value: &str| {
+            indices.get(name) == Some(&columns.board.index)
+                && board_in(name, value, stated).is_some()
+        };
+        let has_the_board =
+            tag.attributes(depth)?.iter().any(|(name, value)| is_the_board(name, value));
+        if has_the_board && self.open.len() + tag.name.len() < 1024 {
+            self.open.splice(1..1, [tag.name.as_bytes(), b">"].concat());
+        }
+        Ok(has_the_board)
+    }
+
     fn read_record<'t>(
         &mut self,
         events: &mut Events<'t>,
         tag: Tag<'t>,
         depth: usize,
+        text: &[u8],
     ) -> Result<(), Fault> {
         let (record, fault) = Element::read(events, tag, depth);
         let reach = if matches!(fault, Some(Fault::Cut)) { self.bytes.len() } else { record.end };
@@ -172,8 +219,49 @@ impl Walk<'_> {
             return Err(Fault::Trouble(ErrorKind::RowTooLong, record.start));
         }
         fault.map_or(Ok(()), Err)?;
+        let Xml { columns, indices, .. } = self.xml;
+        if columns.board.spread.is_none() && columns.solution.is_none_or(|it| it.spread.is_none()) {
+            self.template = Template::new(text, self.rows.settled, &record, indices);
+        }
         self.add_row(&record);
         Ok(())
+    }
+
+    /// Adds records for as long as they fit the template. Returns whether there were any.
+    fn add_like_the_last(&mut self, text: &[u8]) -> bool {
+        let (columns, before) = (&self.xml.columns, self.rows.count());
+        let alphabet = columns.alphabet();
+        while !self.rows.stops_as_full()
+            && let Some(record) = self
+                .template
+                .as_ref()
+                .and_then(|it| it.read(text, self.rows.settled, &mut self.spans))
+            && record.len() <= MAX_ROW
+            && self.spans.iter().all(|(column, span)| {
+                columns.may_have_boards(*column) || !has_a_board(&text[span.clone()], alphabet)
+            })
+        {
+            let span_of = |column: usize| {
+                self.spans
+                    .iter()
+                    .find(|(found, _)| *found == column)
+                    .map_or(0..0, |(_, span)| span.clone())
+            };
+            let mut slots = [Slot::ABSENT; 2];
+            for (which, column) in
+                [Some(columns.board), columns.solution].into_iter().flatten().enumerate()
+            {
+                let span = span_of(column.index);
+                slots[which] = self.readers[which].store_from(text, span, &mut self.rows.boards);
+            }
+            for &column in &columns.carried {
+                self.rows.carried.push(&text[span_of(column)]);
+            }
+            self.lines.pass(text, record.start, Span::Other, self.rows);
+            self.rows.push(record.clone(), slots[0], slots[1]);
+            self.lines.pass(text, record.end, Span::Record, self.rows);
+        }
+        self.rows.count() > before
     }
 
     fn skip_to(&mut self, end: usize) {
@@ -182,26 +270,33 @@ impl Walk<'_> {
     }
 
     fn add_row(&mut self, record: &Element) {
-        let Xml { columns, indices, had_boards, .. } = self.xml;
+        let Xml { columns, indices, .. } = self.xml;
         self.skip_to(record.start);
         record.values_by_column(indices, &mut self.values);
         let fields = &mut self.fields;
         fields.clear();
-        self.values.iter().for_each(|value| fields.push(value.as_bytes()));
-        let (board, solution) = columns.store_boards(fields.all(), self.rows);
-        columns
-            .carried
-            .iter()
-            .for_each(|&column| self.rows.carried.push(fields.all().field(column)));
-        let mut has_an_extra_board = false;
+        for value in &self.values {
+            fields.push(value.as_bytes());
+        }
+        let (board, solution) =
+            columns.store_boards(fields.all(), &mut self.readers, &mut self.rows.boards);
+        for &column in &columns.carried {
+            self.rows.carried.push(fields.all().field(column));
+        }
+        let (mut has_an_extra_board, mut has_a_late_prediction) = (false, false);
         record.for_each_field(&mut |name, value| {
-            let is_expected =
-                indices.get(name).is_some_and(|&index| had_boards[index] || columns.needs(index));
-            has_an_extra_board |= !is_expected && holds_a_board(value.as_bytes());
+            let index = indices.get(name);
+            has_an_extra_board |= !index.is_some_and(|&index| columns.may_have_boards(index))
+                && has_a_board(value.as_bytes(), columns.alphabet());
+            has_a_late_prediction |= index.is_none() && names::is_prediction(name.as_bytes());
         });
         if has_an_extra_board {
             self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
         }
+        if has_a_late_prediction {
+            self.rows.oddities.note(Oddity::LatePrediction, self.rows.lines);
+        }
+        self.rows.careful_rows += 1;
         self.rows.push(record.start..record.end, board, solution);
         self.lines.pass(self.bytes, record.end, Span::Record, self.rows);
     }

@@ -50,6 +50,25 @@ impl Avx2 {
         }
     }
 
+    /// Each lane gets the byte of `positions` that has its bit, and is then tested for that bit.
+    #[inline(always)]
+    pub fn replace(self, window: &[u8; 32], positions: u32, byte: u8) -> [u8; 32] {
+        const EACH: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: `self` proves AVX2, and a vector is any 32 bytes.
+        unsafe {
+            let own_byte = _mm256_set_epi64x(3 * EACH, 2 * EACH, EACH, 0);
+            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(positions as i32), own_byte);
+            let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(spread, own_bit), own_bit);
+            let bytes = std::mem::transmute::<[u8; 32], __m256i>(*window);
+            std::mem::transmute::<__m256i, [u8; 32]>(_mm256_blendv_epi8(
+                bytes,
+                _mm256_set1_epi8(byte as i8),
+                is_set,
+            ))
+        }
+    }
+
     pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
         self.vectorised(

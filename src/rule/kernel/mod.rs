@@ -165,6 +165,22 @@ impl Kernel {
         }
     }
 
+    /// The window with `byte` at each position that has a bit. It is fast only inside
+    /// [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn replace(
+        self,
+        window: &[u8; window::WINDOW],
+        positions: u32,
+        byte: u8,
+    ) -> [u8; window::WINDOW] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Vector(avx2) => avx2.replace(window, positions, byte),
+            _ => window::replace(window, positions, byte),
+        }
+    }
+
     /// One bit for each cell that holds this character. It is fast only inside
     /// [`vectorised`](Self::vectorised).
     #[inline(always)]

@@ -15,6 +15,13 @@ pub fn positions<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 
     eights.fold(0, |all, (index, eight)| all | low_bits(u64::from_le_bytes(*eight)) << (index * 8))
 }
 
+/// The portable form of [`Kernel::replace`](super::Kernel::replace).
+#[inline(always)]
+pub fn replace(window: &[u8; WINDOW], positions: u32, byte: u8) -> [u8; WINDOW] {
+    let eighths = positions.to_le_bytes();
+    std::array::from_fn(|at| if eighths[at / 8] & 1 << (at % 8) != 0 { byte } else { window[at] })
+}
+
 #[test]
 fn positions_are_those_of_a_plain_search() {
     let mut rng = fastrand::Rng::with_seed(11);
@@ -26,6 +33,10 @@ fn positions_are_those_of_a_plain_search() {
             (0..WINDOW).filter(|&at| wanted.contains(&window[at])).map(|at| 1 << at).sum();
         for kernel in super::Kernel::available() {
             assert_eq!(kernel.positions(&window, wanted), plain);
+            assert_eq!(
+                kernel.replace(&window, plain, 7),
+                window.map(|byte| if wanted.contains(&byte) { 7 } else { byte })
+            );
         }
     }
 }
