@@ -31,7 +31,13 @@ fn install_handler() {
         let signals = signal_hook::iterator::Signals::new(wanted);
         drop(ready);
         if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {
-            clean_up_and(|| _ = signal_hook::low_level::emulate_default_handler(signal));
+            clean_up_and(|| {
+                // Process 1 of a container cannot be ended by its own signal.
+                if std::process::id() != 1 {
+                    _ = signal_hook::low_level::emulate_default_handler(signal);
+                }
+                signal_hook::low_level::exit(128 + signal)
+            });
         }
     });
     let _ = until_ready.recv();
