@@ -7,7 +7,9 @@ pub fn for_error(error: &Error) -> String {
     let advice = match error.kind() {
         ErrorKind::BadDelimiter => "try one of , ; | : tab space",
         ErrorKind::Threads { .. } => "ask for fewer with -j",
-        ErrorKind::KeepNeedsOneInput | ErrorKind::KeepNeedsText { .. } => {
+        ErrorKind::KeepNeedsOneInput
+        | ErrorKind::KeepNeedsText { .. }
+        | ErrorKind::KeepWouldMisalign => {
             "in place of --keep, --export writes the valid boards of any inputs"
         }
         ErrorKind::SolutionsNeedOneInput => {
@@ -15,9 +17,17 @@ pub fn for_error(error: &Error) -> String {
         }
         ErrorKind::Open(_) => "check the name and its permissions",
         ErrorKind::Read(_) | ErrorKind::Archive { .. } => "try a fresh copy",
-        ErrorKind::NoBoards { why, .. } if !why.starts_with(':') => {
-            "a board is 81 cells (1-9, or one of .0_-* for a blank). If they are there, point at them with --column and --delimiter"
+        ErrorKind::NoBoards { has_a_cause: false, .. } => {
+            "a board is 81 cells (1-9, or one of .0_-* for a blank). If they are there, point at them with --column and --delimiter, state their --size, --digits or --blank, or try --format prose"
         }
+        ErrorKind::OtherSize { side, .. } => &format!("state their size with --size {side}"),
+        ErrorKind::NeedsNineByNine { .. } => {
+            "at this --size, leave out --with-difficulty, --with-canonical and --match"
+        }
+        ErrorKind::NotThatFormat { .. } => "check --format",
+        ErrorKind::ExtractNeedsColumn => "with --extract, give --column or --solution",
+        ErrorKind::BadGlob { .. } => "check --glob",
+        ErrorKind::TooManyGroups => "give --by a column with fewer values",
         ErrorKind::NoSuchColumn { role, .. } => {
             flag_advice(*role, ["check --column", "check --solution", "check --with-column"])
         }
@@ -54,8 +64,8 @@ fn flag_advice(role: Role, [board, solution, carried]: [&str; 3]) -> &str {
 }
 
 /// The flag that settles a warning, if one does.
-pub fn for_warning(warning: &Warning) -> Option<&'static str> {
-    Some(match warning.kind() {
+pub fn for_warning(warning: &Warning) -> Option<String> {
+    let advice = match warning.kind() {
         WarningKind::UncheckedColumns { .. } => "to check them, use --column or --solution",
         WarningKind::LostPuzzles { .. } | WarningKind::SwappedNames { .. } => {
             "--column says which column to check"
@@ -63,6 +73,23 @@ pub fn for_warning(warning: &Warning) -> Option<&'static str> {
         WarningKind::UnmatchedSolutions { .. } => {
             "if they are in a file of their own, give it to --solution-file"
         }
+        WarningKind::UncheckedPredictions { .. } | WarningKind::LatePredictions { .. } => {
+            "to check them, use --solution, with --extract if they are free text"
+        }
+        WarningKind::DigitsFromZero => {
+            "state the symbols, as with --digits 0-8, or with --digits 1-9 if they are right as they are"
+        }
+        WarningKind::ForeignSymbols { .. } => {
+            "if those symbols are meant, state them with --digits and --blank"
+        }
+        WarningKind::BoxesTurned { rows, columns, .. } => {
+            &format!("state them with --box {rows}x{columns}")
+        }
+        WarningKind::BoardsLeftOut | WarningKind::SkippedBoards { .. } => {
+            "--format prose checks every board in a text"
+        }
+        WarningKind::OnlyFullGrids => "--column says which column to check",
         _ => return None,
-    })
+    };
+    Some(advice.into())
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use ninefold::{Column, Delimiter, Options, SolutionColumn};
+use ninefold::Column;
+
+use crate::input_args::{InputArgs, column};
 
 const EXAMPLES_FIRST: &str =
     "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -175,7 +177,7 @@ pub struct CheckArgs {
     pub kernel: String,
 
     #[command(flatten)]
-    pub layout: LayoutArgs,
+    pub input: InputArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -193,30 +195,6 @@ pub enum MatchChoice {
     Solution,
 }
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Layout (found by itself unless given)")]
-pub struct LayoutArgs {
-    /// The column with the boards; N counts from 1
-    #[arg(long, value_name = "NAME|N", value_parser = column)]
-    column: Option<Column>,
-    /// The column with solutions or predictions
-    #[arg(long, value_name = "NAME|N|none", value_parser = solution)]
-    solution: Option<SolutionColumn>,
-    /// What separates the fields
-    #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
-    delimiter: Option<Delimiter>,
-}
-
-impl LayoutArgs {
-    pub fn into_options(self) -> Options {
-        let mut options = Options::default();
-        options.column = self.column;
-        options.solution = self.solution.unwrap_or_default();
-        options.delimiter = self.delimiter;
-        options
-    }
-}
-
 #[derive(Args)]
 pub struct ExplainArgs {
     /// 81 characters or a JSON array; with --line, a dump
@@ -226,7 +204,7 @@ pub struct ExplainArgs {
     #[arg(long, value_name = "N")]
     pub line: Option<NonZeroU64>,
     #[command(flatten)]
-    pub layout: LayoutArgs,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -280,31 +258,6 @@ pub enum ReportFormat {
     Table,
     Csv,
     Json,
-}
-
-fn column(text: &str) -> Result<Column, &'static str> {
-    if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        text.parse().map(Column::Number).map_err(|_| "give a name, or a number from 1")
-    } else {
-        Ok(Column::Name(text.into()))
-    }
-}
-
-fn solution(text: &str) -> Result<SolutionColumn, &'static str> {
-    if text.eq_ignore_ascii_case("none") {
-        Ok(SolutionColumn::None)
-    } else {
-        column(text).map(SolutionColumn::At)
-    }
-}
-
-fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(Delimiter::Byte(b'\t')),
-        b"space" | b" " => Ok(Delimiter::Spaces),
-        &[byte] => Ok(Delimiter::Byte(byte)),
-        _ => Err("give one ASCII character, or `tab`, or `space`"),
-    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -6,7 +6,9 @@ mod benchmark;
 mod commands;
 mod exit;
 mod generator;
+mod input_args;
 mod output;
+mod panics;
 mod signals;
 mod terminal;
 
@@ -17,14 +19,14 @@ use clap::Parser;
 use exit::{Exit, Trouble};
 
 fn main() -> ExitCode {
-    let outcome = match parse_arguments().command {
+    let outcome = panics::reported_unless_caught(|| match parse_arguments().command {
         Command::Check(args) => commands::check::run(args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Generate(args) => commands::generate::run(args),
         Command::Bench(args) => commands::bench::run(args),
         Command::Man => commands::man::run(),
         Command::Completions { shell } => commands::completions::run(shell),
-    };
+    });
     let exit = outcome.unwrap_or_else(|trouble| {
         terminal::messages::trouble(&trouble);
         if trouble == Trouble::ClosedPipe { Exit::ClosedPipe } else { Exit::Trouble }

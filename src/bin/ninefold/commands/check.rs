@@ -91,7 +91,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
 }
 
 fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
-    let mut options = args.layout.clone().into_options();
+    let mut options = args.input.clone().into_options()?;
     options.unique_solution = args.unique_solution;
     options.minimal = args.minimal;
     options.matching = match args.matching {
@@ -181,6 +181,16 @@ fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
                 "{flag} writes plain text, which {name} would hide; drop the ending, and compress or convert it afterwards"
             ).into());
         }
+    }
+    let extension =
+        args.output.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    if let Some(other) = ["json", "jsonl", "xml", "parquet", "xlsx", "npy"]
+        .into_iter()
+        .find(|other| extension == *other)
+    {
+        messages::warning(&format!(
+            "the results are written as CSV, though the name ends in .{other}; --stats writes the summary as JSON"
+        ));
     }
     Ok(())
 }

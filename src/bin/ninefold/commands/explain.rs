@@ -28,7 +28,7 @@ struct Subject {
 pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
     let path = Path::new(&args.subject);
     let subject = match (args.line, args.subject.to_string_lossy().parse::<Board>()) {
-        (Some(line), _) => find(path, line.get(), args.layout.into_options())?,
+        (Some(line), _) => find(path, line.get(), args.input.into_options()?)?,
         (None, Ok(board)) => {
             let status = if board.is_valid() { Status::Valid } else { Status::Invalid };
             Subject {

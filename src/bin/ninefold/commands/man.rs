@@ -34,7 +34,9 @@ fn write_section(command: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> 
     man.render_synopsis_section(&mut parts)?;
     man.render_options_section(&mut parts)?;
     // The library writes a page for each command, whose sections are subsections here.
-    page.write_all(String::from_utf8_lossy(&parts).replace("\n.SH ", "\n.SS ").as_bytes())?;
+    let parts = String::from_utf8_lossy(&parts).replace("\n.SH ", "\n.SS ");
+    // An optional value is spelled as in `--help`, so that a search for either finds it.
+    page.write_all(parts.replace("\\fR[=\\fI<TAG>\\fR]", "[=<TAG>]\\fR").as_bytes())?;
     for text in [command.get_before_help(), command.get_after_help()].into_iter().flatten() {
         Roff::new()
             .control("PP", [])

@@ -32,7 +32,9 @@ pub fn trouble(trouble: &Trouble) {
 pub fn warnings_of(summary: &Summary) {
     for found in summary.warning_details() {
         warning(&found.to_string());
-        advice::for_warning(found).into_iter().for_each(note);
+        if let Some(advice) = advice::for_warning(found) {
+            note(&advice);
+        }
     }
 }
 

@@ -49,6 +49,13 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
         );
     }
 
+    if let files @ 1.. = summary.left_out() {
+        line(
+            "left out",
+            FAINT,
+            &format!("{} of source code, documents or media", counted(files, "file")),
+        );
+    }
     let boards = HumanCount(summary.boards()).to_string();
     let clues = match summary.clues().map(|clues| clues.into_inner()) {
         Some((fewest, most)) if fewest == most => format!("{}, ", counted(most as u64, "clue")),

@@ -1,0 +1,142 @@
+//! The flags with which users say what their data is.
+
+use clap::{Args, ValueEnum};
+use ninefold::{
+    Alphabet, AlphabetError, Column, Delimiter, Extract, Format, Options, Size, SolutionColumn,
+};
+
+use crate::exit::Trouble;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input (found by itself unless given)")]
+pub struct InputArgs {
+    /// The column with the boards; N counts from 1
+    #[arg(long, value_name = "NAME|N", value_parser = column)]
+    column: Option<Column>,
+    /// The column with solutions or predictions
+    #[arg(long, value_name = "NAME|N|none", value_parser = solution)]
+    solution: Option<SolutionColumn>,
+    /// Those columns are free text: take its last board, a solution from inside <TAG>
+    #[arg(long, value_name = "TAG", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    extract: Option<String>,
+    /// What separates the fields
+    #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
+    delimiter: Option<Delimiter>,
+    /// table, grids, json, jsonl, xml, parquet or npy; or prose, for boards in any text
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    format: Option<FormatChoice>,
+    /// In folders and zips, read only these files; !GLOB leaves files out (repeatable)
+    #[arg(short, long, value_name = "GLOB")]
+    glob: Vec<String>,
+    /// The symbols for the digits, in order, such as 0-8, 2-10 or A-I
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    digits: Option<String>,
+    /// A mark for a blank, such as x or -1 (repeatable)
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    blank: Vec<String>,
+    /// The side of the boards, from 4 to 25; never guessed [default: 9]
+    #[arg(long, value_name = "N", value_parser = size)]
+    size: Option<Size>,
+    /// The rows and columns of a box, such as 3x2 [default: the squarest]
+    #[arg(long = "box", value_name = "RxC", value_parser = box_shape)]
+    box_shape: Option<Size>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatChoice {
+    Table,
+    Grids,
+    Json,
+    Jsonl,
+    Xml,
+    Parquet,
+    Npy,
+    Prose,
+}
+
+impl InputArgs {
+    pub fn into_options(self) -> Result<Options, Trouble> {
+        let mut options = Options::default();
+        options.alphabet = self.alphabet()?;
+        options.column = self.column;
+        options.solution = self.solution.unwrap_or_default();
+        options.delimiter = self.delimiter;
+        options.globs = self.glob;
+        options.extract = self.extract.map(|tag| match tag.trim_matches(['<', '>']) {
+            "" => Extract::LastBoard,
+            tag => Extract::InTag(tag.into()),
+        });
+        options.format = self.format.map(|format| match format {
+            FormatChoice::Table => Format::Table,
+            FormatChoice::Grids => Format::Grids,
+            FormatChoice::Json => Format::Json,
+            FormatChoice::Jsonl => Format::JsonLines,
+            FormatChoice::Xml => Format::Xml,
+            FormatChoice::Parquet => Format::Parquet,
+            FormatChoice::Npy => Format::Npy,
+            FormatChoice::Prose => Format::Prose,
+        });
+        Ok(options)
+    }
+
+    fn alphabet(&self) -> Result<Alphabet, Trouble> {
+        let size = self.box_shape.or(self.size).unwrap_or_default();
+        if let Some(stated) = self.size.filter(|stated| stated.side() != size.side()) {
+            return Err(format!("--box makes a {size} board, but --size says {stated}").into());
+        }
+        if self.digits.is_none() && self.blank.is_empty() {
+            return Ok(Alphabet::usual(size));
+        }
+        Alphabet::stated(size, self.digits.as_deref(), &self.blank).map_err(|error| {
+            let flags = if matches!(error, AlphabetError::DigitCount { .. }) {
+                "--digits and --size"
+            } else {
+                "--digits and --blank"
+            };
+            format!("{error}; check {flags}").into()
+        })
+    }
+}
+
+fn sides(text: &str) -> Option<(usize, usize)> {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    Some((rows.parse().ok()?, columns.parse().ok()?))
+}
+
+fn size(text: &str) -> Result<Size, &'static str> {
+    let side = sides(text).filter(|(rows, columns)| rows == columns);
+    side.and_then(|(side, _)| Size::new(side))
+        .ok_or("give a side from 4 to 25 that is no prime, such as 16")
+}
+
+fn box_shape(text: &str) -> Result<Size, &'static str> {
+    let shape = sides(text).filter(|_| text.parse::<usize>().is_err());
+    shape
+        .and_then(|(rows, columns)| Size::with_box(rows, columns))
+        .ok_or("give rows and columns, such as 2x3: both at least 2, and at most 25 cells")
+}
+
+pub fn column(text: &str) -> Result<Column, &'static str> {
+    if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.parse().map(Column::Number).map_err(|_| "give a name, or a number from 1")
+    } else {
+        Ok(Column::Name(text.into()))
+    }
+}
+
+fn solution(text: &str) -> Result<SolutionColumn, &'static str> {
+    if text.eq_ignore_ascii_case("none") {
+        Ok(SolutionColumn::None)
+    } else {
+        column(text).map(SolutionColumn::At)
+    }
+}
+
+fn delimiter(text: &str) -> Result<Delimiter, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(Delimiter::Byte(b'\t')),
+        b"space" | b" " => Ok(Delimiter::Spaces),
+        &[byte] => Ok(Delimiter::Byte(byte)),
+        _ => Err("give one ASCII character, or `tab`, or `space`"),
+    }
+}
