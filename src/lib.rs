@@ -61,6 +61,7 @@ pub use rule::kernel::Kernel;
 pub use rule::matching::Matching;
 pub use rule::reason::Reason;
 pub use rule::size::Size;
+pub use rule::sized_solver::Undecided;
 pub use rule::solver::Solutions;
 pub use rule::status::Status;
 pub use stated::{Column, Delimiter, Extract, Format, Role, SolutionColumn};

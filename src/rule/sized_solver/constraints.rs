@@ -1,0 +1,235 @@
+//! A board as an exact-cover problem, and what follows from it without a guess.
+//!
+//! A *candidate* is a digit in a cell. It belongs to four *constraints*, each of which wants exactly one of
+//! its candidates: the cell needs a digit, and the digit needs a place in the row, the column and the box.
+//! The state is one mask for each constraint, with a bit for each candidate that is left.
+
+use crate::rule::bits::ones;
+use crate::rule::cell::{character_of, digit_of};
+use crate::rule::size::Size;
+
+#[derive(Clone, Copy, Default)]
+pub struct Candidate {
+    pub cell: u16,
+    /// From 0.
+    pub digit: u8,
+}
+
+/// What is the same for all boards of one size. The constraints are numbered by cell, and then by unit and
+/// digit; the units are the rows, the columns and the boxes, in that order.
+pub struct Geometry {
+    pub size: Size,
+    /// By cell, for each of its units: that unit's first constraint, and the cell's place in the unit.
+    units: Vec<[(u16, u8); 3]>,
+    /// By constraint: its digit, and where its unit's cells start in `cells_of_units`.
+    constraints: Vec<(u8, u16)>,
+    cells_of_units: Vec<u16>,
+    /// By kind of unit and place in it: the places that it shares with each of the two other kinds of unit.
+    /// A row and a column share just one, so those masks are never used.
+    shared: [[[u32; 3]; 32]; 3],
+}
+
+impl Geometry {
+    pub fn new(size: Size) -> Geometry {
+        let (side, cells) = (size.side(), size.cells());
+        let mut geometry = Geometry {
+            size,
+            units: Vec::new(),
+            constraints: (0..4 * cells)
+                .map(|index| {
+                    ((index % side) as u8, (index.saturating_sub(cells) / side * side) as u16)
+                })
+                .collect(),
+            cells_of_units: vec![0; 3 * cells],
+            shared: [[[0; 3]; 32]; 3],
+        };
+        let places_of = |cell: usize| {
+            let [row, column, _] = size.units_of(cell);
+            [column, row, row % size.box_rows() * size.box_columns() + column % size.box_columns()]
+        };
+        for cell in 0..cells {
+            let (units, places) = (size.units_of(cell), places_of(cell));
+            geometry.units.push(std::array::from_fn(|kind| {
+                (((1 + kind) * cells + units[kind] * side) as u16, places[kind] as u8)
+            }));
+            for kind in 0..3 {
+                geometry.cells_of_units[kind * cells + units[kind] * side + places[kind]] =
+                    cell as u16;
+            }
+        }
+        for (kind, other) in [(0, 2), (1, 2), (2, 0), (2, 1)] {
+            let first_unit = &geometry.cells_of_units[kind * cells..][..side];
+            let unit_of = |place: usize| size.units_of(first_unit[place].into())[other];
+            for place in 0..side {
+                geometry.shared[kind][place][other] =
+                    (0..side).filter(|&it| unit_of(it) == unit_of(place)).map(|it| 1 << it).sum();
+            }
+        }
+        geometry
+    }
+
+    /// The candidate that this bit of a constraint's mask stands for.
+    #[inline(always)]
+    pub fn candidate(&self, constraint: usize, bit: usize) -> Candidate {
+        if constraint < self.units.len() {
+            return Candidate { cell: constraint as u16, digit: bit as u8 };
+        }
+        let (digit, first_cell) = self.constraints[constraint];
+        Candidate { cell: self.cells_of_units[usize::from(first_cell) + bit], digit }
+    }
+
+    /// A candidate's four constraints, each with its bit there.
+    #[inline(always)]
+    fn constraints_of(&self, Candidate { cell, digit }: Candidate) -> [(usize, u32); 4] {
+        let [row, column, block] = self.units[usize::from(cell)];
+        let of_unit = |(first, place): (u16, u8)| {
+            (usize::from(first) + usize::from(digit), 1 << (place % 32))
+        };
+        [(cell.into(), 1 << (digit % 32)), of_unit(row), of_unit(column), of_unit(block)]
+    }
+
+    /// The board, once every cell has one candidate.
+    pub fn solution(&self, masks: &[u32]) -> Vec<u8> {
+        masks[..self.units.len()]
+            .iter()
+            .map(|mask| character_of(mask.trailing_zeros() as u8 + 1))
+            .collect()
+    }
+}
+
+/// The constraint that has lost its last candidate.
+pub struct DeadEnd(pub usize);
+
+/// Works out the consequences of placing and removing candidates.
+pub struct Propagator<'a> {
+    geometry: &'a Geometry,
+    /// Constraints that are down to one candidate, which is still to be placed.
+    singles: Vec<u16>,
+    /// Constraints of units whose few candidates may all lie in another unit too.
+    narrow: Vec<u16>,
+}
+
+impl<'a> Propagator<'a> {
+    pub fn new(geometry: &'a Geometry) -> Propagator<'a> {
+        Propagator { geometry, singles: Vec::with_capacity(256), narrow: Vec::with_capacity(256) }
+    }
+
+    /// The masks of a valid board. [`settle`](Self::settle) must follow.
+    #[inline(always)]
+    pub fn start(&mut self, board: &[u8]) -> Result<Vec<u32>, DeadEnd> {
+        let (geometry, cells) = (self.geometry, board.len());
+        // By a unit's first constraint: the digits that it has.
+        let mut used = vec![0u32; 4 * cells];
+        let clue_bit = |cell: u8| 1u32 << digit_of(cell) >> 1;
+        for (&cell, units) in board.iter().zip(&geometry.units) {
+            for &(first, _) in units {
+                used[usize::from(first)] |= clue_bit(cell);
+            }
+        }
+        let mut masks = vec![0; 4 * cells];
+        for (cell, units) in geometry.units.iter().enumerate() {
+            let taken = units.iter().fold(0, |taken, &(first, _)| taken | used[usize::from(first)]);
+            let free = !taken & ((1 << geometry.size.side()) - 1);
+            for digit in ones(if clue_bit(board[cell]) == 0 { free } else { clue_bit(board[cell]) })
+            {
+                for (constraint, bit) in
+                    geometry.constraints_of(Candidate { cell: cell as u16, digit: digit as u8 })
+                {
+                    masks[constraint] |= bit;
+                }
+            }
+        }
+        for (constraint, &mask) in masks.iter().enumerate() {
+            self.note(constraint, mask)?;
+        }
+        let is_open = |&single: &u16| {
+            let candidate = geometry
+                .candidate(single.into(), masks[usize::from(single)].trailing_zeros() as usize);
+            digit_of(board[usize::from(candidate.cell)]) == 0
+        };
+        self.singles.retain(is_open);
+        Ok(masks)
+    }
+
+    /// Notes what a constraint's new mask calls for.
+    #[inline(always)]
+    fn note(&mut self, constraint: usize, mask: u32) -> Result<(), DeadEnd> {
+        if mask & mask.wrapping_sub(1) == 0 {
+            if mask == 0 {
+                self.singles.clear();
+                self.narrow.clear();
+                return Err(DeadEnd(constraint));
+            }
+            self.singles.push(constraint as u16);
+        } else if mask.count_ones() <= 3 && constraint >= self.geometry.units.len() {
+            self.narrow.push(constraint as u16);
+        }
+        Ok(())
+    }
+
+    /// Takes a candidate out of its constraints, if it is still there.
+    #[inline(always)]
+    pub fn remove(&mut self, masks: &mut [u32], candidate: Candidate) -> Result<(), DeadEnd> {
+        if masks[usize::from(candidate.cell)] >> candidate.digit & 1 == 1 {
+            for (constraint, bit) in self.geometry.constraints_of(candidate) {
+                masks[constraint] &= !bit;
+                self.note(constraint, masks[constraint])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes all that shares a constraint with the candidate.
+    #[inline(always)]
+    pub fn place(&mut self, masks: &mut [u32], candidate: Candidate) -> Result<(), DeadEnd> {
+        for (constraint, bit) in self.geometry.constraints_of(candidate) {
+            for other in ones(masks[constraint] & !bit) {
+                self.remove(masks, self.geometry.candidate(constraint, other))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Places every single and uses every locked candidate, until there are none left.
+    #[inline(always)]
+    pub fn settle(&mut self, masks: &mut [u32]) -> Result<(), DeadEnd> {
+        loop {
+            if let Some(single) = self.singles.pop().map(usize::from) {
+                self.place(
+                    masks,
+                    self.geometry.candidate(single, masks[single].trailing_zeros() as usize),
+                )?;
+            } else if let Some(narrow) = self.narrow.pop() {
+                self.use_locked_candidates(masks, narrow.into())?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// If a digit's places in a row all lie in one box, it has no other place in that box. The same goes
+    /// for a column, and the other way round.
+    #[inline(always)]
+    fn use_locked_candidates(
+        &mut self,
+        masks: &mut [u32],
+        constraint: usize,
+    ) -> Result<(), DeadEnd> {
+        let (geometry, mask, cells) = (self.geometry, masks[constraint], self.geometry.units.len());
+        let (place, kind) = (
+            mask.trailing_zeros() as usize % 32,
+            usize::from(constraint >= 2 * cells) + usize::from(constraint >= 3 * cells),
+        );
+        let is_inside = |&other: &usize| mask & !geometry.shared[kind][place][other] == 0;
+        if let Some(other) = (0..3).find(is_inside) {
+            let (crossing, bit) =
+                geometry.constraints_of(geometry.candidate(constraint, place))[1 + other];
+            for outside in ones(
+                masks[crossing] & !geometry.shared[other][bit.trailing_zeros() as usize % 32][kind],
+            ) {
+                self.remove(masks, geometry.candidate(crossing, outside))?;
+            }
+        }
+        Ok(())
+    }
+}

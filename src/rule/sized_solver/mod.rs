@@ -1,0 +1,161 @@
+//! The solver for boards of any size. 9x9 boards have a [faster one](super::solver).
+//!
+//! [`constraints`] settles what needs no guess. [`search`] finishes nearly all boards, and the hard rest go
+//! to [`sat`]. Both have a fixed effort, counted in steps, so an answer is the same on every machine.
+
+mod constraints;
+mod sat;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use super::cell::{Cell, digit_of, is_clue};
+use super::grid::Grid;
+use super::kernel::Kernel;
+use super::size::Size;
+use super::solver::Solutions;
+use constraints::{Candidate, Geometry, Propagator};
+
+/// What one question may take.
+#[derive(Clone, Copy)]
+struct Effort {
+    search_steps: u32,
+    sat_conflicts: u32,
+}
+
+/// The question took more than the solver's fixed effort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the solver reached the limit of its effort")]
+#[non_exhaustive]
+pub struct Undecided;
+
+/// The different solutions found so far, and how many are wanted.
+struct Sought {
+    solutions: Vec<Vec<u8>>,
+    wanted: usize,
+}
+
+impl Sought {
+    fn is_complete(&self) -> bool {
+        self.solutions.len() == self.wanted
+    }
+}
+
+pub struct SizedSolver {
+    geometry: Geometry,
+    kernel: Kernel,
+    effort: Effort,
+}
+
+impl SizedSolver {
+    pub fn new(size: Size, kernel: Kernel) -> SizedSolver {
+        let effort = Effort { search_steps: 20_000, sat_conflicts: 150_000 };
+        SizedSolver { geometry: Geometry::new(size), kernel, effort }
+    }
+
+    /// How many solutions a valid board has, and the solution if that is one.
+    pub fn solve(&self, board: &[u8]) -> Result<(Solutions, Option<Vec<u8>>), Undecided> {
+        let mut solutions = self.find(board, None, 2)?;
+        Ok(match &solutions[..] {
+            [] => (Solutions::None, None),
+            [_] => (Solutions::One, solutions.pop()),
+            [first, second, ..] => {
+                let index = first
+                    .iter()
+                    .zip(second)
+                    .position(|(a, b)| a != b)
+                    .expect("the solutions differ");
+                (Solutions::Several { differ_at: self.geometry.size.cell(index) }, None)
+            }
+        })
+    }
+
+    /// The unneeded clues of a puzzle with one solution, in reading order. A clue is unneeded if its cell
+    /// can take no other digit.
+    pub fn unneeded_clues(&self, puzzle: &[u8]) -> impl Iterator<Item = Result<Cell, Undecided>> {
+        (0..puzzle.len()).filter(|&index| is_clue(puzzle[index])).filter_map(|index| {
+            let mut without = puzzle.to_vec();
+            without[index] = b'.';
+            let clue = Candidate { cell: index as u16, digit: digit_of(puzzle[index]) - 1 };
+            let others = self.find(&without, Some(clue), 1);
+            others
+                .map(|others| others.is_empty().then(|| self.geometry.size.cell(index)))
+                .transpose()
+        })
+    }
+
+    /// Up to `wanted` solutions that lack the `forbidden` candidate.
+    fn find(
+        &self,
+        board: &[u8],
+        forbidden: Option<Candidate>,
+        wanted: usize,
+    ) -> Result<Vec<Vec<u8>>, Undecided> {
+        let mut sought = Sought { solutions: Vec::new(), wanted };
+        let unfinished = self.kernel.vectorised(
+            #[inline(always)]
+            |_| {
+                let mut propagator = Propagator::new(&self.geometry);
+                let mut masks = propagator.start(board).ok()?;
+                if let Some(candidate) = forbidden {
+                    propagator.remove(&mut masks, candidate).ok()?;
+                }
+                propagator.settle(&mut masks).ok()?;
+                (!search::search(&self.geometry, &masks, self.effort.search_steps, &mut sought))
+                    .then_some(masks)
+            },
+        );
+        match unfinished {
+            Some(masks)
+                if !sat::solve(&self.geometry, &masks, self.effort.sat_conflicts, &mut sought) =>
+            {
+                Err(Undecided)
+            }
+            _ => Ok(sought.solutions),
+        }
+    }
+}
+
+impl Grid {
+    /// Counts the ways to complete the board, and gives the solution if there is exactly one.
+    ///
+    /// ```
+    /// use ninefold::{Alphabet, Size, Solutions};
+    ///
+    /// let puzzle = Alphabet::usual(Size::new(4).unwrap()).parse("1... ..1. .2.. ...3")?;
+    /// let (count, solution) = puzzle.solve().unwrap();
+    /// assert_eq!((count, solution.unwrap().to_string()), (Solutions::One, "1432231432414123".into()));
+    /// # Ok::<(), ninefold::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If that takes more than the solver's fixed effort, which never happens at 9x9.
+    pub fn solve(&self) -> Result<(Solutions, Option<Grid>), Undecided> {
+        match self.to_board() {
+            Some(board) => Ok((board.solutions(), board.solution().map(Grid::from))),
+            None if !self.conflicts().is_empty() => Ok((Solutions::None, None)),
+            None => {
+                let (count, solution) =
+                    SizedSolver::new(self.size(), Kernel::best()).solve(self.cells())?;
+                Ok((count, solution.map(|cells| Grid::from_cells(self.size(), &cells))))
+            }
+        }
+    }
+
+    /// As [`Board::unneeded_clues`](crate::Board::unneeded_clues).
+    ///
+    /// # Errors
+    ///
+    /// If the question about some clue takes more than the solver's fixed effort.
+    pub fn unneeded_clues(&self) -> Result<Option<Vec<Cell>>, Undecided> {
+        match self.to_board() {
+            Some(board) => Ok(board.unneeded_clues()),
+            None if self.solve()?.0 != Solutions::One => Ok(None),
+            None => SizedSolver::new(self.size(), Kernel::best())
+                .unneeded_clues(self.cells())
+                .collect::<Result<_, _>>()
+                .map(Some),
+        }
+    }
+}
