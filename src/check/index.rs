@@ -12,12 +12,14 @@ pub const SHARDS: usize = 16;
 const TABLES: usize = 4;
 const CHUNK: usize = 1 << 14;
 
-/// Two cells to a byte.
-type Packed = [u8; 41];
+/// The bytes of an address.
+const ADDRESS: usize = 7;
 
 #[derive(Clone, Copy)]
 pub struct Key {
-    packed: Packed,
+    /// Where the board is, in the bytes that it was packed into.
+    start: u32,
+    length: u32,
     hash: u64,
 }
 
@@ -26,20 +28,27 @@ pub struct Key {
 pub struct KeyMaker(foldhash::fast::RandomState);
 
 impl KeyMaker {
-    pub fn key(&self, cells: &Cells) -> Key {
-        let mut packed = [digit_of(cells[80]); 41];
-        // Without a branch, so that it vectorises.
-        let digit = |byte: u8| byte & 15 & u8::from(byte & 15 < 10).wrapping_neg();
-        for at in 0..40 {
-            packed[at] = digit(cells[at]) | digit(cells[at + 40]) << 4;
+    /// Appends the board to `packed`: a 9x9 one with two cells to a byte, and any other with one.
+    #[inline]
+    pub fn key(&self, cells: &[u8], packed: &mut Vec<u8>) -> Key {
+        let start = packed.len();
+        if let Ok(cells) = <&Cells>::try_from(cells) {
+            let mut pairs = [digit_of(cells[80]); 41];
+            // Without a branch, so that it vectorises.
+            let digit = |byte: u8| byte & 15 & u8::from(byte & 15 < 10).wrapping_neg();
+            for at in 0..40 {
+                pairs[at] = digit(cells[at]) | digit(cells[at + 40]) << 4;
+            }
+            packed.extend_from_slice(&pairs);
+        } else {
+            packed.extend(cells.iter().map(|&cell| digit_of(cell)));
         }
-        Key { packed, hash: self.0.hash_one(packed) }
+        Key {
+            start: start as u32,
+            length: (packed.len() - start) as u32,
+            hash: self.0.hash_one(&packed[start..]),
+        }
     }
-}
-
-struct Seen {
-    packed: Packed,
-    address: [u8; 7],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -90,7 +99,8 @@ impl HashTable {
 
 pub struct Shard {
     tables: Vec<HashTable>,
-    chunks: Vec<Vec<Seen>>,
+    /// Each board that was seen, packed, and then its address.
+    chunks: Vec<Vec<u8>>,
     count: usize,
 }
 
@@ -123,27 +133,35 @@ impl Shard {
     }
 
     /// The address of an earlier board with this key. If there is none, `remember_at` becomes it.
-    pub fn look_up(&mut self, key: &Key, remember_at: Option<u64>) -> Result<Option<u64>, Full> {
+    pub fn look_up(
+        &mut self,
+        key: &Key,
+        packed: &[u8],
+        remember_at: Option<u64>,
+    ) -> Result<Option<u64>, Full> {
         let (table, hash) = key.table_and_hash();
         let table = &mut self.tables[table];
+        let board = &packed[key.start as usize..][..key.length as usize];
+        let stride = board.len() + ADDRESS;
         let seen = |bucket: Bucket| {
-            &self.chunks[(bucket.number - 1) as usize / CHUNK][(bucket.number - 1) as usize % CHUNK]
+            let index = bucket.number as usize - 1;
+            self.chunks[index / CHUNK][index % CHUNK * stride..][..stride].split_at(board.len())
         };
-        let at =
-            table.probe(hash, |bucket| bucket.hash == hash && seen(bucket).packed == key.packed);
+        let at = table.probe(hash, |bucket| bucket.hash == hash && seen(bucket).0 == board);
         if table.buckets[at].number != 0 {
             let mut address = [0; 8];
-            address[..7].copy_from_slice(&seen(table.buckets[at]).address);
+            address[..ADDRESS].copy_from_slice(seen(table.buckets[at]).1);
             return Ok(Some(u64::from_le_bytes(address)));
         }
         if let Some(address) = remember_at {
             table
                 .put(at, Bucket { hash, number: u32::try_from(self.count + 1).map_err(|_| Full)? });
             if self.count.is_multiple_of(CHUNK) {
-                self.chunks.push(Vec::with_capacity(CHUNK));
+                self.chunks.push(Vec::with_capacity(CHUNK * stride));
             }
-            let [address @ .., _] = address.to_le_bytes();
-            self.chunks[self.count / CHUNK].push(Seen { packed: key.packed, address });
+            let chunk = &mut self.chunks[self.count / CHUNK];
+            chunk.extend_from_slice(board);
+            chunk.extend_from_slice(&address.to_le_bytes()[..ADDRESS]);
             self.count += 1;
         }
         Ok(None)
@@ -167,11 +185,12 @@ mod tests {
             let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
             (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));
             // A weak hash makes different boards collide.
-            let key = maker.key(&cells);
+            let mut packed = Vec::new();
+            let key = maker.key(&cells, &mut packed);
             let key = Key { hash: key.hash & 0x3_FFFF_0000, ..key };
             let first = *plain.entry(Board::from_cells(&cells)).or_insert(address);
             assert_eq!(
-                index.look_up(&key, Some(address)).ok(),
+                index.look_up(&key, &packed, Some(address)).ok(),
                 Some((first != address).then_some(first))
             );
         }

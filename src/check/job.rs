@@ -58,6 +58,8 @@ pub struct Job<'a> {
     pub canonicaliser: Canonicaliser,
     /// By shard of the index: rows and their keys.
     pub keys: [Vec<(usize, Key)>; SHARDS],
+    /// The boards that the keys stand for.
+    pub packed: Vec<u8>,
 
     pub totals: Totals,
     pub results: Vec<u8>,

@@ -33,7 +33,11 @@ impl ReadSettings {
         if !self.small_blocks {
             return super::limits::MAX_BATCH_ROWS;
         }
-        rows_in_all.map_or(1024, |rows| (rows / (4 * self.threads as u64)).clamp(32, 1024) as usize)
+        // A large board may take seconds.
+        let (fewest, most) =
+            if self.stated.alphabet.size().side() > 9 { (1, 16) } else { (32, 1024) };
+        rows_in_all.map_or(most, |rows| (rows / (4 * self.threads as u64)).clamp(fewest, most))
+            as usize
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Analyses {
     pub matching: Matching,
     /// For a board with exactly one solution.
     pub solutions: Vec<Option<Cells>>,
+    /// The same, at a size other than 9x9.
+    pub sized_solutions: Vec<Option<Vec<u8>>>,
     pub grades: Vec<Option<Difficulty>>,
     /// For a board that keeps the rule.
     pub canonical_forms: Vec<Option<Cells>>,
@@ -31,7 +33,10 @@ pub struct Analyses {
 impl Analyses {
     /// A row's only solution, if that was asked for.
     pub fn solution(&self, index: usize) -> Option<&[u8]> {
-        Some(self.solutions.get(index)?.as_ref()?)
+        match self.solutions.get(index) {
+            Some(solution) => Some(solution.as_ref()?),
+            None => self.sized_solutions.get(index)?.as_deref(),
+        }
     }
 }
 

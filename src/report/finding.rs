@@ -14,8 +14,10 @@ use crate::report::solution_fault::SolutionFault;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::Conflict;
+use crate::rule::grid::Grid;
 use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
+use crate::rule::sized_solver::Undecided;
 use crate::rule::status::Status;
 
 /// What a [`Check`](crate::Check) found in one row: a line of the results.
@@ -91,6 +93,20 @@ impl Finding<'_> {
         Some(Board::from_cells(self.checked.batch.solution(self.index).ok()?.try_into().ok()?))
     }
 
+    /// The board at any size, unless the row is malformed.
+    pub fn grid(&self) -> Option<Grid> {
+        self.checked.batch.board(self.index).ok().map(|cells| self.grid_of(cells))
+    }
+
+    /// The [given solution](Self::given_solution) at any size.
+    pub fn given_grid(&self) -> Option<Grid> {
+        self.checked.batch.solution(self.index).ok().map(|cells| self.grid_of(cells))
+    }
+
+    fn grid_of(&self, cells: &[u8]) -> Grid {
+        Grid::from_cells(self.checked.batch.rows.boards.size, cells)
+    }
+
     #[inline(always)]
     fn row(&self) -> Row {
         self.checked.batch.rows.row(self.index)
@@ -115,6 +131,7 @@ impl Finding<'_> {
                 batch.solution(index),
             )?),
             Status::Unsolvable => Problem::Unsolvable,
+            Status::Undecided => Problem::Undecided,
             Status::Ambiguous => Problem::Ambiguous(analyses.cells[index]),
             Status::NotMinimal => Problem::NotMinimal(analyses.cells[index]),
             Status::Duplicate => {
@@ -142,6 +159,7 @@ pub enum Problem {
     Invalid(Conflict),
     BadSolution(SolutionFault),
     Unsolvable,
+    Undecided,
     Ambiguous(Cell),
     NotMinimal(Cell),
     Duplicate { origin: Arc<Origin>, matching: Matching, place: Place, is_here: bool },
@@ -151,7 +169,10 @@ impl Problem {
     #[inline(always)]
     pub fn reason(&self) -> Option<Reason> {
         match self {
-            Problem::Unsolvable | Problem::Ambiguous(_) | Problem::NotMinimal(_) => None,
+            Problem::Unsolvable
+            | Problem::Undecided
+            | Problem::Ambiguous(_)
+            | Problem::NotMinimal(_) => None,
             Problem::Malformed(error) => Some(error.reason()),
             Problem::Invalid(conflict) => Some(conflict.unit.kind_and_number().0),
             Problem::BadSolution(fault) => Some(fault.reason()),
@@ -167,6 +188,7 @@ impl Problem {
             Problem::Malformed(error) => write!(text, "{error}"),
             Problem::BadSolution(fault) => write!(text, "{fault}"),
             Problem::Unsolvable => write!(text, "the board has no solution"),
+            Problem::Undecided => write!(text, "{Undecided}"),
             Problem::Ambiguous(cell) => {
                 write!(text, "more than one solution: two differ at {cell}")
             }

@@ -64,6 +64,15 @@ impl Summary {
         self.warnings.push(warning);
     }
 
+    /// Those that the counts list.
+    fn statuses(&self) -> impl Iterator<Item = Status> {
+        Status::ALL.iter().copied().filter(|status| match status {
+            Status::NotMinimal => self.checks.contains(&"minimal"),
+            Status::Undecided => self.size != Size::NINE,
+            _ => true,
+        })
+    }
+
     /// How many rows were checked, malformed ones included.
     pub fn boards(&self) -> u64 {
         self.totals.boards()
@@ -152,6 +161,10 @@ struct Stats {
     checks: Vec<&'static str>,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     matching: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<usize>,
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    box_shape: Option<[usize; 2]>,
     boards: u64,
     #[serde(serialize_with = "as_map")]
     counts: Vec<(&'static str, u64)>,
@@ -197,13 +210,13 @@ impl From<Summary> for Stats {
         Stats {
             complete: summary.complete,
             boards: summary.boards(),
-            counts: Status::ALL
-                .iter()
-                .filter(|&&status| {
-                    status != Status::NotMinimal || summary.checks.contains(&"minimal")
-                })
-                .map(|&status| (status.name(), summary.count(status)))
+            counts: summary
+                .statuses()
+                .map(|status| (status.name(), summary.count(status)))
                 .collect(),
+            size: (summary.size != Size::NINE).then(|| summary.size.side()),
+            box_shape: (summary.size != Size::NINE)
+                .then(|| [summary.size.box_rows(), summary.size.box_columns()]),
             solutions: SolutionCounts {
                 checked,
                 right: checked - summary.count(Status::BadSolution),

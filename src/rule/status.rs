@@ -22,6 +22,9 @@ pub enum Status {
     Duplicate,
     /// The board has a clue that it does not need. This ranks before [`Duplicate`](Self::Duplicate).
     NotMinimal,
+    /// The solver reached the limit of its effort, which never happens at 9x9. This ranks after
+    /// [`Ambiguous`](Self::Ambiguous).
+    Undecided,
 }
 
 impl Status {
@@ -33,6 +36,7 @@ impl Status {
         Status::BadSolution,
         Status::Unsolvable,
         Status::Ambiguous,
+        Status::Undecided,
         Status::NotMinimal,
         Status::Duplicate,
     ];
@@ -47,6 +51,7 @@ impl Status {
             Status::Unsolvable => "unsolvable",
             Status::Ambiguous => "ambiguous",
             Status::NotMinimal => "not-minimal",
+            Status::Undecided => "undecided",
             Status::Duplicate => "duplicate",
         }
     }

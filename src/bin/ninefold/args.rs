@@ -20,6 +20,7 @@ Statuses (the first that applies wins):
   bad-solution  the row's solution does not solve its board
   unsolvable    no solution (with --unique-solution)
   ambiguous     more than one solution (with --unique-solution)
+  undecided     too hard for the solver (only at a --size other than 9)
   not-minimal   a clue is not needed (with --minimal)
   duplicate     seen before (with --duplicates or --against)
   valid         none of the above

@@ -13,6 +13,7 @@ use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::matching::Matching;
 use crate::rule::size::Size;
+use crate::rule::sized_solver::{SizedSolver, Undecided};
 use crate::rule::solver::{Solutions, Wanted};
 use crate::rule::status::Status;
 
@@ -35,11 +36,13 @@ pub struct Analysing {
     matching: Matching,
     /// Set if boards are looked up in the index.
     key_maker: Option<KeyMaker>,
+    /// Set if boards of a size other than 9x9 are solved.
+    sized_solver: Option<SizedSolver>,
 }
 
 impl Analysing {
     pub fn new(options: &Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Analysing {
-        let has_results = sinks.results.is_some();
+        let (has_results, size) = (sinks.results.is_some(), options.alphabet.size());
         let by_solution = options.matching == Matching::Solution;
         let for_inputs = Questions {
             first_repeat: has_results || sinks.on_finding.is_some(),
@@ -55,6 +58,9 @@ impl Analysing {
             questions: [for_inputs, for_against],
             matching: options.matching,
             key_maker: has_index.then(KeyMaker::default),
+            sized_solver: (size != Size::NINE
+                && (for_inputs.unique_solution || for_inputs.solution))
+                .then(|| SizedSolver::new(size, kernel)),
         }
     }
 
@@ -147,23 +153,29 @@ impl Analysing {
     }
 
     fn make_keys(&self, key_maker: &KeyMaker, job: &mut Job) {
-        let Job { batch, analyses, canonicaliser, keys, .. } = job;
+        let Job { batch, analyses, canonicaliser, keys, packed, .. } = job;
+        packed.clear();
         analyses.originals.resize(batch.rows.count(), 0);
         analyses.matching = self.matching;
         keys.iter_mut().for_each(Vec::clear);
         for index in selected(&batch.verdicts.statuses, Selection::Valid) {
-            let board = batch.nine(index);
             let known = |column: &[Option<Cells>]| column.get(index).copied().flatten();
             let key = match self.matching {
-                Matching::Exact => key_maker.key(board),
+                Matching::Exact => {
+                    key_maker.key(batch.board(index).expect("a valid row has a board"), packed)
+                }
                 Matching::Symmetry => key_maker.key(
                     &known(&analyses.canonical_forms)
-                        .unwrap_or_else(|| canonicaliser.form(self.kernel, board)),
+                        .unwrap_or_else(|| canonicaliser.form(self.kernel, batch.nine(index))),
+                    packed,
                 ),
-                Matching::Solution => key_maker.key(&canonicaliser.form(
-                    self.kernel,
-                    &known(&analyses.solutions).expect("a valid row has one solution"),
-                )),
+                Matching::Solution => key_maker.key(
+                    &canonicaliser.form(
+                        self.kernel,
+                        &known(&analyses.solutions).expect("a valid row has one solution"),
+                    ),
+                    packed,
+                ),
             };
             keys[key.shard()].push((index, key));
         }
@@ -179,6 +191,7 @@ impl Stage for Analysing {
         let questions = self.questions[usize::from(job.is_against())];
         let Job { batch, analyses, canonicaliser, .. } = job;
         analyses.solutions.clear();
+        analyses.sized_solutions.clear();
         analyses.grades.clear();
         analyses.canonical_forms.clear();
         if questions.first_repeat {
@@ -192,12 +205,45 @@ impl Stage for Analysing {
             analyses.canonical_forms.extend(batch.verdicts.statuses.iter().enumerate().map(form));
         }
         if questions.unique_solution || questions.solution || questions.difficulty {
-            self.solve(questions, job);
+            match &self.sized_solver {
+                Some(solver) => solve_sized(solver, questions, job),
+                None => self.solve(questions, job),
+            }
         }
         if let Some(key_maker) = &self.key_maker {
             self.make_keys(key_maker, job);
         }
         Flow::Continue
+    }
+}
+
+fn solve_sized(solver: &SizedSolver, questions: Questions, Job { batch, analyses, .. }: &mut Job) {
+    analyses.cells.resize(batch.rows.count(), Cell::of_81(0));
+    analyses.sized_solutions.resize(if questions.solution { batch.rows.count() } else { 0 }, None);
+    for index in 0..batch.rows.count() {
+        let status = batch.verdicts.statuses[index];
+        let is_solved =
+            status == Status::Valid || (questions.solution && status == Status::BadSolution);
+        let Some(board) = batch.board(index).ok().filter(|_| is_solved) else { continue };
+        let answer = solver.solve(board);
+        let (status, cell) = match &answer {
+            _ if !questions.unique_solution || status != Status::Valid => (status, None),
+            Err(Undecided) => (Status::Undecided, None),
+            Ok((Solutions::None, _)) => (Status::Unsolvable, None),
+            Ok((Solutions::Several { differ_at }, _)) => (Status::Ambiguous, Some(*differ_at)),
+            Ok((Solutions::One, _)) => {
+                match questions.minimal.then(|| solver.unneeded_clues(board).next()).flatten() {
+                    None => (Status::Valid, None),
+                    Some(Ok(clue)) => (Status::NotMinimal, Some(clue)),
+                    Some(Err(Undecided)) => (Status::Undecided, None),
+                }
+            }
+        };
+        batch.verdicts.statuses[index] = status;
+        analyses.cells[index] = cell.unwrap_or(analyses.cells[index]);
+        if let (Some(slot), Ok((_, solution))) = (analyses.sized_solutions.get_mut(index), answer) {
+            *slot = solution;
+        }
     }
 }
 

@@ -43,6 +43,7 @@ impl Stage for LookingUp {
             let line = job.first_line + u64::from(job.batch.rows.row(*row).line);
             match shard.look_up(
                 key,
+                &job.packed,
                 (self.finds_repeats || origin.is_against).then_some(origin.base + line),
             ) {
                 Ok(None) => {}

@@ -102,7 +102,7 @@ impl Mistakes {
             "{BAD}wrong{BAD:#} on {} of {}. The one with the fewest clues:\n\n{}\n{}\n\n",
             indicatif::HumanCount(self.wrong as u64),
             counted(self.asked as u64, "board"),
-            grid::render(&self.smallest, grid::in_conflict(&conflicts)),
+            grid::render(&self.smallest.into(), None),
             self.smallest,
         );
         let _ = match conflicts.first() {

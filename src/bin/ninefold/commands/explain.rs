@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use ninefold::{Board, Options, Place, Solutions, Status};
+use ninefold::{Alphabet, Grid, Options, Place, Solutions, Status};
 
 use super::visit_rows;
 use crate::args::ExplainArgs;
@@ -18,19 +19,20 @@ use crate::terminal::style::{FAINT, STRONG, counted, of_status, wrapped};
 struct Subject {
     /// The file and line, if it is from a dump.
     source: Option<String>,
-    board: Option<Board>,
+    board: Option<Grid>,
     /// The solution or prediction that the dump gives for it.
-    given_solution: Option<Board>,
+    given_solution: Option<Grid>,
     status: Status,
     detail: String,
 }
 
 pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
     let path = Path::new(&args.subject);
-    let subject = match (args.line, args.subject.to_string_lossy().parse::<Board>()) {
-        (Some(line), _) => find(path, line.get(), args.input.into_options()?)?,
+    let options = args.input.into_options()?;
+    let subject = match (args.line, options.alphabet.parse(&args.subject.to_string_lossy())) {
+        (Some(line), _) => find(path, line.get(), options)?,
         (None, Ok(board)) => {
-            let status = if board.is_valid() { Status::Valid } else { Status::Invalid };
+            let status = if board.conflicts().is_empty() { Status::Valid } else { Status::Invalid };
             Subject {
                 source: None,
                 board: Some(board),
@@ -46,7 +48,9 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
             )
             .into());
         }
-        (None, Err(_)) if !is_meant_as_a_board(&args.subject.to_string_lossy()) => {
+        (None, Err(_))
+            if !is_meant_as_a_board(&args.subject.to_string_lossy(), &options.alphabet) =>
+        {
             return Err(format!(
                 "{} is not a board, a file or an option; see `ninefold explain --help`",
                 shown(path)
@@ -66,8 +70,16 @@ pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
 }
 
 /// A damaged board has few kinds of letter, if any. File names and options are made of them.
-fn is_meant_as_a_board(text: &str) -> bool {
-    let letters: HashSet<char> = text.chars().filter(|letter| letter.is_alphabetic()).collect();
+fn is_meant_as_a_board(text: &str, alphabet: &Alphabet) -> bool {
+    // A board of another size may have the usual letters.
+    let digits: String = (1..=25)
+        .filter_map(|digit| alphabet.symbol(digit))
+        .chain((text.len() >= 144).then(|| "ABCDEFGHIJKLMNOP".into()))
+        .collect();
+    let is_foreign = |letter: &char| {
+        letter.is_alphabetic() && !digits.to_uppercase().contains(letter.to_ascii_uppercase())
+    };
+    let letters: HashSet<char> = text.chars().filter(is_foreign).collect();
     let is_long = text.chars().count() >= 60;
     text.starts_with('[')
         || if is_long { letters.len() <= 3 } else { letters.is_empty() && !text.contains('/') }
@@ -82,8 +94,8 @@ fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
             let source = Some(format!("{}, {}", finding.input(), finding.place()));
             found = Some(Subject {
                 source,
-                board: finding.board(),
-                given_solution: finding.given_solution(),
+                board: finding.grid(),
+                given_solution: finding.given_grid(),
                 status: finding.status(),
                 detail: finding.detail(),
             });
@@ -112,7 +124,7 @@ fn render(subject: &Subject) -> String {
     };
     let conflicts = board.conflicts();
     let clues = counted(board.clues() as u64, "clue");
-    text += &(grid::render(board, grid::in_conflict(&conflicts)) + "\n");
+    text += &(grid::render(board, None) + "\n");
     text += &verdict(&match status {
         Status::Valid => format!("{clues}, and every digit keeps the rule"),
         Status::Invalid => format!("{clues}, {}", counted(conflicts.len() as u64, "conflict")),
@@ -121,51 +133,54 @@ fn render(subject: &Subject) -> String {
     for conflict in &conflicts {
         let _ = writeln!(text, "  {conflict}");
     }
-    if let Some(given) = given_solution.filter(|_| *status == Status::BadSolution) {
-        let conflicts = given.conflicts();
-        let clues = board.digits();
-        let digits = given.digits();
-        let is_wrong = |cell: usize| {
-            grid::in_conflict(&conflicts)(cell)
-                || digits[cell] == 0
-                || ![0, digits[cell]].contains(&clues[cell])
-        };
+    if let Some(given) = given_solution.as_ref().filter(|_| *status == Status::BadSolution) {
         let _ =
-            writeln!(text, "\nThe solution that is given:\n\n{}", grid::render(&given, is_wrong));
+            writeln!(text, "\nThe solution that is given:\n\n{}", grid::render(given, Some(board)));
     }
     if conflicts.is_empty() { text + &analysis(board) } else { text }
 }
 
 /// What a valid board is.
-fn analysis(board: &Board) -> String {
+fn analysis(grid: &Grid) -> String {
     const LABEL_WIDTH: usize = 16;
-    let mut text = match board.solutions() {
-        Solutions::None => "The board has no solution.\n".into(),
-        Solutions::One => "The board has one solution.\n".into(),
+    let Ok((count, solution)) = grid.solve() else {
+        return "The solver reached the limit of its effort, so the solutions are not counted.\n"
+            .into();
+    };
+    let mut text = match count {
+        Solutions::None => "The board has no solution.\n\n".into(),
+        Solutions::One => "The board has one solution.\n\n".into(),
         Solutions::Several { differ_at, .. } => {
-            format!("The board has several solutions: two differ at {differ_at}.\n")
+            format!("The board has several solutions: two differ at {differ_at}.\n\n")
         }
     };
-    let unneeded = board.unneeded_clues().map(|cells| match &cells[..] {
-        [] => "none: the puzzle is minimal".into(),
-        _ => wrapped(
-            &cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
-            LABEL_WIDTH,
-        ),
-    });
-    // 81 characters have a line to themselves, so that they can be copied.
-    let facts = [
-        ("difficulty", board.difficulty().map(|grade| grade.to_string())),
-        ("unneeded clues", unneeded),
-        ("solution", board.solution().map(|solution| format!("\n{solution}"))),
-        ("canonical form", board.canonical().map(|form| format!("\n{form}"))),
-    ];
-    text.push('\n');
-    for (label, value) in facts {
+    let unneeded = match solution.as_ref().map(|_| grid.unneeded_clues()) {
+        None | Some(Ok(None)) => None,
+        Some(Ok(Some(cells))) if cells.is_empty() => Some("none: the puzzle is minimal".into()),
+        Some(Ok(Some(cells))) => {
+            Some(Vec::from_iter(cells.iter().map(ToString::to_string)).join(" "))
+        }
+        Some(Err(undecided)) => Some(format!("not known: {undecided}")),
+    };
+    let grade = grid.to_board().and_then(|board| board.difficulty()).map(|grade| grade.to_string());
+    for (label, value) in [("difficulty", grade), ("unneeded clues", unneeded)] {
         if let Some(value) = value {
-            let width = if value.starts_with('\n') { 0 } else { LABEL_WIDTH };
-            let _ = writeln!(text, "{FAINT}{label:width$}{FAINT:#}{value}");
+            let _ = writeln!(
+                text,
+                "{FAINT}{label:LABEL_WIDTH$}{FAINT:#}{}",
+                wrapped(&value, LABEL_WIDTH)
+            );
         }
     }
-    text
+    let canonical = grid.to_board().and_then(|board| board.canonical()).map(Grid::from);
+    for (label, shown) in [("solution", solution), ("canonical form", canonical)] {
+        let Some(shown) = shown else { continue };
+        let _ = writeln!(text, "{FAINT}{label}{FAINT:#}");
+        // A script gets a 9x9 board on a line of its own, which is one character too long for a terminal.
+        if shown.to_board().is_some() && !std::io::stdout().is_terminal() {
+            let _ = writeln!(text, "{shown}");
+        }
+        let _ = writeln!(text, "{}", grid::compact(&shown));
+    }
+    format!("{}\n", text.trim_end())
 }

@@ -1,36 +1,38 @@
-//! Draws a board.
+//! Draws a board in colour.
 
-use std::fmt::Write;
-
-use ninefold::{Board, Conflict};
+use ninefold::Grid;
 
 use super::style::{BAD, FAINT};
 
-/// Whether a cell is part of one of these conflicts.
-pub fn in_conflict(conflicts: &[Conflict]) -> impl Fn(usize) -> bool {
-    |cell| conflicts.iter().any(|it| it.earlier.index() == cell || it.later.index() == cell)
+/// [`Grid::draw`], with all but the digits faint. The cells at fault are red, as well as in brackets.
+pub fn render(grid: &Grid, puzzle: Option<&Grid>) -> String {
+    let mut text = String::new();
+    for line in grid.draw(puzzle).lines() {
+        let (label, cells) = line.split_at(line.find('|').unwrap_or(line.len()));
+        text += &format!("{FAINT}{label}{FAINT:#}");
+        for character in cells.chars() {
+            text += &match character {
+                '[' => format!("{BAD}["),
+                ']' => format!("]{BAD:#}"),
+                '|' => format!("{FAINT}|{FAINT:#}"),
+                _ => character.into(),
+            };
+        }
+        text.push('\n');
+    }
+    text
 }
 
-/// Marked cells stand in brackets, so that they show without colour too.
-pub fn render(board: &Board, is_marked: impl Fn(usize) -> bool) -> String {
-    let ruler = format!("{FAINT}   +---------+---------+---------+{FAINT:#}\n");
-    let mut text = format!("{FAINT}    c1 c2 c3  c4 c5 c6  c7 c8 c9{FAINT:#}\n");
-    for (cell, digit) in board.digits().into_iter().enumerate() {
-        if cell % 27 == 0 {
-            text += &ruler;
-        }
-        if cell % 9 == 0 {
-            let _ = write!(text, "{FAINT}r{} |{FAINT:#}", cell / 9 + 1);
-        }
-        let _ = match digit {
-            0 if is_marked(cell) => write!(text, "{BAD}[.]{BAD:#}"),
-            0 => write!(text, " {FAINT}.{FAINT:#} "),
-            _ if is_marked(cell) => write!(text, "{BAD}[{digit}]{BAD:#}"),
-            _ => write!(text, " {digit} "),
-        };
-        if cell % 3 == 2 {
-            let _ = write!(text, "{FAINT}|{FAINT:#}{}", if cell % 9 == 8 { "\n" } else { "" });
-        }
-    }
-    text + &ruler
+/// Just the cells, with a gap between boxes.
+pub fn compact(grid: &Grid) -> String {
+    let (size, cells) =
+        (grid.size(), grid.to_string().chars().map(String::from).collect::<Vec<_>>());
+    let row = |row: &[String]| {
+        format!(
+            "  {}\n",
+            Vec::from_iter(row.chunks(size.box_columns()).map(|it| it.join(" "))).join("  ")
+        )
+    };
+    let band = |band: &[String]| band.chunks(size.side()).map(row).collect::<String>();
+    Vec::from_iter(cells.chunks(size.side() * size.box_rows()).map(band)).join("\n")
 }

@@ -14,7 +14,7 @@ pub const STRONG: Style = Style::new().bold();
 pub fn of_status(status: Status) -> Style {
     match status {
         Status::Valid => GOOD,
-        Status::Ambiguous | Status::NotMinimal | Status::Duplicate => CAUTION,
+        Status::Ambiguous | Status::Undecided | Status::NotMinimal | Status::Duplicate => CAUTION,
         _ => BAD,
     }
 }
