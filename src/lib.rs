@@ -5,8 +5,10 @@
 //! |---|---|
 //! | parse a board, and ask for its validity, conflicts or solutions | [`Board`] |
 //! | ask for its canonical form, grade or unneeded clues | [`Board`] |
-//! | do any of that for many boards in memory | [`Kernel`] |
-//! | check files and streams, as the `ninefold` command does | [`Check`] |
+//! | do that at another [`Size`], or with other symbols | [`Alphabet`] and [`Grid`] |
+//! | do it for a slice of boards on one thread | [`Kernel`] |
+//! | validate or score arrays and texts in memory, on all cores | [`Boards`] |
+//! | check files, streams and boards in memory, as the `ninefold` command does | [`Check`] |
 //!
 //! ```
 //! let board: ninefold::Board =
@@ -42,13 +44,16 @@ mod testing;
 mod warning;
 
 pub use check::builder::Check;
+pub use check::direct::Score;
 pub use check::options::Options;
 pub use check::sinks::Progress;
 pub use error::{Error, ErrorKind};
 pub use notation::alphabet::{Alphabet, AlphabetError};
 pub use notation::damage::ParseError;
 pub use place::Place;
+pub use read::memory::Boards;
 pub use read::source::input::Input;
+pub use report::columns::Results;
 pub use report::finding::Finding;
 pub use report::input_summary::InputSummary;
 pub use report::summary::{Incomplete, Summary};

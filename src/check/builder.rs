@@ -8,6 +8,7 @@ use super::options::Options;
 use super::run::run;
 use super::sinks::{Progress, Sinks};
 use crate::read::source::input::Input;
+use crate::report::columns::Results;
 use crate::report::finding::Finding;
 use crate::report::input_summary::InputSummary;
 use crate::report::summary::{Incomplete, Summary};
@@ -84,6 +85,12 @@ impl<'a> Check<'a> {
         self
     }
 
+    /// Adds the results to these columns. See [`Input::boards`] for an example.
+    pub fn columns(mut self, results: &'a mut Results) -> Self {
+        self.sinks.columns = Some(results);
+        self
+    }
+
     /// Writes the dump here without its problem rows. There must be just one input, and it must be
     /// text: a table, grids, JSON or XML.
     pub fn keep(mut self, writer: impl Write + Send + 'a) -> Self {
@@ -149,7 +156,8 @@ impl<'a> Check<'a> {
             (
                 "solution",
                 summary.inputs.iter().any(InputSummary::has_solutions)
-                    || summary.solution_file.is_some(),
+                    || summary.solution_file.is_some()
+                    || summary.solutions_checked() > 0,
             ),
             ("unique-solution", self.options.requires_one_solution()),
             ("minimal", self.options.minimal),

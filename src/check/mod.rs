@@ -2,6 +2,7 @@
 //! them, taking the inputs' blocks from the [`queue`].
 
 pub mod builder;
+pub mod direct;
 mod index;
 mod job;
 pub mod options;

@@ -1,6 +1,8 @@
 //! What to check, and what to report.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
@@ -69,6 +71,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// The default is [`Kernel::best`].
     pub kernel: Option<Kernel>,
+    /// Once this is set, from any thread, the work ends soon with [`ErrorKind::Cancelled`].
+    pub cancel: Option<Arc<AtomicBool>>,
     /// Lets tests put a block's edge anywhere.
     pub(crate) block_size: Option<usize>,
 }
@@ -107,6 +111,10 @@ impl Options {
             Some((_, what)) => Err(ErrorKind::NeedsNineByNine { what }),
             None => Ok(stated),
         }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     pub(crate) fn requires_one_solution(&self) -> bool {

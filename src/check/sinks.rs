@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use crate::report::columns::Results;
 use crate::report::finding::Finding;
 
 type Writer<'a> = Box<dyn Write + Send + 'a>;
@@ -13,6 +14,7 @@ pub struct Sinks<'a> {
     pub results: Option<Writer<'a>>,
     pub kept: Option<Writer<'a>>,
     pub exported: Option<Writer<'a>>,
+    pub columns: Option<&'a mut Results>,
     pub on_finding: Option<OnFinding<'a>>,
     pub on_progress: Option<Box<dyn FnMut(Progress) + Send + 'a>>,
 }

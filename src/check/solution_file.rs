@@ -7,15 +7,15 @@ use crate::read::batch::boards::{BoardStore, Slot};
 use crate::read::batch::oddities::Oddities;
 use crate::read::dump::{Dump, ReadSettings};
 use crate::read::open::{self, Contents};
-use crate::read::source::content::Content;
+
 use crate::read::source::file::Meter;
-use crate::read::source::input::{Input, Source};
+use crate::read::source::input::{Data, Input, Source};
 use crate::warning::Warning;
 
 pub struct SolutionFile<'a> {
     pub name: String,
     /// Its layout is only found once its puzzles' alphabet is known. Until then, this is set.
-    unread: Option<(Content<'a>, ReadSettings)>,
+    unread: Option<(Data<'a>, ReadSettings)>,
     dump: Option<Dump<'a>>,
     batch: Batch,
     next_block: u64,

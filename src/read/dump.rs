@@ -116,6 +116,8 @@ pub struct Description {
     pub alphabet: Alphabet,
     pub numbering: Numbering,
     pub keeping: Keeping,
+    /// The caller has handed over each board as one, so their number and their kind are no surprise.
+    pub is_in_memory: bool,
     pub warnings: Vec<WarningKind>,
 }
 
@@ -129,6 +131,7 @@ impl Description {
             alphabet: alphabet.clone(),
             numbering: Numbering::Lines,
             keeping: Keeping::Lines,
+            is_in_memory: false,
             warnings: Vec::new(),
         }
     }

@@ -12,6 +12,7 @@ pub mod json;
 pub mod keep;
 pub mod layout;
 pub mod limits;
+pub mod memory;
 mod npy;
 pub mod open;
 #[cfg(feature = "parquet")]

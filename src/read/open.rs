@@ -8,11 +8,11 @@ use super::limits::{MAX_ROW, SAMPLE_SIZE};
 use super::source::block::Block;
 use super::source::content::Content;
 use super::source::file::Meter;
-use super::source::input::Source;
+use super::source::input::{Data, Source};
 use super::source::{compression, members, refusal, zip};
 use super::text::lines::{BOM, after_last_end, lines};
 use super::text::{self, Layout};
-use super::{grids, npy, prose, table, xml};
+use super::{grids, memory, npy, prose, table, xml};
 use crate::error::{Error, ErrorKind};
 use crate::notation::{finder, parse};
 use crate::place::Place;
@@ -21,7 +21,7 @@ use crate::stated::{Format, Stated};
 /// What a source turns out to be.
 pub enum Contents<'a> {
     /// Unpacked and decoded, with its sample in the batch.
-    Data(Content<'a>),
+    Data(Data<'a>),
     /// A zip's members. A file that only describes another has none.
     Members(Vec<Source<'a>>),
     /// Source code, a document or the like, in a folder or a zip.
@@ -37,7 +37,10 @@ pub fn open<'a>(
 ) -> Result<Contents<'a>, Error> {
     let (name, inner_path) = (source.name.clone(), source.inner_path.clone());
     let (block, stated) = (&mut batch.block, &settings.stated);
-    let content = source.open(meter)?;
+    let content = match source.open(meter)? {
+        Data::Bytes(content) => content,
+        boards => return Ok(Contents::Data(boards)),
+    };
     content.peek(SAMPLE_SIZE, block);
     if let Some(path) = &inner_path {
         if members::only_describes_others(path) || refusal::is_mac_sidecar(block.text()) {
@@ -63,7 +66,7 @@ pub fn open<'a>(
         });
         return Ok(Contents::Members(meant.map(|member| Source::in_zip(&name, member)).collect()));
     }
-    Ok(Contents::Data(compression::unpack(content, block).map_err(ErrorKind::Read)?))
+    Ok(Contents::Data(Data::Bytes(compression::unpack(content, block).map_err(ErrorKind::Read)?)))
 }
 
 fn is_mostly_boards(sample: &[u8], stated: &Stated) -> bool {
@@ -77,10 +80,14 @@ fn is_mostly_boards(sample: &[u8], stated: &Stated) -> bool {
 
 /// `batch` holds the sample that [`open`] left there.
 pub fn dump<'a>(
-    content: Content<'a>,
+    data: Data<'a>,
     settings: &ReadSettings,
     batch: &mut Batch,
 ) -> Result<Dump<'a>, Error> {
+    let content = match data {
+        Data::Bytes(content) => content,
+        Data::Boards(boards) => return Ok(memory::dump(boards, settings)?),
+    };
     let (block, stated) = (&mut batch.block, &settings.stated);
     let is_npy = npy::is_npy(block.text());
     let is_parquet = refusal::is_parquet(block.text());

@@ -14,6 +14,7 @@ use crate::report::solution_fault::SolutionFault;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::Conflict;
+use crate::rule::difficulty::Difficulty;
 use crate::rule::grid::Grid;
 use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
@@ -76,11 +77,7 @@ impl Finding<'_> {
 
     /// What is wrong and where, for people. It is empty for a valid row.
     pub fn detail(&self) -> String {
-        let mut detail = Vec::new();
-        if let Some(problem) = self.problem() {
-            problem.describe(&mut detail);
-        }
-        String::from_utf8_lossy(&detail).into_owned()
+        self.problem().map(|problem| problem.detail()).unwrap_or_default()
     }
 
     /// The board, unless the row is malformed or the size is not 9x9.
@@ -101,6 +98,47 @@ impl Finding<'_> {
     /// The [given solution](Self::given_solution) at any size.
     pub fn given_grid(&self) -> Option<Grid> {
         self.checked.batch.solution(self.index).ok().map(|cells| self.grid_of(cells))
+    }
+
+    /// How many cells are filled, unless the row is malformed.
+    pub fn clues(&self) -> Option<usize> {
+        (self.status() != Status::Malformed)
+            .then(|| self.checked.batch.verdicts.clues[self.index].into())
+    }
+
+    /// The first conflict of an invalid board.
+    pub fn conflict(&self) -> Option<Conflict> {
+        (self.status() == Status::Invalid).then(|| self.checked.analyses.conflicts[self.index])
+    }
+
+    /// The name of the input and the place of the board that a duplicate repeats.
+    pub fn original(&self) -> Option<(String, Place)> {
+        match self.problem()? {
+            Problem::Duplicate { origin, place, .. } => Some((origin.name.clone(), place)),
+            _ => None,
+        }
+    }
+
+    /// The board's only solution, if [`Options::with_solution`](crate::Options) is set.
+    pub fn solution(&self) -> Option<Grid> {
+        self.checked.analyses.solution(self.index).map(|cells| self.grid_of(cells))
+    }
+
+    /// The canonical form of a board that keeps the rule, if `with_canonical` is set.
+    pub fn canonical(&self) -> Option<Board> {
+        self.checked.analyses.canonical_forms.get(self.index)?.as_ref().map(Board::from_cells)
+    }
+
+    /// The grade of a board with one solution, if `with_difficulty` is set.
+    pub fn difficulty(&self) -> Option<Difficulty> {
+        *self.checked.analyses.grades.get(self.index)?
+    }
+
+    /// The row's value in the nth of `with_columns`, from 0, as it stands in the input.
+    pub fn carried(&self, nth: usize) -> Option<&[u8]> {
+        let rows = &self.checked.batch.rows;
+        let columns = rows.carried.count() / rows.count();
+        (nth < columns).then(|| rows.carried.all().field(self.index * columns + nth))
     }
 
     fn grid_of(&self, cells: &[u8]) -> Grid {
@@ -179,6 +217,12 @@ impl Problem {
             Problem::Duplicate { origin, .. } if origin.is_against => Some(Reason::Against),
             Problem::Duplicate { .. } => Some(Reason::Repeat),
         }
+    }
+
+    pub fn detail(&self) -> String {
+        let mut detail = Vec::new();
+        self.describe(&mut detail);
+        String::from_utf8_lossy(&detail).into_owned()
     }
 
     pub fn describe(&self, text: &mut Vec<u8>) {

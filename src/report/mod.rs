@@ -2,6 +2,7 @@
 //! summary.
 
 pub mod checked;
+pub mod columns;
 mod fast_rows;
 pub mod finding;
 pub mod input_summary;

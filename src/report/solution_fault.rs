@@ -3,6 +3,8 @@
 use std::fmt;
 
 use crate::notation::damage::{Damage, Hint, ParseError};
+use crate::read::batch::verdicts::fills_in;
+use crate::rule::bits::count;
 use crate::rule::cell::{Cell, digit_of, is_clue};
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::reason::Reason;
@@ -50,6 +52,23 @@ impl SolutionFault {
             clue: digit_of(puzzle[at]),
             found: digit_of(solution[at]),
         })
+    }
+
+    /// The [reason](Self::reason) for a solution that is known to be wrong, without finding the place.
+    #[inline(always)]
+    pub fn reason_why_wrong(
+        size: Size,
+        puzzle: &[u8],
+        solution: Result<&[u8], ParseError>,
+    ) -> Reason {
+        match solution {
+            Err(ParseError(Damage::Missing)) => Reason::Missing,
+            Err(_) => Reason::Malformed,
+            Ok(cells) if fills_in(puzzle, cells) => Reason::Repeat,
+            Ok(cells) if count(cells, is_clue) < cells.len() => Reason::Incomplete,
+            Ok(cells) if conflict::keeps_the_rule(size, cells) => Reason::ChangedClue,
+            Ok(_) => Reason::Repeat,
+        }
     }
 
     pub fn reason(&self) -> Reason {

@@ -29,7 +29,8 @@ struct Questions {
     canonical: bool,
 }
 
-pub struct Analysing {
+pub struct Analysing<'s> {
+    options: &'s Options,
     kernel: Kernel,
     /// For the inputs, and for the `against` dumps.
     questions: [Questions; 2],
@@ -40,12 +41,15 @@ pub struct Analysing {
     sized_solver: Option<SizedSolver>,
 }
 
-impl Analysing {
-    pub fn new(options: &Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Analysing {
-        let (has_results, size) = (sinks.results.is_some(), options.alphabet.size());
+impl<'s> Analysing<'s> {
+    pub fn new(options: &'s Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Self {
+        let (has_results, size) = (
+            sinks.results.is_some() || sinks.columns.is_some() || sinks.on_finding.is_some(),
+            options.alphabet.size(),
+        );
         let by_solution = options.matching == Matching::Solution;
         let for_inputs = Questions {
-            first_repeat: has_results || sinks.on_finding.is_some(),
+            first_repeat: has_results,
             unique_solution: options.requires_one_solution(),
             minimal: options.minimal,
             solution: options.with_solution && has_results,
@@ -54,6 +58,7 @@ impl Analysing {
         };
         let for_against = Questions { unique_solution: by_solution, ..Questions::default() };
         Analysing {
+            options,
             kernel,
             questions: [for_inputs, for_against],
             matching: options.matching,
@@ -182,7 +187,7 @@ impl Analysing {
     }
 }
 
-impl Stage for Analysing {
+impl Stage for Analysing<'_> {
     fn order(&self) -> Order {
         Order::Any
     }
@@ -206,7 +211,7 @@ impl Stage for Analysing {
         }
         if questions.unique_solution || questions.solution || questions.difficulty {
             match &self.sized_solver {
-                Some(solver) => solve_sized(solver, questions, job),
+                Some(solver) => solve_sized(solver, questions, self.options, job),
                 None => self.solve(questions, job),
             }
         }
@@ -217,10 +222,15 @@ impl Stage for Analysing {
     }
 }
 
-fn solve_sized(solver: &SizedSolver, questions: Questions, Job { batch, analyses, .. }: &mut Job) {
+fn solve_sized(
+    solver: &SizedSolver,
+    questions: Questions,
+    options: &Options,
+    Job { batch, analyses, .. }: &mut Job,
+) {
     analyses.cells.resize(batch.rows.count(), Cell::of_81(0));
     analyses.sized_solutions.resize(if questions.solution { batch.rows.count() } else { 0 }, None);
-    for index in 0..batch.rows.count() {
+    for index in (0..batch.rows.count()).take_while(|_| !options.is_cancelled()) {
         let status = batch.verdicts.statuses[index];
         let is_solved =
             status == Status::Valid || (questions.solution && status == Status::BadSolution);
@@ -232,7 +242,11 @@ fn solve_sized(solver: &SizedSolver, questions: Questions, Job { batch, analyses
             Ok((Solutions::None, _)) => (Status::Unsolvable, None),
             Ok((Solutions::Several { differ_at }, _)) => (Status::Ambiguous, Some(*differ_at)),
             Ok((Solutions::One, _)) => {
-                match questions.minimal.then(|| solver.unneeded_clues(board).next()).flatten() {
+                match questions
+                    .minimal
+                    .then(|| solver.unneeded_clues(board, || options.is_cancelled()).next())
+                    .flatten()
+                {
                     None => (Status::Valid, None),
                     Some(Ok(clue)) => (Status::NotMinimal, Some(clue)),
                     Some(Err(Undecided)) => (Status::Undecided, None),

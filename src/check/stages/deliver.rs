@@ -14,6 +14,7 @@ use crate::read::keep::{Keeper, Keeping};
 use crate::read::source::file::Meter;
 use crate::read::source::refusal;
 use crate::report::checked::{Checked, Selection};
+use crate::report::columns::Extras;
 use crate::report::finding::Finding;
 use crate::report::input_summary::InputSummary;
 
@@ -90,6 +91,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
     }
 
     fn deliver(&self, state: &mut Delivery, job: &mut Job) -> Result<Flow, Error> {
+        if self.options.is_cancelled() {
+            return Err(ErrorKind::Cancelled.into());
+        }
         let opened = job.opened().clone();
         if state.group.as_ref().is_none_or(|(group, _)| !Arc::ptr_eq(group, &opened.group)) {
             if state.end_group() == Flow::Stop {
@@ -175,6 +179,14 @@ impl<'s, 'a> Delivering<'s, 'a> {
             &[]
         };
         state.sinks.write(&job.results, kept, &job.exported).map_err(ErrorKind::Write)?;
+        if let Some(columns) = &mut state.sinks.columns {
+            columns.add(
+                checked,
+                job.is_first,
+                self.options.selection(),
+                Extras { boards: self.options.with_board, solutions: self.options.with_solution },
+            );
+        }
         let Some(on_finding) = &mut state.sinks.on_finding else {
             return Ok(Flow::Continue);
         };
@@ -231,7 +243,9 @@ impl Delivery<'_, '_> {
             self.summary.against.push(summary);
         } else {
             match unmatched_solutions(&tally.totals, self.summary.size) {
-                _ if summary.has_solutions() || self.summary.solution_file.is_some() => {}
+                _ if description.is_in_memory
+                    || summary.has_solutions()
+                    || self.summary.solution_file.is_some() => {}
                 Some(warning) => warnings.push(warning),
                 None => self.without_solutions.add(&tally.totals),
             }
@@ -246,8 +260,9 @@ impl Delivery<'_, '_> {
         let group = self.group_tally();
         let boards = tally.totals.boards();
         group.other_side = group.other_side.or(tally.only_other_size());
-        group.has_the_right_size |= boards > 0 && tally.only_other_size().is_none();
-        (boards == 0).then(|| ErrorKind::no_boards().into())
+        group.has_the_right_size |=
+            description.is_in_memory || (boards > 0 && tally.only_other_size().is_none());
+        (boards == 0 && !description.is_in_memory).then(|| ErrorKind::no_boards().into())
     }
 
     fn note_trouble(&mut self, opened: &Opened, error: Error) -> Flow {

@@ -96,12 +96,20 @@ impl BoardStore {
     #[inline]
     pub fn store(&mut self, board: Result<impl AsRef<[u8]>, ParseError>) -> Slot {
         match board {
+            Ok(cells) if cells.as_ref().len() == 81 => self.store_nine(cells.as_ref()),
             Ok(cells) => {
                 self.room(1).copy_from_slice(cells.as_ref());
                 self.add(1)
             }
             Err(error) => self.store_damaged(error, Slot::ABSENT),
         }
+    }
+
+    /// Stores the cells of a 9x9 board, by a copy of a fixed size.
+    #[inline(always)]
+    pub fn store_nine(&mut self, cells: &[u8]) -> Slot {
+        self.room(1)[..81].copy_from_slice(&cells[..81]);
+        self.add(1)
     }
 
     /// `remains` has the cells that could be read, if the board has the right number of them.

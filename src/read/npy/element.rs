@@ -50,6 +50,10 @@ impl ElementType {
         Some(ElementType { kind, width, is_big_endian })
     }
 
+    pub fn is_number(self) -> bool {
+        !matches!(self.kind, Kind::Text(_))
+    }
+
     /// Whether each element is a text of several characters.
     pub fn is_long_text(self) -> bool {
         matches!(self.kind, Kind::Text(character) if self.width > character)

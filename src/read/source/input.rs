@@ -11,8 +11,9 @@ use super::members::Globs;
 use super::zip;
 use crate::error::ErrorKind;
 use crate::escape::printable;
+use crate::read::memory::{Boards, InMemory};
 
-/// A dump to check: a file, a folder, standard input or any reader. Nothing is opened until the
+/// A dump to check: a file, a folder, standard input, any reader, or boards in memory. Nothing is opened until the
 /// check runs, and a stream is not read until its turn comes.
 pub struct Input<'a> {
     name: String,
@@ -29,6 +30,12 @@ pub struct Source<'a> {
     location: Location<'a>,
 }
 
+/// What a source holds.
+pub enum Data<'a> {
+    Bytes(Content<'a>),
+    Boards(InMemory<'a>),
+}
+
 enum Location<'a> {
     /// Whatever is at this path.
     Path(PathBuf),
@@ -36,6 +43,7 @@ enum Location<'a> {
     Stdin,
     Reader(Reader<'a>),
     InZip(Box<zip::Member>),
+    Memory(Box<InMemory<'a>>),
     Unreachable(Box<ErrorKind>),
 }
 
@@ -58,6 +66,26 @@ impl<'a> Input<'a> {
     /// A stream, plain or compressed, under a name for results and messages. It needs no buffer.
     pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Input<'a> {
         let location = Location::Reader(Box::new(reader));
+        Input { name: printable(name.as_bytes()), location, listing: None }
+    }
+
+    /// Boards in memory, and perhaps a solution for each, under a name for results and messages. Their
+    /// places are their numbers, from 1.
+    ///
+    /// ```
+    /// use ninefold::{Boards, Check, Input, Options, Results, Status};
+    ///
+    /// let texts = [".".repeat(81), "5".repeat(81), "0".repeat(81)];
+    /// let mut options = Options::default();
+    /// options.duplicates = true;
+    /// let mut results = Results::default();
+    /// Check::new(options).columns(&mut results).run([Input::boards("texts", Boards::texts(&texts), None)])?;
+    /// assert_eq!(results.statuses, [Status::Valid, Status::Invalid, Status::Duplicate]);
+    /// assert_eq!(results.originals, [(2, 1)]);
+    /// # Ok::<(), ninefold::Incomplete>(())
+    /// ```
+    pub fn boards(name: &str, boards: Boards<'a>, solutions: Option<Boards<'a>>) -> Input<'a> {
+        let location = Location::Memory(Box::new(InMemory { boards, solutions }));
         Input { name: printable(name.as_bytes()), location, listing: None }
     }
 
@@ -179,8 +207,9 @@ impl<'a> Source<'a> {
         !matches!(self.location, Location::Path(_) | Location::Stdin | Location::Reader(_))
     }
 
-    pub fn open(self, meter: &Meter) -> Result<Content<'a>, ErrorKind> {
-        match self.location {
+    pub fn open(self, meter: &Meter) -> Result<Data<'a>, ErrorKind> {
+        let content = match self.location {
+            Location::Memory(boards) => return Ok(Data::Boards(*boards)),
             Location::Unreachable(trouble) => Err(*trouble),
             Location::InZip(member) => member.open().map(Content::stream),
             Location::Reader(reader) => Ok(Content::stream(Metered(reader, meter.clone()))),
@@ -206,10 +235,10 @@ impl<'a> Source<'a> {
                             .strip_prefix(&self.name)
                             .is_some_and(|rest| ["", ".npy"].contains(&rest))
                     });
-                    meant
+                    return meant
                         .min_by_key(|member| member.name.len())
                         .ok_or(ErrorKind::Open(error))?
-                        .open(meter)
+                        .open(meter);
                 }
             },
             Location::Stdin => {
@@ -220,7 +249,8 @@ impl<'a> Source<'a> {
                     None => Content::stream(Metered(io::stdin(), meter.clone())),
                 })
             }
-        }
+        };
+        content.map(Data::Bytes)
     }
 }
 

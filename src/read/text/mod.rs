@@ -20,7 +20,7 @@ use crate::rule::kernel::Kernel;
 use crate::sync::lock;
 
 /// Stays in a core's L2 cache from the read to the verdict.
-const BLOCK_SIZE: usize = 256 << 10;
+pub const BLOCK_SIZE: usize = 256 << 10;
 
 pub trait Parser: Send + Sync {
     /// Where a record is likely to start, in bytes from anywhere in the input. Never inside a CRLF.

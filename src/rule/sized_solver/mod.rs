@@ -72,16 +72,23 @@ impl SizedSolver {
 
     /// The unneeded clues of a puzzle with one solution, in reading order. A clue is unneeded if its cell
     /// can take no other digit.
-    pub fn unneeded_clues(&self, puzzle: &[u8]) -> impl Iterator<Item = Result<Cell, Undecided>> {
-        (0..puzzle.len()).filter(|&index| is_clue(puzzle[index])).filter_map(|index| {
-            let mut without = puzzle.to_vec();
-            without[index] = b'.';
-            let clue = Candidate { cell: index as u16, digit: digit_of(puzzle[index]) - 1 };
-            let others = self.find(&without, Some(clue), 1);
-            others
-                .map(|others| others.is_empty().then(|| self.geometry.size.cell(index)))
-                .transpose()
-        })
+    pub fn unneeded_clues(
+        &self,
+        puzzle: &[u8],
+        is_cancelled: impl Fn() -> bool,
+    ) -> impl Iterator<Item = Result<Cell, Undecided>> {
+        (0..puzzle.len())
+            .take_while(move |_| !is_cancelled())
+            .filter(|&index| is_clue(puzzle[index]))
+            .filter_map(|index| {
+                let mut without = puzzle.to_vec();
+                without[index] = b'.';
+                let clue = Candidate { cell: index as u16, digit: digit_of(puzzle[index]) - 1 };
+                let others = self.find(&without, Some(clue), 1);
+                others
+                    .map(|others| others.is_empty().then(|| self.geometry.size.cell(index)))
+                    .transpose()
+            })
     }
 
     /// Up to `wanted` solutions that lack the `forbidden` candidate.
@@ -153,7 +160,7 @@ impl Grid {
             Some(board) => Ok(board.unneeded_clues()),
             None if self.solve()?.0 != Solutions::One => Ok(None),
             None => SizedSolver::new(self.size(), Kernel::best())
-                .unneeded_clues(self.cells())
+                .unneeded_clues(self.cells(), || false)
                 .collect::<Result<_, _>>()
                 .map(Some),
         }

@@ -71,7 +71,10 @@ fn search_and_sat_and_the_hand_over_agree_with_brute_force() {
                             .zip(&solution)
                             .all(|(&clue, &cell)| is_clue(cell) && [b'.', cell].contains(&clue))
                     );
-                    assert_eq!(solver.unneeded_clues(&board).collect::<Vec<_>>(), unneeded);
+                    assert_eq!(
+                        solver.unneeded_clues(&board, || false).collect::<Vec<_>>(),
+                        unneeded
+                    );
                 }
             }
         }

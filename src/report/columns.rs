@@ -1,0 +1,111 @@
+//! The results of a check as columns in memory.
+
+use super::checked::{Checked, Selection};
+use super::finding::{Finding, Problem};
+use crate::rule::cell::digit_of;
+use crate::rule::difficulty::Difficulty;
+use crate::rule::reason::Reason;
+use crate::rule::status::Status;
+
+/// The results of a [`Check`](crate::Check), with an entry in each column for each row that is reported.
+///
+/// A column of boards has a byte for each cell, with 0 for a blank. A board that is lacking is all zeros.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Results {
+    /// Each input's name, with the index of its first row.
+    pub inputs: Vec<(String, usize)>,
+    /// See [`Finding::line`].
+    pub lines: Vec<u64>,
+    /// The verdicts.
+    pub statuses: Vec<Status>,
+    /// Why, where the status has a reason.
+    pub reasons: Vec<Option<Reason>>,
+    /// Zero for a malformed row.
+    pub clues: Vec<u16>,
+    /// For the rows that are not valid alone: the row's index, and what is wrong in words.
+    pub details: Vec<(usize, String)>,
+    /// For the duplicates alone: the row's index, and the line of its [original](Finding::original).
+    pub originals: Vec<(usize, u64)>,
+    /// Filled if [`Options::with_board`](crate::Options) is set.
+    pub boards: Vec<u8>,
+    /// The same, if some input comes with solutions.
+    pub given_solutions: Vec<u8>,
+    /// Filled if `with_solution` is set.
+    pub solutions: Vec<u8>,
+    /// Filled if `with_canonical` is set.
+    pub canonical_forms: Vec<u8>,
+    /// Filled if `with_difficulty` is set.
+    pub difficulties: Vec<Option<Difficulty>>,
+}
+
+/// The columns that are filled on request.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub boards: bool,
+    pub solutions: bool,
+}
+
+impl Results {
+    /// `is_first` says that the batch begins its input.
+    pub(crate) fn add(
+        &mut self,
+        checked: &Checked,
+        is_first: bool,
+        selection: Selection,
+        extras: Extras,
+    ) {
+        let Checked { batch, analyses, .. } = checked;
+        let cells = batch.rows.boards.size.cells();
+        if is_first {
+            self.inputs.push((checked.origin.name.clone(), self.lines.len()));
+        }
+        let has_given_solutions =
+            extras.boards && (batch.rows.has_solutions || !self.given_solutions.is_empty());
+        if has_given_solutions {
+            self.given_solutions.resize(self.boards.len(), 0);
+        }
+        for index in checked.rows(selection) {
+            let (finding, row) = (Finding { checked, index }, self.lines.len());
+            let problem = finding.problem();
+            self.lines.push(finding.line());
+            self.statuses.push(finding.status());
+            self.reasons.push(problem.as_ref().and_then(Problem::reason));
+            self.clues.push(batch.verdicts.clues[index]);
+            if let Some(problem) = problem {
+                self.details.push((row, problem.detail()));
+                if let Problem::Duplicate { place, .. } = problem {
+                    self.originals.push((row, place.number()));
+                }
+            }
+            if extras.boards {
+                push_digits(&mut self.boards, batch.board(index).ok(), cells);
+            }
+            if has_given_solutions {
+                push_digits(&mut self.given_solutions, batch.solution(index).ok(), cells);
+            }
+            if extras.solutions {
+                push_digits(&mut self.solutions, analyses.solution(index), cells);
+            }
+            if let Some(form) = analyses.canonical_forms.get(index) {
+                push_digits(
+                    &mut self.canonical_forms,
+                    form.as_ref().map(|cells| &cells[..]),
+                    cells,
+                );
+            }
+            self.difficulties.extend(analyses.grades.get(index));
+        }
+    }
+}
+
+#[inline]
+fn push_digits(digits: &mut Vec<u8>, board: Option<&[u8]>, cells: usize) {
+    match board {
+        // Without a branch, so that it vectorises: `.` and the other marks have a low nibble above 9.
+        Some(board) if board.len() == 81 => digits
+            .extend(board.iter().map(|cell| cell & 15 & u8::from(cell & 15 < 10).wrapping_neg())),
+        Some(board) => digits.extend(board.iter().map(|&cell| digit_of(cell))),
+        None => digits.resize(digits.len() + cells, 0),
+    }
+}
