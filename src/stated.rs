@@ -89,6 +89,32 @@ pub enum Format {
 }
 
 impl Format {
+    /// Every format.
+    pub const ALL: &'static [Format] = &[
+        Format::Table,
+        Format::Grids,
+        Format::Json,
+        Format::JsonLines,
+        Format::Xml,
+        Format::Parquet,
+        Format::Npy,
+        Format::Prose,
+    ];
+
+    /// The word for it after `--format`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Table => "table",
+            Format::Grids => "grids",
+            Format::Json => "json",
+            Format::JsonLines => "jsonl",
+            Format::Xml => "xml",
+            Format::Parquet => "parquet",
+            Format::Npy => "npy",
+            Format::Prose => "prose",
+        }
+    }
+
     /// What it is called in a sentence.
     pub(crate) fn description(self) -> &'static str {
         match self {

@@ -1,6 +1,7 @@
 //! Validates and scores boards in memory. They go through the same batches and kernels as a file's, but
 //! their results have fixed places, so no stage has to wait for its turn.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -14,6 +15,7 @@ use crate::rule::conflict;
 use crate::rule::kernel::Kernel;
 use crate::rule::reason::Reason;
 use crate::rule::status::Status;
+use crate::stated::Extract;
 use crate::sync::lock;
 
 /// Cells to a batch: few enough for puzzles, predictions and labels to stay in the cache together.
@@ -135,6 +137,30 @@ impl Boards<'_> {
             );
         })?;
         Ok(scores)
+    }
+}
+
+impl Extract {
+    /// [Finds](Self::find) a board in each of the texts that `text_at` gives for the indices below `count`. The
+    /// options count as for [`Boards::validate`].
+    ///
+    /// # Errors
+    ///
+    /// If the threads cannot start, or the work is cancelled.
+    pub fn find_each<'a>(
+        &self,
+        count: usize,
+        text_at: impl Fn(usize) -> Option<Cow<'a, [u8]>> + Sync,
+        options: &Options,
+    ) -> Result<Vec<Option<String>>, Error> {
+        let mut found = vec![None; count];
+        in_batches(&mut found, options, |indices, _, found| {
+            for (index, board) in indices.zip(found) {
+                *board = text_at(index)
+                    .and_then(|text| self.find(&String::from_utf8_lossy(&text), &options.alphabet));
+            }
+        })?;
+        Ok(found)
     }
 }
 

@@ -6,8 +6,9 @@ use super::alphabet::Alphabet;
 use super::damage::{Damage, ParseError};
 use super::parse;
 use crate::rule::board::Board;
-use crate::rule::cell::Cell;
+use crate::rule::cell::{Cell, character_of};
 use crate::rule::grid::Grid;
+use crate::rule::size::Size;
 
 impl Board {
     /// The board with these cells in reading order, with 0 for a blank.
@@ -27,6 +28,28 @@ impl Board {
         match digits.iter().position(|&digit| digit > 9) {
             Some(at) => Err(Damage::WideCell(Cell::of_81(at as u8)).into()),
             None => Ok(Board::from_cells(&digits.map(|digit| b'0' + digit))),
+        }
+    }
+}
+
+impl Grid {
+    /// The board with these cells in reading order, with 0 for a blank.
+    ///
+    /// # Errors
+    ///
+    /// If there are too many or too few, or one is above the size's side.
+    pub fn from_digits(size: Size, digits: &[u8]) -> Result<Grid, ParseError> {
+        if digits.len() != size.cells() {
+            return Err(
+                Damage::Length { cells: digits.len(), side: size.side(), hint: None }.into()
+            );
+        }
+        match digits.iter().position(|&digit| usize::from(digit) > size.side()) {
+            Some(index) => Err(Damage::WideCell(size.cell(index)).into()),
+            None => Ok(Grid::from_cells(
+                size,
+                &Vec::from_iter(digits.iter().map(|&digit| character_of(digit))),
+            )),
         }
     }
 }

@@ -33,6 +33,22 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Every reason.
+    pub const ALL: &'static [Reason] = &[
+        Reason::Missing,
+        Reason::Spreadsheet,
+        Reason::Length,
+        Reason::Character,
+        Reason::Row,
+        Reason::Column,
+        Reason::Box,
+        Reason::Malformed,
+        Reason::Incomplete,
+        Reason::Repeat,
+        Reason::ChangedClue,
+        Reason::Against,
+    ];
+
     /// The word in the `reason` column.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,6 +1,7 @@
 //! The flags with which users say what their data is.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ninefold::{
     Alphabet, AlphabetError, Column, Delimiter, Extract, Format, Options, Size, SolutionColumn,
 };
@@ -23,8 +24,8 @@ pub struct InputArgs {
     #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
     delimiter: Option<Delimiter>,
     /// table, grids, json, jsonl, xml, parquet or npy; or prose, for boards in any text
-    #[arg(long, value_name = "NAME", hide_possible_values = true)]
-    format: Option<FormatChoice>,
+    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = format())]
+    format: Option<Format>,
     /// In folders and zips, read only these files; !GLOB leaves files out (repeatable)
     #[arg(short, long, value_name = "GLOB")]
     glob: Vec<String>,
@@ -42,18 +43,6 @@ pub struct InputArgs {
     box_shape: Option<Size>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatChoice {
-    Table,
-    Grids,
-    Json,
-    Jsonl,
-    Xml,
-    Parquet,
-    Npy,
-    Prose,
-}
-
 impl InputArgs {
     pub fn into_options(self) -> Result<Options, Trouble> {
         let mut options = Options::default();
@@ -66,16 +55,7 @@ impl InputArgs {
             "" => Extract::LastBoard,
             tag => Extract::InTag(tag.into()),
         });
-        options.format = self.format.map(|format| match format {
-            FormatChoice::Table => Format::Table,
-            FormatChoice::Grids => Format::Grids,
-            FormatChoice::Json => Format::Json,
-            FormatChoice::Jsonl => Format::JsonLines,
-            FormatChoice::Xml => Format::Xml,
-            FormatChoice::Parquet => Format::Parquet,
-            FormatChoice::Npy => Format::Npy,
-            FormatChoice::Prose => Format::Prose,
-        });
+        options.format = self.format;
         Ok(options)
     }
 
@@ -96,6 +76,17 @@ impl InputArgs {
             format!("{error}; check {flags}").into()
         })
     }
+}
+
+fn format() -> impl TypedValueParser<Value = Format> {
+    let named = |name: String| {
+        Format::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name() == name)
+            .expect("clap has checked the name")
+    };
+    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).map(named)
 }
 
 fn sides(text: &str) -> Option<(usize, usize)> {
