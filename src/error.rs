@@ -115,6 +115,7 @@ fn contents(role: Role) -> &'static str {
         Role::Board => "boards",
         Role::Solution => "solutions",
         Role::Carried => "values to carry",
+        Role::Grouped => "values to group by",
     }
 }
 
@@ -216,6 +217,7 @@ impl fmt::Display for Error {
             Role::Board => "--column",
             Role::Solution => "--solution",
             Role::Carried => "--with-column",
+            Role::Grouped => "--by",
         };
         match self.kind() {
             ErrorKind::NoSuchColumn { role, column, names, width } => {

@@ -55,6 +55,7 @@ pub use read::memory::Boards;
 pub use read::source::input::Input;
 pub use report::columns::Results;
 pub use report::finding::Finding;
+pub use report::groups::{Group, GroupBy};
 pub use report::input_summary::InputSummary;
 pub use report::summary::{Incomplete, Summary};
 pub use rule::board::Board;

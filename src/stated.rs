@@ -64,6 +64,8 @@ pub enum Role {
     Solution,
     /// It is carried into the results.
     Carried,
+    /// The rows are grouped by it.
+    Grouped,
 }
 
 /// The format of an input, after any unpacking.
@@ -188,6 +190,8 @@ pub struct Stated {
     pub tie_breaker: Option<Column>,
     pub solution: SolutionColumn,
     pub carried: Vec<Column>,
+    /// The column to group by. It is carried too, after the others.
+    pub grouped: Option<Column>,
     pub delimiter: Option<Delimiter>,
 }
 
@@ -200,7 +204,7 @@ impl Stated {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.board.iter().chain(self.solution_column()).chain(&self.carried)
+        self.board.iter().chain(self.solution_column()).chain(&self.carried).chain(&self.grouped)
     }
 
     /// How the board and the solution are found in their fields, where those are free text.

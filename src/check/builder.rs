@@ -167,6 +167,7 @@ impl<'a> Check<'a> {
         summary.checks =
             checks.into_iter().filter_map(|(check, ran)| ran.then_some(check)).collect();
         summary.matching = self.options.matching;
+        summary.is_grouped = self.options.by.is_some();
         summary.has_grades = self.options.with_difficulty;
         summary.elapsed = started.elapsed();
         if errors.is_empty() {

@@ -8,6 +8,7 @@ use crate::read::batch::Batch;
 use crate::read::dump::Dump;
 use crate::read::source::input::Source;
 use crate::report::checked::{Analyses, Checked};
+use crate::report::groups::BatchGroups;
 use crate::report::origin::{Origin, Origins};
 use crate::report::totals::Totals;
 use crate::rule::canonical::Canonicaliser;
@@ -15,20 +16,20 @@ use crate::rule::solver::Solver;
 use crate::warning::Warning;
 
 /// An input as the caller named it. A folder or a zip is one, with many sources.
-pub struct Group {
+pub struct NamedInput {
     pub name: String,
     /// Its boards are only remembered, to compare the others with.
     pub is_against: bool,
 }
 
 pub struct Unopened<'a> {
-    pub group: Arc<Group>,
+    pub input: Arc<NamedInput>,
     pub source: Source<'a>,
 }
 
 /// A source that has been opened, or has failed to be.
 pub struct Opened<'a> {
-    pub group: Arc<Group>,
+    pub input: Arc<NamedInput>,
     pub name: String,
     pub is_member: bool,
     /// It was found in a folder or a zip, and is named as source code, a document or the like.
@@ -62,6 +63,7 @@ pub struct Job<'a> {
     pub packed: Vec<u8>,
 
     pub totals: Totals,
+    pub groups: BatchGroups,
     pub results: Vec<u8>,
     pub exported: Vec<u8>,
 }
@@ -72,7 +74,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn is_against(&self) -> bool {
-        self.opened().group.is_against
+        self.opened().input.is_against
     }
 
     pub fn checked<'b>(&'b self, origins: &'b Origins) -> Option<Checked<'b>> {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
 use crate::report::checked::Selection;
+use crate::report::groups::GroupBy;
 use crate::report::results::{ResultColumn, ResultTable};
 use crate::rule::kernel::Kernel;
 use crate::rule::matching::Matching;
@@ -67,6 +68,8 @@ pub struct Options {
     pub with_difficulty: bool,
     /// Input columns to carry into the results.
     pub with_columns: Vec<Column>,
+    /// Also count the rows in [groups](crate::Summary::groups), of which there may be 100,000.
+    pub by: Option<GroupBy>,
     /// At most 1024.
     pub threads: Option<NonZeroUsize>,
     /// The default is [`Kernel::best`].
@@ -90,6 +93,10 @@ impl Options {
             board: self.column.clone(),
             solution: self.solution.clone(),
             carried: self.with_columns.clone(),
+            grouped: match &self.by {
+                Some(GroupBy::Column(column)) => Some(column.clone()),
+                _ => None,
+            },
             delimiter: self.delimiter,
             ..Stated::default()
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::index::SHARDS;
-use super::job::{Group, Unopened};
+use super::job::{NamedInput, Unopened};
 use super::options::Options;
 use super::schedule::Schedule;
 use super::sinks::Sinks;
@@ -103,6 +103,7 @@ pub fn run<'a>(
         &origins,
         sinks.results.is_some().then(|| options.result_table(several_inputs)),
         sinks.exported.is_some().then(|| options.blank()),
+        options.by.as_ref(),
     );
     let delivering = Delivering::new(&formatting, &origins, meter, options, sinks, summary);
 
@@ -117,11 +118,11 @@ pub fn run<'a>(
 
 fn sources_of<'a>(inputs: Vec<Input<'a>>, is_against: bool, globs: &Globs) -> Vec<Unopened<'a>> {
     let sources = inputs.into_iter().flat_map(|input| {
-        let group = Arc::new(Group { name: input.name().into(), is_against });
+        let named = Arc::new(NamedInput { name: input.name().into(), is_against });
         input
             .into_sources(globs)
             .into_iter()
-            .map(move |source| Unopened { group: group.clone(), source })
+            .map(move |source| Unopened { input: named.clone(), source })
     });
     sources.collect()
 }

@@ -5,10 +5,12 @@ pub mod checked;
 pub mod columns;
 mod fast_rows;
 pub mod finding;
+pub mod groups;
 pub mod input_summary;
 
 pub mod origin;
 pub mod results;
 pub mod solution_fault;
+mod stats;
 pub mod summary;
 pub mod totals;

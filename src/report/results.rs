@@ -50,9 +50,9 @@ impl ResultTable {
     pub fn header(&self, input: Option<&Columns>) -> Vec<u8> {
         let own = self.columns.iter().flat_map(|column| column.names());
         let mut names: Vec<Vec<u8>> = own.map(|&name| name.into()).collect();
-        for (input, &index) in
-            input.iter().flat_map(|input| input.carried.iter().map(move |index| (input, index)))
-        {
+        for &column in &self.columns {
+            let (ResultColumn::Carried(nth), Some(input)) = (column, input) else { continue };
+            let index = input.carried[nth];
             let given = input.names.get(index).filter(|name| !name.is_empty());
             let mut name = given.cloned().unwrap_or_else(|| format!("column{}", index + 1).into());
             // Of two columns with one name, CSV readers silently keep the last.

@@ -4,9 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use super::groups::Group;
 use super::input_summary::InputSummary;
+use super::stats::Stats;
 use super::totals::Totals;
 use crate::error::Error;
 use crate::rule::difficulty::Difficulty;
@@ -25,12 +27,14 @@ pub struct Summary {
     pub(crate) matching: Matching,
     pub(crate) has_grades: bool,
     pub(crate) totals: Totals,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) is_grouped: bool,
     pub(crate) inputs: Vec<InputSummary>,
     pub(crate) against: Vec<InputSummary>,
     /// The name of the file that the solutions came from, if they had their own.
     pub(crate) solution_file: Option<String>,
     warnings: Vec<Warning>,
-    warning_texts: Vec<String>,
+    pub(super) warning_texts: Vec<String>,
     pub(crate) elapsed: Duration,
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
@@ -46,6 +50,8 @@ impl Summary {
             matching: Matching::Exact,
             has_grades: false,
             totals: Totals::default(),
+            groups: Vec::new(),
+            is_grouped: false,
             inputs: Vec::new(),
             against: Vec::new(),
             solution_file: None,
@@ -65,7 +71,7 @@ impl Summary {
     }
 
     /// Those that the counts list.
-    fn statuses(&self) -> impl Iterator<Item = Status> {
+    pub(super) fn statuses(&self) -> impl Iterator<Item = Status> {
         Status::ALL.iter().copied().filter(|status| match status {
             Status::NotMinimal => self.checks.contains(&"minimal"),
             Status::Undecided => self.size != Size::NINE,
@@ -95,6 +101,17 @@ impl Summary {
             self.totals.by_clues.iter().position(occurs)?
                 ..=self.totals.by_clues.iter().rposition(occurs)?,
         )
+    }
+
+    /// How many boards have this number of clues.
+    pub fn with_clues(&self, clues: usize) -> u64 {
+        self.totals.with_clues(clues)
+    }
+
+    /// The rows by the value that [`Options::by`](crate::Options) names: numbers in order, then other values as they
+    /// first came.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     /// How many solutions were judged: those beside a board that keeps the rule. All but the
@@ -151,100 +168,6 @@ impl Summary {
     /// The same [warnings](Self::warnings), as data.
     pub fn warning_details(&self) -> &[Warning] {
         &self.warnings
-    }
-}
-
-/// What `--stats` writes. Keys that belong to an option are there only if it was used.
-#[derive(Serialize)]
-struct Stats {
-    complete: bool,
-    checks: Vec<&'static str>,
-    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    matching: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<usize>,
-    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
-    box_shape: Option<[usize; 2]>,
-    boards: u64,
-    #[serde(serialize_with = "as_map")]
-    counts: Vec<(&'static str, u64)>,
-    solutions: SolutionCounts,
-    #[serde(serialize_with = "as_map")]
-    clues: Vec<(String, u64)>,
-    #[serde(serialize_with = "as_map", skip_serializing_if = "Vec::is_empty")]
-    difficulty: Vec<(&'static str, u64)>,
-    skipped_lines: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    left_out: Option<u64>,
-    bytes: u64,
-    seconds: f64,
-    boards_per_second: f64,
-    bytes_per_second: f64,
-    threads: usize,
-    kernel: &'static str,
-    inputs: Vec<InputSummary>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    against: Vec<InputSummary>,
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct SolutionCounts {
-    checked: u64,
-    right: u64,
-}
-
-/// Keeps the keys in the order given.
-fn as_map<K: Serialize, S: Serializer>(
-    pairs: &[(K, u64)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(key, count)| (key, count)))
-}
-
-impl From<Summary> for Stats {
-    fn from(summary: Summary) -> Stats {
-        let seconds = summary.elapsed.as_secs_f64().max(1e-9);
-        let checked = summary.solutions_checked();
-        let clues = summary.totals.by_clues.iter().enumerate().filter(|(_, count)| **count > 0);
-        Stats {
-            complete: summary.complete,
-            boards: summary.boards(),
-            counts: summary
-                .statuses()
-                .map(|status| (status.name(), summary.count(status)))
-                .collect(),
-            size: (summary.size != Size::NINE).then(|| summary.size.side()),
-            box_shape: (summary.size != Size::NINE)
-                .then(|| [summary.size.box_rows(), summary.size.box_columns()]),
-            solutions: SolutionCounts {
-                checked,
-                right: checked - summary.count(Status::BadSolution),
-            },
-            clues: clues.map(|(clues, &count)| (clues.to_string(), count)).collect(),
-            difficulty: Difficulty::ALL
-                .iter()
-                .filter(|_| summary.has_grades)
-                .map(|&grade| (grade.name(), summary.graded(grade)))
-                .collect(),
-            matching: match summary.matching {
-                Matching::Exact => None,
-                Matching::Symmetry => Some("symmetry"),
-                Matching::Solution => Some("solution"),
-            },
-            skipped_lines: summary.skipped_lines(),
-            left_out: Some(summary.left_out).filter(|&files| files > 0),
-            bytes: summary.bytes(),
-            seconds,
-            boards_per_second: summary.boards() as f64 / seconds,
-            bytes_per_second: summary.bytes() as f64 / seconds,
-            threads: summary.threads,
-            kernel: summary.kernel.name(),
-            checks: summary.checks,
-            inputs: summary.inputs,
-            against: summary.against,
-            warnings: summary.warning_texts,
-        }
     }
 }
 

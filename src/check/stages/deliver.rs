@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use super::format::Formatting;
-use super::tally::{GroupTally, SourceTally, unmatched_solutions};
+use super::tally::{InputTally, SourceTally, unmatched_solutions};
 use super::{Flow, Order, Stage};
-use crate::check::job::{Group, Job, Opened};
+use crate::check::job::{Job, NamedInput, Opened};
 use crate::check::options::Options;
 use crate::check::sinks::{Progress, Sinks};
 use crate::error::{Error, ErrorKind};
@@ -16,8 +16,8 @@ use crate::read::source::refusal;
 use crate::report::checked::{Checked, Selection};
 use crate::report::columns::Extras;
 use crate::report::finding::Finding;
+use crate::report::groups::Groups;
 use crate::report::input_summary::InputSummary;
-
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::report::totals::Totals;
@@ -41,7 +41,8 @@ struct Delivery<'s, 'a> {
     summary: &'s mut Summary,
     errors: Vec<Error>,
     source: SourceTally,
-    group: Option<(Arc<Group>, GroupTally)>,
+    groups: Groups,
+    input: Option<(Arc<NamedInput>, InputTally)>,
     /// The boards that came without solutions, and have not been warned about for that.
     without_solutions: Totals,
     /// The run ended before its last batch.
@@ -64,7 +65,8 @@ impl<'s, 'a> Delivering<'s, 'a> {
             summary,
             errors: Vec::new(),
             source: SourceTally::default(),
-            group: None,
+            groups: Groups::default(),
+            input: None,
             without_solutions: Totals::default(),
             is_cut_short: false,
             has_begun_outputs: false,
@@ -76,7 +78,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
     pub fn finish(self) -> Vec<Error> {
         let mut state = self.state.into_inner().expect("no stage panicked");
         if !state.is_cut_short {
-            state.end_group();
+            state.end_input();
             if let Some(kind) = unmatched_solutions(&state.without_solutions, state.summary.size) {
                 state.warn(None, kind);
             }
@@ -86,6 +88,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
                 .errors
                 .extend(state.sinks.flush().err().map(|error| ErrorKind::Write(error).into()));
         }
+        state.summary.groups = state.groups.into_sorted();
         state.summary.complete = !state.is_cut_short && state.errors.is_empty();
         state.errors
     }
@@ -95,11 +98,11 @@ impl<'s, 'a> Delivering<'s, 'a> {
             return Err(ErrorKind::Cancelled.into());
         }
         let opened = job.opened().clone();
-        if state.group.as_ref().is_none_or(|(group, _)| !Arc::ptr_eq(group, &opened.group)) {
-            if state.end_group() == Flow::Stop {
+        if state.input.as_ref().is_none_or(|(input, _)| !Arc::ptr_eq(input, &opened.input)) {
+            if state.end_input() == Flow::Stop {
                 return Ok(Flow::Stop);
             }
-            state.group = Some((opened.group.clone(), GroupTally::default()));
+            state.input = Some((opened.input.clone(), InputTally::default()));
         }
         let trouble = job.trouble.take();
         for warning in job.warnings.drain(..) {
@@ -168,6 +171,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
         dump: &Dump,
         checked: &Checked,
     ) -> Result<Flow, Error> {
+        if let Some(by) = &self.options.by {
+            state.groups.add(&job.groups, checked, by)?;
+        }
         let kept = if state.sinks.kept.is_some() {
             let kept = state.keeper.keep(
                 dump.description.keeping,
@@ -218,15 +224,15 @@ impl Delivery<'_, '_> {
         self.summary.warn(Warning::new(input, kind));
     }
 
-    fn group_tally(&mut self) -> &mut GroupTally {
-        &mut self.group.as_mut().expect("a batch has begun its group").1
+    fn input_tally(&mut self) -> &mut InputTally {
+        &mut self.input.as_mut().expect("a batch has begun its input").1
     }
 
     /// Sums up a source. Returns the error that it is, if it had no rows.
     fn end_source(&mut self, opened: &Opened, dump: &Dump, options: &Options) -> Option<Error> {
         let tally = std::mem::take(&mut self.source);
         let description = &dump.description;
-        let is_against = opened.group.is_against;
+        let is_against = opened.input.is_against;
         let mut warnings = description.warnings.clone();
         warnings.extend(tally.warnings(
             description,
@@ -257,10 +263,10 @@ impl Delivery<'_, '_> {
         for kind in warnings {
             self.warn(Some(&opened.name), kind);
         }
-        let group = self.group_tally();
+        let input = self.input_tally();
         let boards = tally.totals.boards();
-        group.other_side = group.other_side.or(tally.only_other_size());
-        group.has_the_right_size |=
+        input.other_side = input.other_side.or(tally.only_other_size());
+        input.has_the_right_size |=
             description.is_in_memory || (boards > 0 && tally.only_other_size().is_none());
         (boards == 0 && !description.is_in_memory).then(|| ErrorKind::no_boards().into())
     }
@@ -272,24 +278,24 @@ impl Delivery<'_, '_> {
             if opened.is_code_or_media {
                 self.summary.left_out += 1;
             } else {
-                self.group_tally().passed_over.push(opened.name.clone());
+                self.input_tally().passed_over.push(opened.name.clone());
             }
             return Flow::Continue;
         }
         // With part of the index missing, every later verdict might be wrong.
-        let is_fatal = opened.group.is_against
+        let is_fatal = opened.input.is_against
             || matches!(error.kind(), ErrorKind::IndexFull | ErrorKind::SolutionsNeedOneInput);
-        self.group_tally().has_errors = true;
+        self.input_tally().has_errors = true;
         self.errors.push(error.in_input(&opened.name));
         if is_fatal { Flow::Stop } else { Flow::Continue }
     }
 
-    fn end_group(&mut self) -> Flow {
-        let Some((group, tally)) = self.group.take() else {
+    fn end_input(&mut self) -> Flow {
+        let Some((input, tally)) = self.input.take() else {
             return Flow::Continue;
         };
         if tally.passed_over.len() > PASSED_OVER_SINGLY {
-            self.warn(Some(&group.name), WarningKind::ManyPassedOver { files: tally.passed_over });
+            self.warn(Some(&input.name), WarningKind::ManyPassedOver { files: tally.passed_over });
         } else {
             for name in &tally.passed_over {
                 self.warn(Some(name), WarningKind::PassedOver);
@@ -301,7 +307,7 @@ impl Delivery<'_, '_> {
         let kind = tally.other_side.map_or_else(ErrorKind::no_boards, |side| {
             ErrorKind::OtherSize { side, checked: self.summary.size }
         });
-        self.errors.push(Error::from(kind).in_input(&group.name));
-        if group.is_against { Flow::Stop } else { Flow::Continue }
+        self.errors.push(Error::from(kind).in_input(&input.name));
+        if input.is_against { Flow::Stop } else { Flow::Continue }
     }
 }

@@ -3,6 +3,7 @@
 use super::{Flow, Order, Stage};
 use crate::check::job::Job;
 use crate::report::checked::{Selection, selected};
+use crate::report::groups::GroupBy;
 use crate::report::origin::Origins;
 use crate::report::results::{ResultColumn, ResultTable, push_board};
 use crate::report::totals::Totals;
@@ -13,6 +14,7 @@ pub struct Formatting<'s> {
     tables: Option<[ResultTable; 2]>,
     /// The character for a blank, if the valid boards are exported.
     export_blank: Option<u8>,
+    by: Option<&'s GroupBy>,
 }
 
 impl<'s> Formatting<'s> {
@@ -20,6 +22,7 @@ impl<'s> Formatting<'s> {
         origins: &'s Origins,
         table: Option<ResultTable>,
         export_blank: Option<u8>,
+        by: Option<&'s GroupBy>,
     ) -> Formatting<'s> {
         let with_file = |mut table: ResultTable| {
             if !table.columns.contains(&ResultColumn::File) {
@@ -31,6 +34,7 @@ impl<'s> Formatting<'s> {
             origins,
             tables: table.map(|table| [table.clone(), with_file(table)]),
             export_blank,
+            by,
         }
     }
 
@@ -64,6 +68,13 @@ impl Stage for Formatting<'_> {
         }
         job.totals = Totals::of_batch(&job.batch, &job.analyses);
         job.results = results;
+        let mut groups = std::mem::take(&mut job.groups);
+        if let (Some(by), Some(checked), false) =
+            (self.by, job.checked(self.origins), job.is_against())
+        {
+            groups.count(&checked, by);
+        }
+        job.groups = groups;
         Flow::Continue
     }
 }

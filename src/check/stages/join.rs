@@ -50,7 +50,7 @@ impl Stage for Joining<'_, '_> {
         if job.is_first {
             let name = opened.name.clone();
             let numbering = dump.description.numbering;
-            let is_against = opened.group.is_against;
+            let is_against = opened.input.is_against;
             let origin = state.origin.insert(Arc::new(Origin {
                 name,
                 numbering,
@@ -64,7 +64,7 @@ impl Stage for Joining<'_, '_> {
         job.origin = state.origin.clone();
         job.first_line = state.next_line;
         job.trouble = dump.join(&mut job.batch, state.next_line).err();
-        if let Some(solutions) = self.solutions.as_ref().filter(|_| !opened.group.is_against) {
+        if let Some(solutions) = self.solutions.as_ref().filter(|_| !opened.input.is_against) {
             if state.inputs > 1 {
                 job.batch.clear_rows();
                 job.trouble = Some(ErrorKind::SolutionsNeedOneInput.into());

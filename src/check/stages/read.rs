@@ -40,13 +40,13 @@ impl Reading {
 
     fn open<'a>(
         &self,
-        Unopened { group, source }: Unopened<'a>,
+        Unopened { input, source }: Unopened<'a>,
         job: &mut Job,
     ) -> (Opened<'a>, Vec<Unopened<'a>>) {
-        let settings = if group.is_against { &self.for_against } else { &self.for_inputs };
+        let settings = if input.is_against { &self.for_against } else { &self.for_inputs };
         let is_code_or_media = source.inner_path.as_deref().is_some_and(members::is_code_or_media);
         let mut opened = Opened {
-            group,
+            input,
             name: source.name.clone(),
             is_member: source.inner_path.is_some(),
             is_code_or_media,
@@ -62,7 +62,7 @@ impl Reading {
                     Contents::Members(sources) => members.extend(
                         sources
                             .into_iter()
-                            .map(|source| Unopened { group: opened.group.clone(), source }),
+                            .map(|source| Unopened { input: opened.input.clone(), source }),
                     ),
                     Contents::LeftOut { has_boards } => {
                         job.warnings.extend(

@@ -1,4 +1,4 @@
-//! Adds up the batches of one source, or of one group of them, and says what is odd about the sum.
+//! Adds up the batches of one source, or of one named input, and says what is odd about the sum.
 
 use crate::check::job::Job;
 use crate::read::batch::oddities::Oddities;
@@ -87,7 +87,7 @@ impl SourceTally {
 }
 
 #[derive(Default)]
-pub struct GroupTally {
+pub struct InputTally {
     /// Some source has rows that are not boards of another size.
     pub has_the_right_size: bool,
     pub other_side: Option<usize>,

@@ -68,7 +68,8 @@ impl Columns {
             _ => given_solution,
         };
         let carried = stated.carried.iter().map(|column| evidence.index_of(column, Role::Carried));
-        let carried: Vec<usize> = carried.collect::<Result<_, _>>()?;
+        let grouped = stated.grouped.iter().map(|column| evidence.index_of(column, Role::Grouped));
+        let carried: Vec<usize> = carried.chain(grouped).collect::<Result<_, _>>()?;
         let mut with_boards: Vec<BoardColumn> = evidence
             .candidates
             .iter()
