@@ -7,6 +7,7 @@ mod containers;
 mod explain;
 mod folders;
 mod generate;
+mod groups;
 mod manual;
 mod other_commands;
 #[cfg(unix)]

@@ -28,6 +28,10 @@ pub fn for_error(error: &Error) -> String {
         ErrorKind::ExtractNeedsColumn => "with --extract, give --column or --solution",
         ErrorKind::BadGlob { .. } => "check --glob",
         ErrorKind::TooManyGroups => "give --by a column with fewer values",
+        ErrorKind::NoSuchColumn { role: Role::Grouped, .. } => {
+            "--by takes a column, or file or clues"
+        }
+        ErrorKind::AmbiguousColumn { role: Role::Grouped, .. } => "give --by a number",
         ErrorKind::NoSuchColumn { role, .. } => {
             flag_advice(*role, ["check --column", "check --solution", "check --with-column"])
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use ninefold::Column;
+use ninefold::{Column, GroupBy};
 
 use crate::input_args::{InputArgs, column};
 
@@ -53,7 +53,8 @@ Examples:
   ninefold check archive.zip --rows problems --with-column id
   ninefold check bank.txt --unique-solution --duplicates --keep clean.txt
   ninefold check test.csv --against train.csv.gz --keep fresh.csv
-  ninefold check outputs.csv --solution prediction --rows none")]
+  ninefold check puzzles/ --by file
+  ninefold check outputs.csv --solution prediction --by model --rows none")]
     Check(CheckArgs),
     /// Draw one board with its conflicts, or solve and grade it
     #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 trouble", before_help = "\
@@ -157,12 +158,15 @@ pub struct CheckArgs {
     /// Also write the dump without its problem rows
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub keep: Option<PathBuf>,
-    /// Also write the valid boards, 81 characters a line
+    /// Also write the valid boards, one to a line
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub export: Option<PathBuf>,
     /// Write blanks as 0
     #[arg(long, help_heading = "Output")]
     pub zeros: bool,
+    /// Add a table to the summary, with a line for each file, clue count or value of a column
+    #[arg(long, value_name = "file|clues|NAME|N", value_parser = group_by, help_heading = "Output")]
+    pub by: Option<GroupBy>,
     /// Write the summary to FILE as JSON
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub stats: Option<PathBuf>,
@@ -259,6 +263,14 @@ pub enum ReportFormat {
     Table,
     Csv,
     Json,
+}
+
+fn group_by(text: &str) -> Result<GroupBy, &'static str> {
+    match text {
+        "file" => Ok(GroupBy::File),
+        "clues" => Ok(GroupBy::Clues),
+        _ => column(text).map(GroupBy::Column),
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

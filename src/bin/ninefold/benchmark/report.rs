@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::race::Record;
-use crate::terminal::style::{FAINT, GOOD, STRONG, compact, counted};
+use crate::terminal::style::{FAINT, GOOD, STRONG, bar, compact, counted};
 
 const BAR_WIDTH: usize = 20;
 
@@ -28,7 +28,11 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
             if *speedup < 1.0 { 2 } else { 1 }
         );
         if with_bars {
-            let _ = write!(text, "  {GOOD}{}{GOOD:#}", bar(record.boards_per_second / fastest));
+            let _ = write!(
+                text,
+                "  {GOOD}{}{GOOD:#}",
+                bar(record.boards_per_second / fastest, BAR_WIDTH)
+            );
         }
         text.push('\n');
     }
@@ -40,11 +44,6 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
         );
     }
     text
-}
-
-fn bar(share: f64) -> String {
-    let eighths = ((share * (BAR_WIDTH * 8) as f64).round() as usize).max(1);
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
 pub fn csv(records: &[Record]) -> String {

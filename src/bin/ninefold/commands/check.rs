@@ -10,7 +10,7 @@ use super::input;
 use crate::args::{CheckArgs, MatchChoice, RowChoice};
 use crate::exit::{Exit, Trouble};
 use crate::output::{self, Destination, Output, is_dash, print};
-use crate::terminal::problems::FirstProblems;
+use crate::terminal::problems::{FirstProblems, Screen};
 use crate::terminal::{messages, progress, summary};
 
 pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
@@ -69,16 +69,23 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         }
     };
 
-    if is_for_reading {
-        troubles
-            .extend(print(&problems.render(args.with_file || summary.inputs().len() > 1)).err());
-    }
+    let has_summary = !args.quiet && summary.boards() > 0;
+    let summary_text = if has_summary {
+        summary::render(&summary, &options, troubles.is_empty())
+    } else {
+        String::new()
+    };
+    let closing_text = summary_text + &messages::warnings_of(&summary);
+    let screen = if is_for_reading {
+        problems.beside(&closing_text, args.with_file, summary.inputs().len() > 1)
+    } else {
+        Screen::default()
+    };
+    troubles.extend(print(&screen.above).err());
     troubles.extend(stats.as_mut().and_then(|stats| write_stats(stats, &summary).err()));
     if !troubles.contains(&Trouble::ClosedPipe) {
-        if !args.quiet && summary.boards() > 0 {
-            messages::tell(&summary::render(&summary, &options, troubles.is_empty()));
-        }
-        messages::warnings_of(&summary);
+        messages::tell(&closing_text);
+        troubles.extend(print(&screen.below).err());
     }
     let is_clean = summary.count(Status::Valid) == summary.boards()
         && (!args.strict || summary.warnings().is_empty());
@@ -109,6 +116,7 @@ fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
     options.with_canonical = args.with_canonical;
     options.with_difficulty = args.with_difficulty;
     options.with_columns = args.with_column.clone();
+    options.by = args.by.clone();
     options.threads = args.threads;
     options.kernel = Some(kernel(&args.kernel)?);
     Ok(options)

@@ -28,6 +28,6 @@ fn visit_rows(
 ) -> Result<(), Trouble> {
     let outcome = Check::new(options).on_finding(visit).run([input(path)]);
     let summary = outcome.map_err(|trouble| Trouble::from(&trouble.errors[0]))?;
-    messages::warnings_of(&summary);
+    messages::tell(&messages::warnings_of(&summary));
     Ok(())
 }

@@ -15,35 +15,35 @@ pub fn tell(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-fn labelled(label: &str, style: Style, message: &str) {
+fn labelled(label: &str, style: Style, message: &str) -> String {
     // A log keeps a message on one line, for `grep`.
     let message =
         if std::io::stderr().is_terminal() { &wrapped(message, label.len() + 2) } else { message };
-    tell(&format!("{style}{label}:{style:#} {message}\n"));
+    format!("{style}{label}:{style:#} {message}\n")
 }
 
 pub fn trouble(trouble: &Trouble) {
     if let Trouble::Message(message) = trouble {
-        labelled("error", BAD, message);
+        tell(&labelled("error", BAD, message));
     }
 }
 
-/// Shows a check's warnings, each with any advice.
-pub fn warnings_of(summary: &Summary) {
+/// A check's warnings, each with any advice.
+pub fn warnings_of(summary: &Summary) -> String {
+    let mut text = String::new();
     for found in summary.warning_details() {
-        warning(&found.to_string());
-        if let Some(advice) = advice::for_warning(found) {
-            note(&advice);
-        }
+        text += &labelled("warning", CAUTION, &found.to_string());
+        text.extend(advice::for_warning(found).map(|advice| labelled("note", STRONG, &advice)));
     }
+    text
 }
 
 pub fn warning(message: &str) {
-    labelled("warning", CAUTION, message);
+    tell(&labelled("warning", CAUTION, message));
 }
 
 pub fn note(message: &str) {
-    labelled("note", STRONG, message);
+    tell(&labelled("note", STRONG, message));
 }
 
 /// A path that is safe to print.

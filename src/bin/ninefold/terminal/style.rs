@@ -1,9 +1,15 @@
 //! Colours, wrapping and numbers. `anstream` drops the colours where they are not wanted.
 
 use anstyle::{AnsiColor, Style};
+use console::measure_text_width;
 use ninefold::Status;
 
-pub const WIDTH: usize = 80;
+/// Text is laid out for 80 columns, or for a terminal that is narrower.
+pub fn width() -> usize {
+    console::Term::stderr()
+        .size_checked()
+        .map_or(80, |(_, columns)| usize::from(columns).clamp(40, 80))
+}
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default();
@@ -22,9 +28,10 @@ pub fn of_status(status: Status) -> Style {
 /// Breaks text that starts at column `indent` between words, and lines the rest up under it.
 pub fn wrapped(text: &str, indent: usize) -> String {
     let (mut lines, mut column) = (String::new(), indent);
+    let width = width();
     for word in text.split(' ') {
-        let length = word.chars().count();
-        if column > indent && column + 1 + length > WIDTH {
+        let length = measure_text_width(word);
+        if column > indent && column + 1 + length > width {
             lines += &format!("\n{:indent$}", "");
             column = indent;
         } else if column > indent {
@@ -35,6 +42,35 @@ pub fn wrapped(text: &str, indent: usize) -> String {
         column += length;
     }
     lines
+}
+
+/// Text of exactly `width` columns: padded, or with its middle cut out, since paths differ at both ends.
+pub fn fitted(text: &str, width: usize) -> String {
+    let mut fitted = text.to_owned();
+    if measure_text_width(text) > width {
+        let start = fitting(text.chars(), width / 3);
+        let end = fitting(text.chars().rev(), width - 1 - measure_text_width(&start));
+        fitted = format!("{start}…{}", end.chars().rev().collect::<String>());
+    }
+    let padding = width.saturating_sub(measure_text_width(&fitted));
+    fitted + &" ".repeat(padding)
+}
+
+/// As many of the characters as fit in `width` columns.
+fn fitting(characters: impl Iterator<Item = char>, width: usize) -> String {
+    let mut used = 0;
+    characters
+        .take_while(|character| {
+            used += measure_text_width(character.encode_utf8(&mut [0; 4]));
+            used <= width
+        })
+        .collect()
+}
+
+/// A bar that fills this share of `width` columns, to an eighth of one. It is never empty.
+pub fn bar(share: f64, width: usize) -> String {
+    let eighths = ((share * (width * 8) as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
 /// As `1 line` and `1,200 lines`.

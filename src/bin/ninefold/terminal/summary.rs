@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use anstyle::Style;
 use indicatif::HumanCount;
-use ninefold::{Difficulty, Matching, Options, Status, Summary};
+use ninefold::{Difficulty, InputSummary, Matching, Options, Status, Summary};
 
-use super::style::{BAD, FAINT, compact, counted, of_status, percentage, wrapped};
+use super::groups;
+use super::style::{BAD, FAINT, compact, counted, of_status, percentage, width, wrapped};
 
 const LABEL_WIDTH: usize = 14;
-const INPUTS_SHOWN: usize = 5;
+const INPUTS_SHOWN: usize = 3;
 
 pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String {
     let mut text = String::new();
@@ -18,15 +19,8 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
     };
     let prose = |value: String| wrapped(&value, LABEL_WIDTH);
 
-    for input in summary.inputs().iter().take(INPUTS_SHOWN) {
-        line("read", FAINT, &prose(format!("{}: {}", input.name(), input.layout())));
-    }
-    if let more @ 1.. = summary.inputs().len().saturating_sub(INPUTS_SHOWN) {
-        line(
-            "read",
-            FAINT,
-            &format!("{}; --stats lists them all", counted(more as u64, "more input")),
-        );
+    for layout in layouts(summary.inputs()) {
+        line("read", FAINT, &prose(layout));
     }
 
     for input in summary.against().iter().take(INPUTS_SHOWN) {
@@ -53,7 +47,7 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
         line(
             "left out",
             FAINT,
-            &format!("{} of source code, documents or media", counted(files, "file")),
+            &prose(format!("{} of source code, documents or media", counted(files, "file"))),
         );
     }
     let boards = HumanCount(summary.boards()).to_string();
@@ -65,8 +59,11 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
     line(
         "boards",
         FAINT,
-        &format!("{boards}  {clues}{} skipped", counted(summary.skipped_lines(), "line")),
+        &prose(format!("{boards}  {clues}{} skipped", counted(summary.skipped_lines(), "line"))),
     );
+    if let Some(histogram) = clue_histogram(summary) {
+        line("clues", FAINT, &histogram);
+    }
     for &status in
         Status::ALL.iter().filter(|&&status| status == Status::Valid || summary.count(status) > 0)
     {
@@ -115,11 +112,65 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
         line(
             "not checked",
             FAINT,
-            "whether boards are equivalent, not just equal (--match symmetry)",
+            &prose("whether boards are equivalent, not just equal (--match symmetry)".into()),
         );
     }
     if !(options.unique_solution || options.minimal || options.matching == Matching::Solution) {
-        line("not checked", FAINT, "that each board has exactly one solution (--unique-solution)");
+        line(
+            "not checked",
+            FAINT,
+            &prose("that each board has exactly one solution (--unique-solution)".into()),
+        );
     }
+    text.extend(options.by.as_ref().map(|by| groups::render(summary, by, options.with_difficulty)));
     text
+}
+
+/// How the inputs were read. Of many, those that were read alike share a line.
+fn layouts(inputs: &[InputSummary]) -> Vec<String> {
+    let mut kinds: Vec<(&InputSummary, u64)> = Vec::new();
+    let mut others = 0;
+    for input in inputs {
+        let alike = kinds
+            .iter()
+            .position(|(first, _)| first.layout() == input.layout())
+            .filter(|_| inputs.len() > INPUTS_SHOWN);
+        match alike {
+            Some(kind) => kinds[kind].1 += 1,
+            None if kinds.len() < INPUTS_SHOWN => kinds.push((input, 0)),
+            None => others += 1,
+        }
+    }
+    let lines = kinds.into_iter().map(|(first, more)| match more {
+        0 => format!("{}: {}", first.name(), first.layout()),
+        _ => format!("{} and {} more: {}", first.name(), HumanCount(more), first.layout()),
+    });
+    lines
+        .chain(
+            (others > 0)
+                .then(|| format!("{}; --stats lists them all", counted(others, "more input"))),
+        )
+        .collect()
+}
+
+/// A block for each number of clues, as high as it has boards, as in `22 ▁▃█▅ ▁ 27`. If they do not fit on a
+/// line, neighbours share a block.
+fn clue_histogram(summary: &Summary) -> Option<String> {
+    const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let clues = summary.clues()?;
+    let (fewest, most) = (clues.start().to_string(), clues.end().to_string());
+    let counts: Vec<u64> = clues.map(|clues| summary.with_clues(clues)).collect();
+    let room = width() - LABEL_WIDTH - fewest.len() - most.len() - 2;
+    let sums: Vec<u64> = counts
+        .chunks(counts.len().div_ceil(room))
+        .map(|neighbours| neighbours.iter().sum())
+        .collect();
+    let highest = *sums.iter().max()?;
+    let blocks: String =
+        sums.iter().map(|sum| BLOCKS[(sum * 8).div_ceil(highest) as usize]).collect();
+    Some(if fewest == most {
+        format!("{most} {blocks}")
+    } else {
+        format!("{fewest} {blocks} {most}")
+    })
 }
