@@ -53,3 +53,49 @@ fn a_program_that_breaks_the_protocol_is_trouble() {
     bench(&scratch, "--timeout 0.1 ", &["sleep", "600"]).exits(2).says("silent for 0.1 s");
     bench(&scratch, "", &["./no-such-program"]).exits(2).says("cannot be started");
 }
+
+#[test]
+#[cfg(unix)]
+fn the_wrapper_in_c_passes_the_exam() {
+    let scratch = Scratch::new();
+    finish(
+        scratch.program("cc").arg(project("examples/validator.c")).args(["-o", "validator"]),
+        b"",
+    )
+    .exits(0);
+    bench(&scratch, "", &["./validator"])
+        .exits(0)
+        .says("passed the exam of 4,")
+        .says("race's 100 boards");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wrong_answer_in_a_timed_run_counts() {
+    let script = r#"echo >> runs; [ $(wc -l < runs) -le 2 ] && exec "$0"; sed s/.*/0/"#;
+    let run = bench(&Scratch::new(), "", &["sh", "-c", script, &example()]).exits(1).says("passed");
+    assert!(run.out.contains("wrong on 100 of 100 boards"), "{run:?}");
+}
+
+#[test]
+#[cfg(unix)]
+fn common_slips_are_explained() {
+    let scratch = Scratch::new();
+    let second_board = format!("board 2: 1{}", ".".repeat(80));
+    bench(&scratch, "", &["sh", "-c", "echo true; kill -SEGV $$"]).exits(2).says(&second_board);
+    bench(&scratch, "", &["python3 v.py"]).exits(2).says("without quotes");
+    bench(&scratch, "", &["true"]).exits(2).says("needs a wrapper");
+}
+
+/// The children share our standard error, so a run does not finish before they have ended.
+#[test]
+#[cfg(unix)]
+fn a_program_is_ended_with_its_children() {
+    let scratch = Scratch::new();
+    bench(&scratch, "--timeout 0.1 ", &["sh", "-c", "sleep 600 & wait"]).exits(2).says("silent");
+    bench(&scratch, "", &["sh", "-c", r#"sleep 600 & exec "$0""#, &example()]).exits(0);
+    let script = "sleep 600 & kill -TERM $PPID; wait";
+    let output =
+        scratch.command("bench data/sample.csv --").args(["sh", "-c", script]).output().unwrap();
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(15));
+}

@@ -16,7 +16,9 @@ pub fn held_back() -> MutexGuard<'static, Vec<CleanUp>> {
 /// Cleans up, and keeps all others from making more litter until `end` has ended the process.
 fn clean_up_and(end: impl FnOnce()) {
     let mut clean_ups = CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner);
-    clean_ups.drain(..).for_each(|clean_up| clean_up());
+    for clean_up in clean_ups.drain(..) {
+        clean_up();
+    }
     end();
 }
 

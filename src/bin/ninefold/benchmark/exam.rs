@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use ninefold::{Board, Kernel};
 
-use super::program::{Program, as_lines};
 use crate::exit::Trouble;
 use crate::generator::Generator;
 use crate::terminal::grid;
@@ -19,30 +18,12 @@ pub struct Mistakes {
     smallest: Board,
 }
 
-/// Its mistakes on the exam or, if it passes that, on the boards that it will be timed on.
-pub fn first_mistakes(program: &Program, course: &[Board]) -> Result<Option<Mistakes>, Trouble> {
-    for boards in [&questions()?[..], course] {
-        let answers = program
-            .run(as_lines(boards))?
-            .verdicts
-            .into_iter()
-            .zip(Kernel::best().validate(boards));
-        let wrong: Vec<&Board> = boards
-            .iter()
-            .zip(answers)
-            .filter_map(|(board, (given, right))| (given != right).then_some(board))
-            .collect();
-        if let Some(&&smallest) = wrong.iter().min_by_key(|board| board.clues()) {
-            return Ok(Some(Mistakes { wrong: wrong.len(), asked: boards.len(), smallest }));
-        }
-    }
-    Ok(None)
-}
-
-fn questions() -> Result<Vec<Board>, Trouble> {
+pub fn questions() -> Result<Vec<Board>, Trouble> {
     let with = |clues: &[(usize, u8)]| {
         let mut digits = [0; 81];
-        clues.iter().for_each(|&(cell, digit)| digits[cell] = digit);
+        for &(cell, digit) in clues {
+            digits[cell] = digit;
+        }
         digits
     };
     let mut boards = vec![with(&[])];
@@ -83,7 +64,9 @@ fn same_sums(mut grid: Digits) -> Option<Digits> {
 
 /// Rows and columns that keep the rule, in boxes that do not: two rows of different bands are swapped.
 fn latin_square(mut grid: Digits) -> Digits {
-    (0..9).for_each(|column| grid.swap(column, 27 + column));
+    for column in 0..9 {
+        grid.swap(column, 27 + column);
+    }
     grid
 }
 
@@ -96,6 +79,18 @@ fn without_a_solution(grid: Digits) -> Digits {
 }
 
 impl Mistakes {
+    /// `None` if every verdict on the boards is right.
+    pub fn among(boards: &[Board], verdicts: &[bool]) -> Option<Mistakes> {
+        let right = Kernel::best().validate(boards);
+        let wrong = || {
+            (0..boards.len())
+                .filter(|&index| verdicts[index] != right[index])
+                .map(|index| boards[index])
+        };
+        let smallest = wrong().min_by_key(Board::clues)?;
+        Some(Mistakes { wrong: wrong().count(), asked: boards.len(), smallest })
+    }
+
     pub fn render(&self) -> String {
         let conflicts = self.smallest.conflicts();
         let mut text = format!(

@@ -3,6 +3,7 @@
 mod baselines;
 pub mod exam;
 mod machine;
+mod process;
 pub mod program;
 pub mod race;
 pub mod report;

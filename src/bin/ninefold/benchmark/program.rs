@@ -2,19 +2,24 @@
 
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use ninefold::Board;
 
+use super::process::Process;
 use crate::exit::Trouble;
 use crate::terminal::messages::shown;
 use crate::terminal::style::counted;
 
 /// No verdict is nearly this long, so a line that is gets no further room.
 const LONGEST_LINE: usize = 60;
+/// A board and its line end.
+const LINE_LENGTH: usize = 82;
+/// How long the output may stay open after the program and its children have ended.
+const LAST_WORDS: Duration = Duration::from_millis(500);
 
 pub struct Program<'a> {
     name: &'a OsString,
@@ -33,15 +38,6 @@ pub fn as_lines(boards: &[Board]) -> Arc<str> {
     boards.iter().map(|board| format!("{board}\n")).collect::<String>().into()
 }
 
-/// Ends the process however its run does.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
 impl<'a> Program<'a> {
     /// `None` if the command line is empty.
     pub fn new(command_line: &'a [OsString], timeout: Duration) -> Option<Program<'a>> {
@@ -54,69 +50,84 @@ impl<'a> Program<'a> {
     }
 
     fn try_to_run(&self, lines: Arc<str>) -> Result<Outcome, String> {
-        let (boards, started) = (lines.len() / 82, Instant::now());
-        let (mut child, output) =
-            self.start(lines).map_err(|error| format!("cannot be started: {error}"))?;
-        let mut verdicts = Vec::with_capacity(boards);
-        let mut line = Vec::new();
-        let is_silent = |answers: usize| {
-            let seconds = self.timeout.as_secs_f64();
-            format!(
-                "was silent for {seconds} s, after {} to {}; --timeout allows longer",
-                counted(answers as u64, "answer"),
-                counted(boards as u64, "board")
-            )
+        let started = Instant::now();
+        let (process, output) =
+            self.start(lines.clone()).map_err(|error| self.cannot_start(&error))?;
+        let mut answers = Answers { lines: &lines, verdicts: Vec::new(), line: Vec::new() };
+        let status = self.follow(&process, &output, &mut answers)?;
+        let elapsed = started.elapsed();
+        process.kill_with_children();
+        while let Ok(chunk) = output.recv_timeout(LAST_WORDS) {
+            answers.add(&chunk)?;
+        }
+        answers.end_line()?;
+        match status {
+   None => Err(format!("was silent for {} s; --timeout allows longer. {}", self.timeout.as_secs_f64(), answers.shortfall())),
+   Some(status) if !status.success() => Err(format!("failed ({status}). {}", answers.shortfall())),
+   _ if answers.verdicts.is_empty() && answers.boards() > 0 => Err(
+     "printed too few lines: none at all. It must read a board from each line of standard input, and print true or false; a function alone needs a wrapper, as in ninefold's examples/ folder".into()),
+   _ if answers.verdicts.len() < answers.boards() => Err(format!("printed too few lines. {}", answers.shortfall())),
+   _ => Ok(Outcome { verdicts: answers.verdicts, elapsed }),
+ }
+    }
+
+    fn cannot_start(&self, error: &io::Error) -> String {
+        let is_a_command_line =
+            error.kind() == io::ErrorKind::NotFound && self.name.to_string_lossy().contains(' ');
+        let hint = if is_a_command_line {
+            "; no shell is used, so give the program and its arguments without quotes around them"
+        } else {
+            ""
         };
+        format!("cannot be started: {error}{hint}")
+    }
+
+    /// Takes its answers until it has ended and no more are to come. `None` means that it fell silent instead.
+    fn follow(
+        &self,
+        process: &Process,
+        output: &Receiver<Vec<u8>>,
+        answers: &mut Answers,
+    ) -> Result<Option<ExitStatus>, String> {
+        let mut last_heard = Instant::now();
         loop {
-            let chunk = match output.recv_timeout(self.timeout) {
-                Ok(chunk) => chunk,
-                Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => return Err(is_silent(verdicts.len())),
-            };
-            for part in chunk.split_inclusive(|&byte| byte == b'\n') {
-                line.extend_from_slice(part);
-                if line.ends_with(b"\n") || line.len() > LONGEST_LINE {
-                    add_verdict(&mut verdicts, &line, boards)?;
-                    line.clear();
+            // Its end mostly comes right after its last answer, so that is when to look most often.
+            let pause = (last_heard.elapsed() / 16)
+                .clamp(Duration::from_micros(20), Duration::from_millis(50));
+            let is_closed = match output.recv_timeout(pause) {
+                Ok(chunk) => {
+                    answers.add(&chunk)?;
+                    last_heard = Instant::now();
+                    continue;
                 }
+                Err(cause) => cause == RecvTimeoutError::Disconnected,
+            };
+            let is_overdue = last_heard.elapsed() > self.timeout;
+            match process.status().map_err(|error| format!("cannot be waited for: {error}"))? {
+                // After a launcher has ended well, its child may still be answering.
+                Some(status)
+                    if is_closed || is_overdue || !status.success() || answers.are_all_in() =>
+                {
+                    return Ok(Some(status));
+                }
+                None if is_overdue => return Ok(None),
+                _ if is_closed => std::thread::sleep(pause),
+                _ => {}
             }
-        }
-        if !line.is_empty() {
-            add_verdict(&mut verdicts, &line, boards)?;
-        }
-        // Its output closes as it ends, so this wait is nearly always over at once.
-        let closed = Instant::now();
-        let status = loop {
-            match child.0.try_wait().map_err(|error| format!("cannot be waited for: {error}"))? {
-                Some(status) => break status,
-                None if closed.elapsed() > self.timeout => return Err(is_silent(verdicts.len())),
-                None => std::thread::sleep(closed.elapsed() / 16),
-            }
-        };
-        let counts = format!(
-            "{} for {}",
-            counted(verdicts.len() as u64, "line"),
-            counted(boards as u64, "board")
-        );
-        match status.success() {
-            false => Err(format!("failed ({status}), after printing {counts}")),
-            true if verdicts.len() < boards => Err(format!("printed too few lines: {counts}")),
-            true => Ok(Outcome { verdicts, elapsed: started.elapsed() }),
         }
     }
 
     /// Starts it with one thread to feed it, and one to pass on what it prints. Neither is waited
-    /// for: the program's own children may keep the pipes open after it has been ended.
-    fn start(&self, lines: Arc<str>) -> io::Result<(Running, Receiver<Vec<u8>>)> {
-        let mut child = Running(
+    /// for: a child that has left the program's process group may keep the pipes open.
+    fn start(&self, lines: Arc<str>) -> io::Result<(Process, Receiver<Vec<u8>>)> {
+        let process = Process::spawn(
             Command::new(self.name)
                 .args(self.arguments)
                 .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()?,
-        );
-        let (mut stdin, mut stdout) =
-            child.0.stdin.take().zip(child.0.stdout.take()).expect("both are piped");
+                .stdout(Stdio::piped()),
+        )?;
+        let mut stdin = process.child().stdin.take().expect("it is piped");
+        let mut stdout = process.child().stdout.take().expect("it is piped");
         let (sender, receiver) = mpsc::sync_channel(64);
         // A program that stops reading is found out by its answers.
         std::thread::Builder::new().spawn(move || stdin.write_all(lines.as_bytes()))?;
@@ -126,7 +137,62 @@ impl<'a> Program<'a> {
                 && sender.send(buffer[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok((child, receiver))
+        Ok((process, receiver))
+    }
+}
+
+/// What the program has printed so far.
+struct Answers<'a> {
+    /// What it was given.
+    lines: &'a str,
+    verdicts: Vec<bool>,
+    /// The start of a line that has not ended yet.
+    line: Vec<u8>,
+}
+
+impl Answers<'_> {
+    fn boards(&self) -> usize {
+        self.lines.len() / LINE_LENGTH
+    }
+
+    fn are_all_in(&self) -> bool {
+        self.verdicts.len() + usize::from(!self.line.is_empty()) >= self.boards()
+    }
+
+    fn add(&mut self, chunk: &[u8]) -> Result<(), String> {
+        for part in chunk.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend_from_slice(part);
+            if self.line.ends_with(b"\n") || self.line.len() > LONGEST_LINE {
+                self.end_line()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Result<(), String> {
+        if !self.line.is_empty() {
+            let boards = self.boards();
+            add_verdict(&mut self.verdicts, &self.line, boards)?;
+            self.line.clear();
+        }
+        Ok(())
+    }
+
+    /// How far it got, and the first board that it did not answer.
+    fn shortfall(&self) -> String {
+        let answered = self.verdicts.len();
+        let mut text = format!(
+            "It gave {} for {}",
+            counted(answered as u64, "answer"),
+            counted(self.boards() as u64, "board")
+        );
+        if let Some(board) = self.lines.lines().nth(answered) {
+            text += &format!(
+                "; unless it buffers its output, it stopped at board {}: {board}",
+                answered + 1
+            );
+        }
+        text
     }
 }
 

@@ -9,6 +9,7 @@ use ninefold::{Board, Kernel};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::baselines::{self, Digits};
+use super::exam::Mistakes;
 use super::machine;
 use super::program::{Program, as_lines};
 use crate::exit::Trouble;
@@ -119,12 +120,13 @@ impl Entrant {
 }
 
 /// Every validator on one thread, then the best kernel on each other count of `threads`, and then
-/// the program, if there is one.
+/// the program, if there is one. A wrong answer of the program ends the race.
 pub fn run(
     boards: &[Board],
     threads: &[usize],
     program: Option<&Program>,
-) -> Result<Vec<Record>, Trouble> {
+    on_round: impl Fn(usize),
+) -> Result<Result<Vec<Record>, Mistakes>, Trouble> {
     let course = Course { boards, digits: boards.iter().map(Board::digits).collect() };
     let mut validators = vec![
         Validator::Baseline("sets", baselines::sets),
@@ -147,12 +149,16 @@ pub fn run(
     let mut startups = Vec::new();
     let started = Instant::now();
     // In turns, so that a noisy moment hits all alike.
-    for _ in
+    for round in
         (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || started.elapsed() < TIME_ALLOWED)
     {
+        on_round(round + 1);
         if let (Some(program), Some(lines)) = (program, &lines) {
-            whole_runs
-                .push(program.run(lines.clone())?.elapsed.as_nanos() as f64 / boards.len() as f64);
+            let outcome = program.run(lines.clone())?;
+            if let Some(mistakes) = Mistakes::among(boards, &outcome.verdicts) {
+                return Ok(Err(mistakes));
+            }
+            whole_runs.push(outcome.elapsed.as_nanos() as f64 / boards.len() as f64);
             startups.push(program.run(as_lines(&[]))?.elapsed.as_secs_f64());
         }
         for entrant in &mut entrants {
@@ -186,9 +192,9 @@ pub fn run(
     let ours = entrants.iter().map(|it| {
         record(it.validator.name(), it.pool.current_num_threads(), &it.ns_per_board, None)
     });
-    Ok(ours
+    Ok(Ok(ours
         .chain(program.map(|_| record("program", 1, &whole_runs, Some(median(startups)))))
-        .collect())
+        .collect()))
 }
 
 fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), Trouble> {

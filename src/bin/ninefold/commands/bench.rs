@@ -8,13 +8,15 @@ use ninefold::{Board, Options, SolutionColumn};
 
 use super::visit_rows;
 use crate::args::{BenchArgs, ReportFormat};
-use crate::benchmark::program::Program;
+use crate::benchmark::exam::Mistakes;
+use crate::benchmark::program::{Program, as_lines};
 use crate::benchmark::{exam, race, report};
 use crate::exit::{Exit, Trouble};
 use crate::generator::Generator;
 use crate::output::print;
-use crate::terminal::messages::{shown, warning};
-use crate::terminal::style::counted;
+use crate::terminal::messages::{shown, tell, warning};
+use crate::terminal::progress::while_waiting;
+use crate::terminal::style::{GOOD, counted};
 
 const MOST_BOARDS: usize = 1_000_000;
 /// Too many for a branch predictor to learn.
@@ -26,13 +28,40 @@ pub fn run(args: BenchArgs) -> Result<Exit, Trouble> {
         None => (generated_boards()?, "of 30 clues, a tenth of them invalid".into()),
     };
     let program = Program::new(&args.program, args.timeout);
-    if let Some(program) = &program
-        && let Some(mistakes) = exam::first_mistakes(program, &boards)?
-    {
-        print(&mistakes.render())?;
-        return Ok(Exit::Problems);
+    if let Some(program) = &program {
+        let questions = exam::questions()?;
+        for asked in [&questions, &boards] {
+            let outcome = while_waiting(|show| {
+                show(format!("examining on {}", counted(asked.len() as u64, "board")));
+                program.run(as_lines(asked))
+            })?;
+            if let Some(mistakes) = Mistakes::among(asked, &outcome.verdicts) {
+                print(&mistakes.render())?;
+                return Ok(Exit::Problems);
+            }
+        }
+        let [asked, raced] =
+            [&questions, &boards].map(|boards| counted(boards.len() as u64, "board"));
+        tell(&format!(
+            "{GOOD}passed{GOOD:#} the exam of {asked}, and is right on the race's {raced}\n"
+        ));
     }
-    let records = race::run(&boards, &thread_counts(&args.threads), program.as_ref())?;
+    let outcome = while_waiting(|show| {
+        show("warming up".into());
+        race::run(&boards, &thread_counts(&args.threads), program.as_ref(), |round| {
+            show(format!("timing, round {round}"))
+        })
+    })?;
+    let records = match outcome {
+        Ok(records) => records,
+        Err(mistakes) => {
+            print(&format!(
+                "In a timed run, it answered differently and was\n{}",
+                mistakes.render()
+            ))?;
+            return Ok(Exit::Problems);
+        }
+    };
     print(&match args.format {
         ReportFormat::Table => report::table(&records, &source, std::io::stdout().is_terminal()),
         ReportFormat::Csv => report::csv(&records),
@@ -46,7 +75,10 @@ fn read_boards(path: &Path) -> Result<Vec<Board>, Trouble> {
     options.solution = SolutionColumn::None;
     let (mut boards, mut malformed) = (Vec::new(), 0);
     visit_rows(path, options, |finding| {
-        finding.board().map_or_else(|| malformed += 1, |board| boards.push(board));
+        match finding.board() {
+            Some(board) => boards.push(board),
+            None => malformed += 1,
+        }
         if boards.len() < MOST_BOARDS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     if boards.is_empty() {

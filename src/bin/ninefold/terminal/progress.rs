@@ -28,8 +28,29 @@ pub fn while_showing<T>(
         Some(_) => "{bar:20} {percent:>3}%  {msg}  {decimal_bytes_per_sec}  {eta} left",
         None => "{spinner} {msg}  {decimal_bytes}  {decimal_bytes_per_sec}",
     };
+    let draw = |bar: &ProgressBar, progress: Progress| {
+        bar.set_position(progress.bytes);
+        bar.set_message(format!("{} boards", HumanCount(progress.boards)));
+    };
+    with_bar(template, total_bytes, draw, work)
+}
+
+/// Runs `work`, which tells the closure that it is given what it is doing.
+pub fn while_waiting<T>(work: impl FnOnce(&(dyn Fn(String) + Sync)) -> T) -> T {
+    if !can_be_shown() {
+        return work(&|_| {});
+    }
+    with_bar("{spinner} {msg}  {elapsed}", None, |bar, doing: String| bar.set_message(doing), work)
+}
+
+fn with_bar<Note: Clone + Default + Send, T>(
+    template: &str,
+    length: Option<u64>,
+    draw: impl Fn(&ProgressBar, Note) + Send,
+    work: impl FnOnce(&(dyn Fn(Note) + Sync)) -> T,
+) -> T {
     let bar = ProgressBar::with_draw_target(
-        total_bytes,
+        length,
         ProgressDrawTarget::term_like(Box::new(WithMargin(Term::buffered_stderr()))),
     );
     bar.set_style(
@@ -39,7 +60,7 @@ pub fn while_showing<T>(
     signals::held_back().push(Box::new(move || doomed.finish_and_clear()));
 
     // The workers only leave a note. Drawing is this thread's job, and goes on while a pipe stalls.
-    let latest = Mutex::new(Progress::default());
+    let latest = Mutex::new(Note::default());
     let latest = || latest.lock().unwrap_or_else(PoisonError::into_inner);
     let (done, until_done) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
@@ -47,16 +68,15 @@ pub fn while_showing<T>(
         let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             let mut wait = DELAY;
             while until_done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let progress = *latest();
-                bar.set_position(progress.bytes);
-                bar.set_message(format!("{} boards", HumanCount(progress.boards)));
+                let note = latest().clone();
+                draw(&bar, note);
                 bar.tick();
                 wait = FRAME;
             }
             bar.finish_and_clear();
         });
         let _done_when_dropped = done;
-        work(&|progress| *latest() = progress)
+        work(&|note| *latest() = note)
     })
 }
 
