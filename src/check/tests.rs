@@ -544,3 +544,57 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
         );
     }
 }
+
+#[test]
+fn prose_gives_one_answer_however_it_is_cut() {
+    let mut rng = Rng::with_seed(30);
+    let glue = [
+        " and then ",
+        "\n\nNext:\n",
+        "\r\n```\r\n",
+        "\", \"id\": 7, \"grid\": \"",
+        " **is** it.\n",
+    ];
+    let rows = |text: &[u8], block_size: usize, threads: usize| {
+        let options = Options {
+            format: Some(crate::Format::Prose),
+            with_board: true,
+            block_size: Some(block_size),
+            threads: NonZeroUsize::new(threads),
+            ..Options::default()
+        };
+        let mut results = Vec::new();
+        let summary =
+            Check::new(options).results(&mut results).run([Input::reader("text", text)]).ok();
+        (String::from_utf8(results).unwrap(), summary.map(|it| (it.boards(), it.skipped_lines())))
+    };
+    for _ in 0..200 {
+        let (mut text, count) = (Vec::new(), rng.u64(1..12));
+        for _ in 0..count {
+            let board =
+                crate::testing::puzzle_of(&crate::testing::random_grid(&mut rng), 40, &mut rng);
+            text.extend_from_slice(b"Take this:");
+            text.extend_from_slice(pick(&mut rng, &glue));
+            text.extend(
+                crate::testing::spelled(crate::Size::NINE, &board, "0", rng.u64(..)).bytes(),
+            );
+            text.extend_from_slice(pick(&mut rng, &glue));
+        }
+        let damage = rng.usize(..3);
+        mutate(&mut text, damage, &mut rng);
+        let expected = rows(&text, text.len() + 1, 1);
+        assert!(
+            damage > 0 || expected.1.is_some_and(|(boards, _)| boards == count),
+            "{}",
+            text.escape_ascii()
+        );
+        for block_size in [rng.usize(1..8), rng.usize(8..200), rng.usize(200..2000)] {
+            assert_eq!(
+                rows(&text, block_size, 3),
+                expected,
+                "{block_size}: {}",
+                text.escape_ascii()
+            );
+        }
+    }
+}

@@ -149,7 +149,7 @@ impl<'a> Finder<'a> {
             let Some(token) =
                 self.token_at(position.offset)?.filter(|token| token.span.start < limit)
             else {
-                position.offset = limit;
+                // What is left before the limit may be half of a decoration, so it is not passed.
                 break;
             };
             let found = match token.kind {

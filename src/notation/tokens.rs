@@ -56,6 +56,17 @@ impl Tokens<'_> {
                 [b'"', b' ', b'+', b'\n' | b'\r', ..] => 3,
                 [b'"' | b'\'', ..] => 1,
                 [0xE2, 0x94 | 0x95, _, ..] => 3,
+                // The dashes and stars that open or close a comment are no blanks.
+                [b'<', b'!', b'-', b'-', ..] => return token(Kind::Other, 4),
+                [b'-', b'-', b'>', ..] => return token(Kind::Other, 3),
+                [b'*', b'/', ..] => return token(Kind::Other, 2),
+                [b'/', b'*', b' ' | b'\n' | b'\r', ..] => return token(Kind::Other, 2),
+                [b'/', b'*', b'*', b' ' | b'\n' | b'\r', ..] => return token(Kind::Other, 3),
+                [b'-', b'-', b' ', ..]
+                    if self.starts_a_line(at) && self.alphabet.cell(b"--").is_none() =>
+                {
+                    2
+                }
                 [byte, ..] if self.is_in_words(byte) => match self.word(at) {
                     Ok(token) => return Some(token),
                     Err(length) => length,

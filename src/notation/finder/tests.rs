@@ -85,3 +85,24 @@ fn a_board_is_found_in_any_spelling_and_size() {
         assert!(has_a_board(text.as_bytes(), &Alphabet::usual(size)), "{text}");
     }
 }
+
+#[test]
+fn the_marks_of_a_comment_are_no_blanks() {
+    let alphabet = Alphabet::default();
+    let board = format!(
+        "{:?}",
+        crate::testing::THREE_BOARDS[0]
+            .as_bytes()
+            .iter()
+            .map(|&it| crate::rule::cell::digit_of(it))
+            .collect::<Vec<_>>()
+    )
+    .replace(['[', ']', ','], "");
+    for comment in ["<!-- @ -->", "/* @ */", "/** @ */", "-- @"] {
+        assert_eq!(
+            count_boards(comment.replace('@', &board).as_bytes(), &alphabet),
+            1,
+            "{comment}"
+        );
+    }
+}

@@ -1,0 +1,89 @@
+//! No board goes unchecked without a word, and a small blemish changes nothing around it.
+
+use fastrand::Rng;
+
+use super::fixtures::{self, Spelling, random_rows};
+use super::*;
+
+/// Each row's status and board, and the warnings.
+fn outcome(text: &str) -> (Vec<String>, Vec<String>) {
+    let mut rows = Vec::new();
+    let check = Check::new(Options::default()).on_finding(|row| {
+        rows.push(format!(
+            "{} {}",
+            row.status(),
+            row.board().map(|it| it.to_string()).unwrap_or_default()
+        ));
+        ControlFlow::Continue(())
+    });
+    let summary = check.run([Input::reader("dump", text.as_bytes())]).expect(text);
+    (rows, summary.warnings().into())
+}
+
+#[test]
+fn a_planted_board_gets_a_row_or_a_warning() {
+    // The start, a record, the planted board among the records, and the end.
+    let hosts = [
+        ["", "$P\n", "# see @\n", ""],
+        ["id,puzzle,note\n", "1,$P,fine\n", "2,$P,\"was @ before\"\n", ""],
+        ["", "{\"puzzle\": \"$P\"}\n", "{\"puzzle\": \"$P\", \"old\": {\"text\": \"@\"}}\n", ""],
+        [
+            "{\"all\": [",
+            "{\"puzzle\": \"$P\"},\n",
+            "{\"puzzle\": \"$P\", \"why\": \"Try @.\"},\n",
+            "null]}",
+        ],
+        ["<a>\n", "<game data=\"$P\"/>\n", "<!-- @ -->\n", "</a>"],
+        ["<a>\n", "<game data=\"$P\" n=\"1\"/>\n", "<game data=\"$P\" n=\"@\"/>\n", "</a>"],
+        ["<a>\n", "<game data=\"$P\"/>\n", "<note>Try @ next</note>\n", "</a>"],
+    ];
+    let mut rng = Rng::with_seed(41);
+    let digits: Vec<u8> = PUZZLE.bytes().map(|cell| cell.saturating_sub(b'0')).collect();
+    for round in 0..280 {
+        let [start, record, planted, end] = hosts[round % hosts.len()];
+        let board = Spelling::random(&mut rng).text(&digits).replace('\n', " ");
+        // Some lie beyond the sample.
+        let before = if round % 20 == 0 { 3500 } else { rng.usize(..40) };
+        let with = |board: &str| {
+            spelled(
+                &[
+                    start,
+                    &record.repeat(before),
+                    &planted.replace('@', board),
+                    &record.repeat(12),
+                    end,
+                ]
+                .concat(),
+            )
+        };
+        assert_eq!(outcome(&with("nothing")).1, [""; 0]);
+        let (rows, warnings) = outcome(&with(&board));
+        assert!(
+            rows.iter().any(|row| row.ends_with(PUZZLE)) || !warnings.is_empty(),
+            "{planted} {board} {before}"
+        );
+    }
+}
+
+#[test]
+fn a_comment_or_a_stray_symbol_changes_nothing_else() {
+    let mut rng = Rng::with_seed(42);
+    for _ in 0..300 {
+        let rows: Vec<_> = (0..2).flat_map(|_| random_rows(&mut rng, false)).collect();
+        let spelling = Spelling::random(&mut rng);
+        let (clean, row) = (fixtures::csv(&rows, spelling), rng.usize(1..rows.len()));
+        let (mut expected, warnings) = outcome(&clean);
+        let start = clean.find(&format!("\n{row},\"")).unwrap() + 1;
+
+        let mut commented = clean.clone();
+        commented.insert_str(start, pick(&mut rng, &["# x, y; z\n", "// 0 1 2\n", "% level 10\n"]));
+        assert_eq!(outcome(&commented), (expected.clone(), warnings.clone()), "{commented}");
+
+        let mut blemished = clean.clone();
+        let quote = start + clean[start..].find('"').unwrap();
+        let cell = quote + clean[quote..].find(['5', '6', '7']).unwrap();
+        blemished.replace_range(cell..=cell, pick(&mut rng, &["q", "!", "é"]));
+        expected[row] = "malformed ".into();
+        assert_eq!(outcome(&blemished), (expected, warnings), "{blemished}");
+    }
+}
