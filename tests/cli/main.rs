@@ -13,6 +13,8 @@ mod other_commands;
 #[cfg(unix)]
 mod outputs;
 mod program;
+mod sizes;
+mod stated;
 #[cfg(target_os = "linux")]
 mod terminal;
 

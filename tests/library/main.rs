@@ -6,8 +6,11 @@ mod fixtures;
 mod formats;
 mod grids;
 mod limits;
+mod memory;
 mod rows;
 mod traps;
+mod unchecked;
+mod writers;
 
 use std::ops::ControlFlow;
 

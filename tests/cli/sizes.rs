@@ -1,0 +1,85 @@
+//! `--size` and `--box`.
+
+use super::*;
+
+/// The regular full grid, as numbers.
+fn grid(box_rows: usize, box_columns: usize) -> Vec<usize> {
+    let side = box_rows * box_columns;
+    let digit = |row: usize, column: usize| {
+        (row % box_rows * box_columns + row / box_rows + column) % side + 1
+    };
+    (0..side * side).map(|cell| digit(cell / side, cell % side)).collect()
+}
+
+#[test]
+fn every_size_gives_the_same_rows_in_every_format() {
+    let scratch = Scratch::new();
+    for (rows, columns) in [(2, 2), (2, 3), (3, 2), (3, 4), (4, 4), (5, 5)] {
+        let (side, full) = (rows * columns, grid(rows, columns));
+        let (mut puzzle, mut invalid) = (full.clone(), full.clone());
+        (puzzle[1], invalid[1]) = (0, 1);
+        let boards = [&puzzle, &invalid, &puzzle];
+        let word = |board: &[usize]| {
+            board
+                .iter()
+                .map(|&digit| b".123456789ABCDEFGHIJKLMNOP"[digit] as char)
+                .collect::<String>()
+        };
+        let lines = |board: &[usize]| {
+            board
+                .chunks(side)
+                .map(|row| format!("{row:?}\n").replace([',', '[', ']'], ""))
+                .collect::<String>()
+        };
+        let dumps = [
+            ("", boards.map(|board| word(board) + "\n").concat()),
+            ("", boards.map(|board| lines(board) + "\n").concat()),
+            ("", boards.map(|board| format!("{{\"puzzle\": {board:?}}}\n")).concat()),
+            (
+                "",
+                format!(
+                    "<a>{}</a>",
+                    boards.map(|board| format!("<g data='{}'/>", word(board))).concat()
+                ),
+            ),
+            (" --format prose", boards.map(|board| format!("Now try {board:?}.\n")).concat()),
+        ];
+        for (flags, dump) in dumps {
+            let run = scratch
+                .pipe(
+                    &dump,
+                    &format!("check --box {rows}x{columns} --duplicates --with-solution{flags}"),
+                )
+                .exits(1);
+            assert_eq!(run.column("reason"), ["", "row", "repeat"], "{dump}");
+            assert_eq!(run.column("solution")[0], word(&full));
+            assert_eq!(run.column("detail")[1], "digit 1 repeats in row 1: r1c1 and r1c2");
+        }
+    }
+}
+
+#[test]
+fn the_size_is_never_guessed_but_its_flag_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("four.txt", "1234341221434321\n1234............\n");
+    scratch.run("check four.txt").exits(2).says("--size 4");
+    let run = scratch.run("check four.txt --size 4x4 --unique-solution --stats s.json").exits(1);
+    assert_eq!(run.column("status"), ["valid", "ambiguous"]);
+    let stats = scratch.json("s.json");
+    assert_eq!(
+        (&stats["size"], &stats["box"], &stats["counts"]["undecided"]),
+        (&4.into(), &vec![2, 2].into(), &0.into())
+    );
+    for flags in [
+        "--size 7",
+        "--size 4 --box 2x3",
+        "--size 4 --with-difficulty",
+        "--size 4 --duplicates --match symmetry",
+    ] {
+        scratch.run(&format!("check four.txt {flags}")).exits(2);
+    }
+    scratch
+        .pipe(format!("{:?}\n", grid(3, 2)).repeat(3), "check --size 6")
+        .exits(1)
+        .says("--box 3x2");
+}

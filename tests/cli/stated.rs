@@ -1,0 +1,91 @@
+//! The flags with which users say what their data is.
+
+use super::*;
+
+#[test]
+fn digits_and_blanks_are_translated_and_named_where_they_would_help() {
+    let scratch = Scratch::new();
+    let letter =
+        |cell: char| cell.to_digit(10).map_or('?', |digit| (b'a' + digit as u8 - 1).into());
+    let letters: String = (0..3)
+        .flat_map(|index| {
+            scratch.board(index).chars().map(letter).chain(['\n']).collect::<Vec<_>>()
+        })
+        .collect();
+    let run = scratch.pipe(&letters, "check --digits A-I --blank ? --with-board").exits(1);
+    assert_eq!(run.column("board"), [0, 1, 2].map(|index| scratch.board(index)));
+    scratch.pipe(&letters, "check").exits(2).says("--digits");
+    scratch.pipe(&letters, "check --digits A-H").exits(2).says("8 are listed");
+    scratch.pipe(&letters, "check --digits A-I --blank a").exits(2).says("twice");
+}
+
+#[test]
+fn a_folder_of_source_code_is_left_out_until_it_is_read_as_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    scratch.write("app/easy.txt", scratch.board(0));
+    scratch.write(
+        "app/main.js",
+        format!("// A test\nlet x = 1;\nconst bad = '{}';\n", scratch.board(1)),
+    );
+    scratch.write("app/style.css", "td { color: red }");
+    scratch.run("check app").exits(0).says("2 files of source code").says("--format prose");
+    assert_eq!(scratch.run("check -q app -g !*.js --strict").exits(0).err, "");
+    let run = scratch.run("check app --format prose -g *.js").exits(1);
+    assert_eq!(
+        (run.column("line"), run.column("status")),
+        (vec!["3".into()], vec!["invalid".into()])
+    );
+    scratch.run("check app/easy.txt --format xml").exits(2).says("XML");
+}
+
+#[test]
+fn answers_are_extracted_from_replies() {
+    let scratch = Scratch::new();
+    let replies = [
+        "<Answer>\n1234\n3412\n2143\n4321\n</answer> or 1111222233334444",
+        "1234341221434321",
+        "I give up",
+    ];
+    let lines = replies.map(|reply| {
+        serde_json::json!({"puzzle": "1234............", "response": reply}).to_string()
+    });
+    scratch.write("a.jsonl", lines.join("\n"));
+    let reasons = |flags: &str| {
+        scratch
+            .run(&format!("check a.jsonl --size 4 --solution response {flags}"))
+            .exits(1)
+            .column("reason")
+    };
+    assert_eq!(reasons("--extract=answer"), ["", "missing", "missing"]);
+    assert_eq!(reasons("--extract"), ["repeat", "", "missing"]);
+    scratch.run("check a.jsonl --size 4 --solution none").says("response");
+    scratch.run("check a.jsonl --extract").exits(2).says("--column or --solution");
+}
+
+#[test]
+fn keep_damages_nothing() {
+    let scratch = Scratch::new();
+    let (good, bad) = (scratch.board(0), scratch.board(1));
+    for dump in [
+        serde_json::json!({"id": [1, 2], "puzzle": [bad, good]}),
+        serde_json::json!({"puzzle": {"0": bad, "1": good}, "rating": {"0": 3, "1": 4}}),
+    ] {
+        scratch.pipe(dump.to_string(), "check --keep kept.json").exits(2).says("--export");
+        assert!(!scratch.path("kept.json").exists());
+    }
+    let xml = |encoding: &str, games: &[&String]| {
+        let games: String =
+            games.iter().map(|board| format!("<g by=\"é\" data=\"{board}\"/>\n")).collect();
+        format!("<?xml version=\"1.0\" encoding=\"{encoding}\"?>\n<a>\n{games}</a>\n")
+    };
+    let latin = |text: String| text.chars().map(|it| it as u8).collect::<Vec<u8>>();
+    scratch.pipe(latin(xml("ISO-8859-1", &[&good, &bad])), "check --keep kept.xml").exits(1);
+    assert_eq!(fs::read(scratch.path("kept.xml")).unwrap(), latin(xml("ISO-8859-1", &[&good])));
+    let utf16: Vec<u8> = format!("\u{feff}{}", xml("UTF-16", &[&good, &bad]))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    scratch.pipe(utf16, "check --keep kept.xml").exits(1);
+    assert_eq!(scratch.read("kept.xml").trim_start_matches('\u{feff}'), xml("UTF-8", &[&good]));
+}

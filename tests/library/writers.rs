@@ -1,0 +1,45 @@
+//! Files that pyarrow, fastparquet and NumPy wrote themselves. `tests/written/make.py` made them.
+
+use ninefold::Column;
+
+use super::*;
+
+/// The results of a file in `tests/written/`, without their header and details.
+fn results(name: &str, carried: &[&str]) -> String {
+    let mut options = Options::default();
+    options.with_board = true;
+    options.with_columns = carried.iter().map(|&name| Column::Name(name.into())).collect();
+    let mut said = Vec::new();
+    let check = Check::new(options).on_finding(|row| {
+        let carried = (0..)
+            .map_while(|nth| row.carried(nth))
+            .map(|value| format!(" {}", value.escape_ascii()));
+        let board = row.board().map(|board| board.to_string()).unwrap_or_default();
+        said.push(format!("{} {board}{}", row.status(), carried.collect::<String>()));
+        ControlFlow::Continue(())
+    });
+    match check.run([Input::path(format!("{}/tests/written/{name}", env!("CARGO_MANIFEST_DIR")))]) {
+        Ok(summary) => said.extend(summary.warnings().iter().cloned()),
+        Err(incomplete) => said.push(incomplete.to_string()),
+    }
+    said.join(", ")
+}
+
+#[test]
+fn numpy_arrays() {
+    for name in ["bytes.npy", "fortran-floats.npy", "strings.npy", "set.npz:x"] {
+        assert_eq!(results(name, &[]), spelled("valid $Q, invalid $I"), "{name}");
+    }
+    assert_matches(&results("one-hot.npy", &[]), "*one-hot*", "one-hot.npy");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_files() {
+    for name in ["small-pages.parquet", "fastparquet.parquet"] {
+        assert_eq!(results(name, &[]), spelled("valid $Q, malformed , invalid $I"), "{name}");
+    }
+    let expected =
+        spelled("valid $Q 00000000-0000-0000-0000-0000000000ff 1e-60, *'reply'*not checked*");
+    assert_matches(&results("columns.parquet", &["id", "loss"]), &expected, "columns.parquet");
+}
