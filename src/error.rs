@@ -166,14 +166,14 @@ impl Error {
     /// ```
     /// use ninefold::{Check, ErrorKind, Input};
     ///
-    /// let trouble = Check::new(Default::default()).run([Input::reader("notes", &b"Hello"[..])]);
-    /// assert!(matches!(trouble.unwrap_err().errors[0].kind(), ErrorKind::NoBoards { .. }));
+    /// let outcome = Check::new(Default::default()).run([Input::reader("notes", &b"Hello"[..])]);
+    /// assert!(matches!(outcome.unwrap_err().errors[0].kind(), ErrorKind::NoBoards { .. }));
     /// ```
     pub fn kind(&self) -> &ErrorKind {
         &self.kind
     }
 
-    /// The name of the input that the trouble is in, if it is in one.
+    /// The name of the input that the error is in, if it is in one.
     pub fn input(&self) -> Option<&str> {
         self.input.as_deref()
     }
@@ -188,7 +188,7 @@ impl Error {
         self.place.map(Place::number)
     }
 
-    /// The failure to read or write that caused the trouble, if one did.
+    /// The failure to read or write that caused it, if one did.
     pub fn io_error(&self) -> Option<&io::Error> {
         match self.kind() {
             ErrorKind::Open(error) | ErrorKind::Read(error) | ErrorKind::Write(error) => {

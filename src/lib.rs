@@ -49,7 +49,7 @@ pub use check::options::Options;
 pub use check::sinks::Progress;
 pub use error::{Error, ErrorKind};
 pub use notation::alphabet::{Alphabet, AlphabetError};
-pub use notation::damage::ParseError;
+pub use notation::parse_error::ParseError;
 pub use place::Place;
 pub use read::memory::Boards;
 pub use read::source::input::Input;

@@ -134,7 +134,7 @@ impl<'a> Check<'a> {
     /// # Errors
     ///
     /// If an input cannot be read to its end or has no boards, the others are still checked. If the
-    /// options are wrong, a writer fails or an `against` dump is in trouble, the check ends there.
+    /// options are wrong, a writer fails or an `against` dump cannot be read, the check ends there.
     /// A row with a problem is a finding, not an error.
     pub fn run<'b>(
         mut self,

@@ -9,7 +9,7 @@ use super::options::Options;
 use crate::error::{Error, ErrorKind};
 use crate::read::batch::Batch;
 use crate::read::memory::Boards;
-use crate::report::solution_fault::SolutionFault;
+use crate::report::solution_problem::SolutionProblem;
 use crate::rule::cell::is_clue;
 use crate::rule::conflict;
 use crate::rule::kernel::Kernel;
@@ -172,7 +172,9 @@ fn reason_of(batch: &Batch, index: usize) -> Option<Reason> {
         (Ok(cells), Status::Invalid) => {
             conflict::first(size, cells).map(|it| it.unit.kind_and_number().0)
         }
-        (Ok(cells), _) => Some(SolutionFault::reason_why_wrong(size, cells, batch.solution(index))),
+        (Ok(cells), _) => {
+            Some(SolutionProblem::reason_why_wrong(size, cells, batch.solution(index)))
+        }
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Job<'a> {
     pub opened: Option<Arc<Opened<'a>>>,
     pub batch: Batch,
     /// Why its source cannot be read beyond this batch.
-    pub trouble: Option<Error>,
+    pub error: Option<Error>,
     /// Those that do not come from its own rows or layout.
     pub warnings: Vec<Warning>,
 

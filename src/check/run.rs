@@ -25,7 +25,7 @@ use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::stated::{Purpose, SolutionColumn, Stated};
 
-/// Returns the trouble that was met on the way, or fails if the run cannot start.
+/// Returns the errors that were met on the way, or fails if the run cannot start.
 pub fn run<'a>(
     options: &Options,
     against: Vec<Input<'a>>,

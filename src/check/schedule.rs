@@ -122,7 +122,7 @@ impl<'a, 's> Schedule<'a, 's> {
         let position = ticket.position;
         if ticket.stage == self.joining {
             ticket.successor = Some(if ticket.job.is_last {
-                // Blocks beyond the end, or beyond trouble, may have been read already.
+                // Blocks beyond the end, or beyond an error, may have been read already.
                 let spare = state.parked.extract_if(.., |it| {
                     it.position.source == position.source && it.position > position
                 });

@@ -4,7 +4,7 @@ use crate::error::{Error, ErrorKind};
 use crate::notation::alphabet::Alphabet;
 use crate::read::batch::Batch;
 use crate::read::batch::boards::{BoardStore, Slot};
-use crate::read::batch::oddities::Oddities;
+use crate::read::batch::row_warnings::RowWarnings;
 use crate::read::dump::{Dump, ReadSettings};
 use crate::read::open::{self, Contents};
 
@@ -25,7 +25,7 @@ pub struct SolutionFile<'a> {
     solutions: u64,
     rows: u64,
     has_ended: bool,
-    oddities: Oddities,
+    row_warnings: RowWarnings,
     error: Option<Error>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> SolutionFile<'a> {
                         solutions: 0,
                         rows: 0,
                         has_ended: false,
-                        oddities: Oddities::default(),
+                        row_warnings: RowWarnings::default(),
                         error: None,
                     });
                 }
@@ -79,7 +79,7 @@ impl<'a> SolutionFile<'a> {
                 open::dump(content, &settings, &mut self.batch).inspect_err(|_| batch.clear_rows());
             let dump = self.dump.insert(dump.map_err(|error| error.in_input(&self.name))?);
             self.next_line = dump.preamble_lines() + 1;
-            self.oddities.add(&dump.preamble_oddities(), 1);
+            self.row_warnings.add(&dump.preamble_warnings(), 1);
         }
         self.rows += batch.rows.count() as u64;
         batch.is_judged = false;
@@ -103,7 +103,7 @@ impl<'a> SolutionFile<'a> {
             .warnings
             .iter()
             .cloned()
-            .chain(self.oddities.warnings(description.numbering));
+            .chain(self.row_warnings.warnings(description.numbering));
         kinds.map(|kind| Warning::new(Some(&self.name), kind)).collect()
     }
 
@@ -134,7 +134,7 @@ impl<'a> SolutionFile<'a> {
             }
             self.error = dump.join(&mut self.batch, self.next_line).err();
             self.has_ended = self.error.is_some() || self.batch.is_last();
-            self.oddities.add(&self.batch.rows.oddities, self.next_line);
+            self.row_warnings.add(&self.batch.rows.row_warnings, self.next_line);
             self.next_line += u64::from(self.batch.rows.lines);
             self.solutions += self.batch.rows.count() as u64;
             self.next_row = 0;

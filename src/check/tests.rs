@@ -33,7 +33,7 @@ struct Report {
     boards: u64,
     skipped_lines: u64,
     /// Without the name of the input.
-    trouble: Vec<String>,
+    error: Vec<String>,
     warnings: usize,
     layouts: String,
 }
@@ -47,7 +47,7 @@ fn report(input: Input, options: Options) -> Report {
     let (summary, errors) =
         match Check::new(options).results(&mut results).keep(&mut kept).run([input]) {
             Ok(summary) => (summary, Vec::new()),
-            Err(trouble) => (*trouble.summary, trouble.errors),
+            Err(error) => (*error.summary, error.errors),
         };
     let rows =
         csv::Reader::from_reader(&results[..]).records().map(Result::unwrap).collect::<Vec<_>>();
@@ -66,7 +66,7 @@ fn report(input: Input, options: Options) -> Report {
         kept: kept.escape_ascii().to_string(),
         boards: summary.boards(),
         skipped_lines: summary.skipped_lines(),
-        trouble: errors.iter().map(|error| error.to_string().replace(&name, "")).collect(),
+        error: errors.iter().map(|error| error.to_string().replace(&name, "")).collect(),
         warnings: summary.warnings().len(),
         layouts: summary.inputs().iter().map(|input| input.layout()).collect(),
     }
@@ -311,7 +311,7 @@ fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
                 .run(inputs)
             {
                 Ok(summary) => (summary, String::new()),
-                Err(trouble) => (*trouble.summary.clone(), trouble.to_string()),
+                Err(error) => (*error.summary.clone(), error.to_string()),
             };
             (
                 String::from_utf8(results).unwrap(),
@@ -399,7 +399,7 @@ fn rows_are_those_that_the_csv_crate_reads() {
             .collect();
         let records: Vec<_> =
             csv::Reader::from_reader(&text[..]).records().map(Result::unwrap).collect();
-        assert_eq!((rows.len(), &found.trouble[..]), (records.len(), &[][..]));
+        assert_eq!((rows.len(), &found.error[..]), (records.len(), &[][..]));
         for (row, record) in rows.iter().zip(records) {
             // The crate's position may lie before the line ends that precede the record.
             let from = record.position().unwrap().byte() as usize;
@@ -487,7 +487,7 @@ fn random_bytes_never_panic_and_every_line_is_accounted_for() {
             Options { threads: NonZeroUsize::new(1), ..Options::default() },
         );
         let is_table = !found.layouts.contains("grids");
-        if found.trouble.is_empty() && is_table && !text.contains(&b'"') {
+        if found.error.is_empty() && is_table && !text.contains(&b'"') {
             assert_eq!(
                 found.boards + found.skipped_lines,
                 crate::read::text::lines::lines(&text).count() as u64
@@ -539,7 +539,7 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
         mutate(&mut text, damage, &mut rng);
         let found = report_every_way(&text, &Options::default(), &mut rng);
         assert!(
-            damage > 0 || (found.boards == count as u64 && found.trouble.is_empty()),
+            damage > 0 || (found.boards == count as u64 && found.error.is_empty()),
             "{found:?}"
         );
     }

@@ -37,7 +37,7 @@ fn outline(batch: &Batch) -> impl PartialEq + use<> {
         )
     };
     let spanning = rows
-        .oddities
+        .row_warnings
         .warnings(Default::default())
         .into_iter()
         .find(|it| matches!(it, crate::WarningKind::SpanningRows { .. }));

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::alphabet::Alphabet;
-use super::damage::{Damage, ParseError};
 use super::parse;
+use super::parse_error::{ParseError, ParseErrorKind};
 use crate::rule::board::Board;
 use crate::rule::cell::{Cell, character_of};
 use crate::rule::grid::Grid;
@@ -26,7 +26,7 @@ impl Board {
     /// If a number is above 9.
     pub fn from_digits(digits: [u8; 81]) -> Result<Board, ParseError> {
         match digits.iter().position(|&digit| digit > 9) {
-            Some(at) => Err(Damage::WideCell(Cell::of_81(at as u8)).into()),
+            Some(at) => Err(ParseErrorKind::WideCell(Cell::of_81(at as u8)).into()),
             None => Ok(Board::from_cells(&digits.map(|digit| b'0' + digit))),
         }
     }
@@ -40,12 +40,15 @@ impl Grid {
     /// If there are too many or too few, or one is above the size's side.
     pub fn from_digits(size: Size, digits: &[u8]) -> Result<Grid, ParseError> {
         if digits.len() != size.cells() {
-            return Err(
-                Damage::Length { cells: digits.len(), side: size.side(), hint: None }.into()
-            );
+            return Err(ParseErrorKind::Length {
+                cells: digits.len(),
+                side: size.side(),
+                hint: None,
+            }
+            .into());
         }
         match digits.iter().position(|&digit| usize::from(digit) > size.side()) {
-            Some(index) => Err(Damage::WideCell(size.cell(index)).into()),
+            Some(index) => Err(ParseErrorKind::WideCell(size.cell(index)).into()),
             None => Ok(Grid::from_cells(
                 size,
                 &Vec::from_iter(digits.iter().map(|&digit| character_of(digit))),

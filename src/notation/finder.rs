@@ -13,8 +13,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::alphabet::Alphabet;
-use super::damage::ParseError;
 use super::parse;
+use super::parse_error::ParseError;
 use super::symbols::{Symbols, characters, is_decimal, is_ruler, whole_number, without_decoration};
 use super::tokens::{Kind, Token, Tokens};
 use crate::rule::cell::is_clue;

@@ -3,11 +3,11 @@
 
 pub mod alphabet;
 mod board;
-pub mod damage;
 mod digit_list;
 pub mod finder;
 mod narrowing;
 pub mod parse;
+pub mod parse_error;
 pub mod reader;
 pub mod stencil;
 pub mod symbols;

@@ -1,7 +1,7 @@
 //! From a board's text to its cells, or to what is wrong with it.
 
 use super::alphabet::Alphabet;
-use super::damage::{Damage, Hint, ParseError};
+use super::parse_error::{Hint, ParseError, ParseErrorKind};
 use super::symbols::{Symbols, whole_number};
 use crate::rule::cell::{Cell, digit_of, is_blank};
 
@@ -36,10 +36,12 @@ pub fn from_symbols(symbols: &Symbols, alphabet: &Alphabet) -> Result<Vec<u8>, P
     if values.len() == side * side
         && let Some(row) = row_lengths.iter().position(|&cells| cells != side)
     {
-        return Err(Damage::RowLength { row: row + 1, cells: row_lengths[row], side }.into());
+        return Err(
+            ParseErrorKind::RowLength { row: row + 1, cells: row_lengths[row], side }.into()
+        );
     }
     match other_size(values).filter(|&found| found != side) {
-        Some(found) => Err(Damage::OtherSize { found, side }.into()),
+        Some(found) => Err(ParseErrorKind::OtherSize { found, side }.into()),
         None => from_values(values.iter().copied(), alphabet),
     }
 }
@@ -73,19 +75,19 @@ pub fn foreign_symbols(text: &str, alphabet: &Alphabet) -> impl Iterator<Item = 
     text.chars().enumerate().filter(move |&(_, symbol)| !is_cell(symbol))
 }
 
-fn diagnose(text: &[u8], alphabet: &Alphabet) -> Damage {
+fn diagnose(text: &[u8], alphabet: &Alphabet) -> ParseErrorKind {
     if text.is_empty() {
-        return Damage::Missing;
+        return ParseErrorKind::Missing;
     }
     if is_spreadsheet_number(text) {
-        return Damage::Spreadsheet;
+        return ParseErrorKind::Spreadsheet;
     }
     let size = alphabet.size();
     let characters = String::from_utf8_lossy(text);
     let cells = characters.chars().count();
     let hint = match foreign_symbols(&characters, alphabet).next() {
         Some((at, found)) if cells == size.cells() => {
-            return Damage::Character { found, cell: size.cell(at) };
+            return ParseErrorKind::Character { found, cell: size.cell(at) };
         }
         None if cells == size.cells() * size.side() => Some(Hint::Candidates),
         _ if is_spreadsheet_error(text) => Some(Hint::SpreadsheetError),
@@ -97,7 +99,7 @@ fn diagnose(text: &[u8], alphabet: &Alphabet) -> Damage {
         }
         None => None,
     };
-    Damage::Length { cells, side: size.side(), hint }
+    ParseErrorKind::Length { cells, side: size.side(), hint }
 }
 
 /// Scientific notation, with a point or a comma, for a number of about a board's length.
@@ -148,21 +150,21 @@ pub fn from_values<'a>(
         count += 1;
     }
     match damage {
-        _ if count == 0 => Err(Damage::Missing.into()),
+        _ if count == 0 => Err(ParseErrorKind::Missing.into()),
         _ if count != cells.len() => {
-            Err(Damage::Length { cells: count, side: size.side(), hint: None }.into())
+            Err(ParseErrorKind::Length { cells: count, side: size.side(), hint: None }.into())
         }
         Some(damage) => Err(damage.into()),
         None => Ok(cells),
     }
 }
 
-fn foreign_value(value: &[u8], cell: Cell) -> Damage {
+fn foreign_value(value: &[u8], cell: Cell) -> ParseErrorKind {
     let text = String::from_utf8_lossy(value);
     let mut characters = text.chars();
     match (characters.next(), characters.next()) {
-        (Some(found), None) => Damage::Character { found, cell },
-        _ => Damage::WideCell(cell),
+        (Some(found), None) => ParseErrorKind::Character { found, cell },
+        _ => ParseErrorKind::WideCell(cell),
     }
 }
 

@@ -5,8 +5,8 @@
 //! which defines the right answer.
 
 use super::alphabet::Alphabet;
-use super::damage::ParseError;
 use super::parse;
+use super::parse_error::ParseError;
 use super::stencil::{Stencil, Syntax};
 use crate::rule::kernel::Kernel;
 

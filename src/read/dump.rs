@@ -7,8 +7,8 @@ use super::source::members::Globs;
 use crate::error::{Error, ErrorKind};
 use crate::notation::alphabet::Alphabet;
 use crate::place::Numbering;
-use crate::read::batch::oddities::{Oddities, Oddity};
-use crate::read::batch::rows::Stop;
+use crate::read::batch::row_warnings::{RowWarning, RowWarnings};
+use crate::read::batch::rows::EarlyEnd;
 use crate::read::text::lines::{count_ends, lines};
 use crate::rule::kernel::Kernel;
 use crate::stated::Stated;
@@ -57,14 +57,15 @@ impl Dump<'_> {
         }
     }
 
-    pub fn preamble_oddities(&self) -> Oddities {
-        let mut oddities = Oddities::default();
+    pub fn preamble_warnings(&self) -> RowWarnings {
+        let mut row_warnings = RowWarnings::default();
         for (line, number) in lines(&self.preamble).zip(0..self.preamble_lines() as u32) {
-            if let Some(oddity) = Oddity::of_skipped(line.content, &self.description.alphabet) {
-                oddities.note(oddity, number);
+            if let Some(warning) = RowWarning::of_skipped(line.content, &self.description.alphabet)
+            {
+                row_warnings.note(warning, number);
             }
         }
-        oddities
+        row_warnings
     }
 
     /// [Fetches](BatchReader::fetch) a block.
@@ -78,8 +79,8 @@ impl Dump<'_> {
     pub fn join(&self, batch: &mut Batch, first_line: u64) -> Result<(), Error> {
         self.reader.join(batch);
         let (kind, further) = match batch.rows.stop.take() {
-            Some(Stop::Failed(kind, further)) => (Some(kind), further),
-            Some(Stop::Full) => (None, 0),
+            Some(EarlyEnd::Failed(kind, further)) => (Some(kind), further),
+            Some(EarlyEnd::Full) => (None, 0),
             None => (batch.block.failure.take().map(ErrorKind::Read), 0),
         };
         let place =

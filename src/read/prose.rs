@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::batch::boards::Slot;
 use super::dump::Description;
 use super::keep::Keeping;
-use super::layout::{alphabets, doubts};
+use super::layout::{alphabets, warnings};
 use super::limits::MAX_ROW;
 use super::text::lines::{BOM, after_next_end};
 use super::text::spans::{LineCounter, Span};
@@ -39,7 +39,7 @@ pub fn layout(sample: &[u8], stated: &Stated) -> Result<Layout, ErrorKind> {
     let boards = found.iter().filter_map(|it| it.cells(sample, &alphabet).ok());
     let description = Description {
         keeping: Keeping::Impossible("prose"),
-        warnings: doubts::about_boards(boards, &alphabet).into_iter().collect(),
+        warnings: warnings::about_boards(boards, &alphabet).into_iter().collect(),
         ..Description::new("boards in prose", &alphabet)
     };
     let record_length = found.last().map_or(1024, |last| last.span.end / found.len());

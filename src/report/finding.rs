@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::checked::Checked;
 use super::origin::Origin;
-use crate::notation::damage::ParseError;
+use crate::notation::parse_error::ParseError;
 use crate::place::{Numbering, Place};
 use crate::read::batch::rows::Row;
 use crate::read::text::lines::lines;
-use crate::report::solution_fault::SolutionFault;
+use crate::report::solution_problem::SolutionProblem;
 use crate::rule::board::Board;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::Conflict;
@@ -163,7 +163,7 @@ impl Finding<'_> {
         Some(match self.status() {
             Status::Valid | Status::Malformed => return None,
             Status::Invalid => Problem::Invalid(analyses.conflicts[index]),
-            Status::BadSolution => Problem::BadSolution(SolutionFault::find(
+            Status::BadSolution => Problem::BadSolution(SolutionProblem::find(
                 batch.rows.boards.size,
                 cells,
                 batch.solution(index),
@@ -195,7 +195,7 @@ impl fmt::Debug for Finding<'_> {
 pub enum Problem {
     Malformed(ParseError),
     Invalid(Conflict),
-    BadSolution(SolutionFault),
+    BadSolution(SolutionProblem),
     Unsolvable,
     Undecided,
     Ambiguous(Cell),
@@ -213,7 +213,7 @@ impl Problem {
             | Problem::NotMinimal(_) => None,
             Problem::Malformed(error) => Some(error.reason()),
             Problem::Invalid(conflict) => Some(conflict.unit.kind_and_number().0),
-            Problem::BadSolution(fault) => Some(fault.reason()),
+            Problem::BadSolution(problem) => Some(problem.reason()),
             Problem::Duplicate { origin, .. } if origin.is_against => Some(Reason::Against),
             Problem::Duplicate { .. } => Some(Reason::Repeat),
         }
@@ -230,7 +230,7 @@ impl Problem {
         let _ = match self {
             Problem::Invalid(conflict) => write!(text, "{conflict}"),
             Problem::Malformed(error) => write!(text, "{error}"),
-            Problem::BadSolution(fault) => write!(text, "{fault}"),
+            Problem::BadSolution(problem) => write!(text, "{problem}"),
             Problem::Unsolvable => write!(text, "the board has no solution"),
             Problem::Undecided => write!(text, "{Undecided}"),
             Problem::Ambiguous(cell) => {

@@ -10,7 +10,7 @@ pub mod input_summary;
 
 pub mod origin;
 pub mod results;
-pub mod solution_fault;
+pub mod solution_problem;
 mod stats;
 pub mod summary;
 pub mod totals;

@@ -171,7 +171,7 @@ impl Summary {
     }
 }
 
-/// A check that met trouble. Inputs without trouble were still checked.
+/// A check that met errors. Inputs without one were still checked.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Incomplete {

@@ -57,7 +57,7 @@ Examples:
   ninefold check outputs.csv --solution prediction --by model --rows none")]
     Check(CheckArgs),
     /// Draw one board with its conflicts, or solve and grade it
-    #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 trouble", before_help = "\
+    #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 an error", before_help = "\
 Examples:
   ninefold explain puzzles.csv --line 3
   ninefold explain \"$(head -n 1 puzzles.txt)\"")]
@@ -75,7 +75,7 @@ Examples:
 PROGRAM reads boards on standard input, 81 characters a line with . for blanks,
 and prints a line for each: true, 1 or valid; false, 0 or invalid.
 
-Exit status: 0 done, 1 PROGRAM gave a wrong answer, 2 trouble", before_help = "\
+Exit status: 0 done, 1 PROGRAM gave a wrong answer, 2 an error", before_help = "\
 Examples:
   ninefold bench
   ninefold bench puzzles.csv --threads 1,4,16 --format json

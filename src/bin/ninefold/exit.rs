@@ -1,4 +1,4 @@
-//! Exit statuses, and the trouble that leads to them.
+//! Exit statuses, and the errors that lead to them.
 
 use std::io;
 
@@ -8,47 +8,47 @@ use crate::advice;
 pub enum Exit {
     Success = 0,
     Problems = 1,
-    Trouble = 2,
+    Error = 2,
     ClosedPipe = 141,
 }
 
 /// Why a command could not be completed.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum CommandError {
     /// The cause, and what to try.
     Message(String),
     /// Whoever read the output has stopped, which needs no comment.
     ClosedPipe,
 }
 
-impl From<String> for Trouble {
-    fn from(message: String) -> Trouble {
-        Trouble::Message(message)
+impl From<String> for CommandError {
+    fn from(message: String) -> CommandError {
+        CommandError::Message(message)
     }
 }
 
-impl From<&str> for Trouble {
-    fn from(message: &str) -> Trouble {
-        Trouble::Message(message.into())
+impl From<&str> for CommandError {
+    fn from(message: &str) -> CommandError {
+        CommandError::Message(message.into())
     }
 }
 
 /// For the errors of an [`Output`](crate::output::Output), which name it already.
-impl From<io::Error> for Trouble {
-    fn from(error: io::Error) -> Trouble {
+impl From<io::Error> for CommandError {
+    fn from(error: io::Error) -> CommandError {
         if error.kind() == io::ErrorKind::BrokenPipe {
-            Trouble::ClosedPipe
+            CommandError::ClosedPipe
         } else {
             error.to_string().into()
         }
     }
 }
 
-impl From<&ninefold::Error> for Trouble {
-    fn from(error: &ninefold::Error) -> Trouble {
+impl From<&ninefold::Error> for CommandError {
+    fn from(error: &ninefold::Error) -> CommandError {
         match error.kind() {
             ninefold::ErrorKind::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
-                Trouble::ClosedPipe
+                CommandError::ClosedPipe
             }
             _ => advice::for_error(error).into(),
         }

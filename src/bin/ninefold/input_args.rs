@@ -6,7 +6,7 @@ use ninefold::{
     Alphabet, AlphabetError, Column, Delimiter, Extract, Format, Options, Size, SolutionColumn,
 };
 
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input (found by itself unless given)")]
@@ -44,7 +44,7 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    pub fn into_options(self) -> Result<Options, Trouble> {
+    pub fn into_options(self) -> Result<Options, CommandError> {
         let mut options = Options::default();
         options.alphabet = self.alphabet()?;
         options.column = self.column;
@@ -59,7 +59,7 @@ impl InputArgs {
         Ok(options)
     }
 
-    fn alphabet(&self) -> Result<Alphabet, Trouble> {
+    fn alphabet(&self) -> Result<Alphabet, CommandError> {
         let size = self.box_shape.or(self.size).unwrap_or_default();
         if let Some(stated) = self.size.filter(|stated| stated.side() != size.side()) {
             return Err(format!("--box makes a {size} board, but --size says {stated}").into());

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
-use exit::{Exit, Trouble};
+use exit::{CommandError, Exit};
 
 fn main() -> ExitCode {
     let outcome = panics::reported_unless_caught(|| match parse_arguments().command {
@@ -27,9 +27,9 @@ fn main() -> ExitCode {
         Command::Man => commands::man::run(),
         Command::Completions { shell } => commands::completions::run(shell),
     });
-    let exit = outcome.unwrap_or_else(|trouble| {
-        terminal::messages::trouble(&trouble);
-        if trouble == Trouble::ClosedPipe { Exit::ClosedPipe } else { Exit::Trouble }
+    let exit = outcome.unwrap_or_else(|error| {
+        terminal::messages::error(&error);
+        if error == CommandError::ClosedPipe { Exit::ClosedPipe } else { Exit::Error }
     });
     ExitCode::from(exit as u8)
 }

@@ -1,4 +1,4 @@
-//! Hands each batch to the caller's sinks, sums it up, and decides what trouble means for the run.
+//! Hands each batch to the caller's sinks, sums it up, and decides what an error means for the run.
 
 use std::sync::{Arc, Mutex};
 
@@ -74,7 +74,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         Delivering { formatting, origins, meter, options, state: Mutex::new(state) }
     }
 
-    /// Ends the run, and returns its trouble.
+    /// Ends the run, and returns its errors.
     pub fn finish(self) -> Vec<Error> {
         let mut state = self.state.into_inner().expect("no stage panicked");
         if !state.is_cut_short {
@@ -104,12 +104,12 @@ impl<'s, 'a> Delivering<'s, 'a> {
             }
             state.input = Some((opened.input.clone(), InputTally::default()));
         }
-        let trouble = job.trouble.take();
+        let error = job.error.take();
         for warning in job.warnings.drain(..) {
             state.summary.warn(warning);
         }
         let (Some(dump), Some(checked)) = (&opened.dump, job.checked(self.origins)) else {
-            return Ok(trouble.map_or(Flow::Continue, |error| state.note_trouble(&opened, error)));
+            return Ok(error.map_or(Flow::Continue, |error| state.note_error(&opened, error)));
         };
         if job.is_first {
             state.source = SourceTally::of_preamble(dump);
@@ -129,10 +129,10 @@ impl<'s, 'a> Delivering<'s, 'a> {
             on_progress(Progress { bytes: self.meter.bytes(), boards });
         }
         let goes_on = matches!(flow, Ok(Flow::Continue));
-        if job.is_last || trouble.is_some() || !goes_on {
+        if job.is_last || error.is_some() || !goes_on {
             let found_nothing = state.end_source(&opened, dump, self.options);
-            if let Some(error) = trouble.or(found_nothing).filter(|_| goes_on) {
-                return Ok(state.note_trouble(&opened, error));
+            if let Some(error) = error.or(found_nothing).filter(|_| goes_on) {
+                return Ok(state.note_error(&opened, error));
             }
         }
         flow
@@ -271,7 +271,7 @@ impl Delivery<'_, '_> {
         (boards == 0 && !description.is_in_memory).then(|| ErrorKind::no_boards().into())
     }
 
-    fn note_trouble(&mut self, opened: &Opened, error: Error) -> Flow {
+    fn note_error(&mut self, opened: &Opened, error: Error) -> Flow {
         let has_no_boards = matches!(error.kind(), ErrorKind::NoBoards { .. })
             || refusal::is_of_no_known_kind(error.kind());
         if opened.is_member && has_no_boards {

@@ -63,21 +63,21 @@ impl Stage for Joining<'_, '_> {
         }
         job.origin = state.origin.clone();
         job.first_line = state.next_line;
-        job.trouble = dump.join(&mut job.batch, state.next_line).err();
+        job.error = dump.join(&mut job.batch, state.next_line).err();
         if let Some(solutions) = self.solutions.as_ref().filter(|_| !opened.input.is_against) {
             if state.inputs > 1 {
                 job.batch.clear_rows();
-                job.trouble = Some(ErrorKind::SolutionsNeedOneInput.into());
+                job.error = Some(ErrorKind::SolutionsNeedOneInput.into());
             }
-            let is_complete = job.batch.is_last() && job.trouble.is_none();
+            let is_complete = job.batch.is_last() && job.error.is_none();
             let solutions = &mut *lock(solutions);
             let filled = solutions.fill_in(&mut job.batch, &dump.description.alphabet, is_complete);
-            job.trouble = job.trouble.take().or(filled.err());
-            if job.trouble.is_some() || job.batch.is_last() {
+            job.error = job.error.take().or(filled.err());
+            if job.error.is_some() || job.batch.is_last() {
                 job.warnings = solutions.warnings();
             }
         }
-        job.is_last = job.trouble.is_some() || job.batch.is_last();
+        job.is_last = job.error.is_some() || job.batch.is_last();
         state.next_line += u64::from(job.batch.rows.lines);
         if job.is_last {
             state.origin = None;

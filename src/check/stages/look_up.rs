@@ -51,7 +51,7 @@ impl Stage for LookingUp {
                     (job.batch.verdicts.statuses[*row], job.analyses.originals[*row]) =
                         (Status::Duplicate, address)
                 }
-                Err(_) => job.trouble = Some(ErrorKind::IndexFull.at(origin.numbering.place(line))),
+                Err(_) => job.error = Some(ErrorKind::IndexFull.at(origin.numbering.place(line))),
             }
         }
         Flow::Continue

@@ -21,7 +21,7 @@ pub struct Reading {
 impl Reading {
     /// Gives the job its block. If the source turns out to be a zip, returns its members.
     pub fn fetch<'a>(&self, fetch: Fetch<'a>, job: &mut Job<'a>) -> Vec<Unopened<'a>> {
-        job.trouble = None;
+        job.error = None;
         job.warnings.clear();
         let (opened, number, members) = match fetch {
             Fetch::Later(opened, number) => (opened, number, Vec::new()),
@@ -75,7 +75,7 @@ impl Reading {
                 }
                 Ok(())
             });
-        job.trouble = outcome.err();
+        job.error = outcome.err();
         (opened, members)
     }
 }

@@ -1,7 +1,7 @@
 //! Adds up the batches of one source, or of one named input, and says what is odd about the sum.
 
 use crate::check::job::Job;
-use crate::read::batch::oddities::Oddities;
+use crate::read::batch::row_warnings::RowWarnings;
 use crate::read::dump::{Description, Dump};
 use crate::report::totals::Totals;
 use crate::rule::reason::Reason;
@@ -12,7 +12,7 @@ use crate::warning::WarningKind;
 #[derive(Default)]
 pub struct SourceTally {
     pub totals: Totals,
-    oddities: Oddities,
+    row_warnings: RowWarnings,
     first_malformed: Option<u64>,
     /// The side of some board of another size, and the rows that have one.
     other_sizes: Option<(usize, u64)>,
@@ -26,7 +26,7 @@ impl SourceTally {
         let mut tally = SourceTally::default();
         tally.totals.bytes = dump.preamble.len() as u64;
         tally.totals.skipped_lines = dump.preamble_lines();
-        tally.oddities.add(&dump.preamble_oddities(), 1);
+        tally.row_warnings.add(&dump.preamble_warnings(), 1);
         tally
     }
 
@@ -34,7 +34,7 @@ impl SourceTally {
         let rows = &job.batch.rows;
         let statuses = &job.batch.verdicts.statuses;
         self.totals.add(&job.totals);
-        self.oddities.add(&rows.oddities, job.first_line);
+        self.row_warnings.add(&rows.row_warnings, job.first_line);
         if job.totals.count(Status::Malformed) == 0 {
             return;
         }
@@ -82,7 +82,11 @@ impl SourceTally {
             (wants_puzzles && !is_against && grids > 0 && grids + malformed == boards)
                 .then_some(WarningKind::OnlyFullGrids),
         ];
-        self.oddities.warnings(*numbering).into_iter().chain(found.into_iter().flatten()).collect()
+        self.row_warnings
+            .warnings(*numbering)
+            .into_iter()
+            .chain(found.into_iter().flatten())
+            .collect()
     }
 }
 

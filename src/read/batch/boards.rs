@@ -1,7 +1,7 @@
 //! Where the boards of one batch are: in its text, or beside it.
 
 use crate::notation::alphabet::Alphabet;
-use crate::notation::damage::{Damage, ParseError};
+use crate::notation::parse_error::{ParseError, ParseErrorKind};
 use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
@@ -143,7 +143,9 @@ impl BoardStore {
     #[inline(always)]
     pub fn board<'a>(&'a self, text: &'a [u8], slot: Slot) -> Result<&'a [u8], ParseError> {
         match slot.is_damaged() {
-            true => Err(self.damage(slot).map_or(Damage::Missing.into(), |(error, _)| *error)),
+            true => {
+                Err(self.damage(slot).map_or(ParseErrorKind::Missing.into(), |(error, _)| *error))
+            }
             false => Ok(self.cells(self.source(text), slot, self.size.cells())),
         }
     }

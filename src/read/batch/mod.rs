@@ -2,11 +2,11 @@
 
 pub mod boards;
 pub mod fields;
-pub mod oddities;
+pub mod row_warnings;
 pub mod rows;
 pub mod verdicts;
 
-use crate::notation::damage::ParseError;
+use crate::notation::parse_error::ParseError;
 use crate::read::source::block::Block;
 use crate::rule::cell::Cells;
 use crate::rule::kernel::Kernel;

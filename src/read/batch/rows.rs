@@ -6,7 +6,7 @@ use super::fields::Fields;
 use crate::error::ErrorKind;
 
 use super::boards::{BoardStore, Slot};
-use super::oddities::{Oddities, Oddity};
+use super::row_warnings::{RowWarning, RowWarnings};
 use crate::notation::alphabet::Alphabet;
 use crate::read::limits::MAX_BATCH_ROWS;
 
@@ -40,10 +40,10 @@ impl Row {
 
 /// Why the rows stop before the text does, other than that a row goes on in the next block.
 #[derive(Debug)]
-pub enum Stop {
+pub enum EarlyEnd {
     /// The rest has to wait for another batch.
     Full,
-    /// The input cannot be read further. The trouble lies this many lines after the last row.
+    /// The input cannot be read further. The error lies this many lines after the last row.
     Failed(ErrorKind, u32),
 }
 
@@ -52,7 +52,7 @@ pub struct Checkpoint {
     pub rows: usize,
     carried: usize,
     lines: u32,
-    oddities: Oddities,
+    row_warnings: RowWarnings,
 }
 
 /// Where an input numbers its records, every "line" here is a record.
@@ -73,8 +73,8 @@ pub struct RowList {
     pub skipped_lines: u32,
     /// The rows that no fast path took, so that tests can tell whether those fire.
     pub careful_rows: usize,
-    pub oddities: Oddities,
-    pub stop: Option<Stop>,
+    pub row_warnings: RowWarnings,
+    pub stop: Option<EarlyEnd>,
 }
 
 impl RowList {
@@ -88,7 +88,7 @@ impl RowList {
         self.lines = 0;
         self.skipped_lines = 0;
         self.careful_rows = 0;
-        self.oddities = Oddities::default();
+        self.row_warnings = RowWarnings::default();
         self.stop = None;
     }
 
@@ -119,7 +119,7 @@ impl RowList {
     #[inline]
     pub fn stops_as_full(&mut self) -> bool {
         if self.listed.len() >= MAX_BATCH_ROWS {
-            self.stop = Some(Stop::Full);
+            self.stop = Some(EarlyEnd::Full);
         }
         self.stop.is_some()
     }
@@ -131,7 +131,7 @@ impl RowList {
             rows: self.listed.len(),
             carried: self.carried.count(),
             lines: self.lines,
-            oddities: self.oddities,
+            row_warnings: self.row_warnings,
         }
     }
 
@@ -139,17 +139,17 @@ impl RowList {
     pub fn go_back(&mut self, to: Checkpoint) {
         self.listed.truncate(to.rows);
         self.carried.truncate(to.carried);
-        (self.lines, self.oddities) = (to.lines, to.oddities);
+        (self.lines, self.row_warnings) = (to.lines, to.row_warnings);
     }
 
-    pub fn fail(&mut self, trouble: ErrorKind) {
-        self.stop = Some(Stop::Failed(trouble, 0));
+    pub fn fail(&mut self, error: ErrorKind) {
+        self.stop = Some(EarlyEnd::Failed(error, 0));
     }
 
     /// Notes whether text that is about to be skipped looks like a board or a grid's row.
     pub fn note_skipped(&mut self, line: &[u8], alphabet: &Alphabet) {
-        if let Some(oddity) = Oddity::of_skipped(line, alphabet) {
-            self.oddities.note(oddity, self.lines);
+        if let Some(warning) = RowWarning::of_skipped(line, alphabet) {
+            self.row_warnings.note(warning, self.lines);
         }
     }
 

@@ -18,7 +18,7 @@ pub struct Verdicts {
 }
 
 /// What a kernel found in one set of lanes. Bit `i` speaks of lane `i`.
-struct Faults {
+struct LaneProblems {
     foreign: u32,
     repeats: u32,
     foreign_solution: u32,
@@ -39,37 +39,38 @@ impl Verdicts {
         let [mut boards, mut solutions] = [[EMPTY_BOARD; LANES]; 2];
         let [mut grids, mut full_grids] = [[&EMPTY[..size.cells()]; LANES]; 2];
         for first in (0..rows.count()).step_by(LANES) {
-            let mut faults =
-                Faults { foreign: 0, repeats: 0, foreign_solution: 0, wrong_solution: 0 };
+            let mut problems =
+                LaneProblems { foreign: 0, repeats: 0, foreign_solution: 0, wrong_solution: 0 };
             if size == Size::NINE {
                 rows.gather(text, first, 81, |row| row.board, &mut boards);
                 let scan = if rows.has_solutions {
                     rows.gather(text, first, 81, |row| row.solution, &mut solutions);
                     let pairs = kernel.scan_pairs(&boards, &solutions);
-                    (faults.foreign_solution, faults.wrong_solution) = (pairs.foreign, pairs.wrong);
+                    (problems.foreign_solution, problems.wrong_solution) =
+                        (pairs.foreign, pairs.wrong);
                     pairs.puzzles
                 } else {
                     kernel.scan(&boards)
                 };
-                (faults.foreign, faults.repeats) = (scan.foreign, scan.repeats);
+                (problems.foreign, problems.repeats) = (scan.foreign, scan.repeats);
                 self.clues.extend(scan.clues.iter().map(|&clues| u16::from(clues)));
             } else {
                 rows.gather(text, first, size.cells(), |row| row.board, &mut grids);
                 let scan = kernel.scan_sized(size, &grids);
-                (faults.foreign, faults.repeats) = (scan.foreign, scan.repeats);
+                (problems.foreign, problems.repeats) = (scan.foreign, scan.repeats);
                 self.clues.extend_from_slice(&scan.clues);
                 if rows.has_solutions {
                     rows.gather(text, first, size.cells(), |row| row.solution, &mut full_grids);
                     let scan = kernel.scan_sized(size, &full_grids);
-                    (faults.foreign_solution, faults.wrong_solution) =
+                    (problems.foreign_solution, problems.wrong_solution) =
                         (scan.foreign, scan.foreign | scan.repeats);
                     for lane in 0..LANES {
-                        faults.wrong_solution |=
+                        problems.wrong_solution |=
                             u32::from(!fills_in(grids[lane], full_grids[lane])) << lane;
                     }
                 }
             }
-            self.record(&faults, first, rows, &mut misplaced);
+            self.record(&problems, first, rows, &mut misplaced);
         }
         self.clues.truncate(rows.count());
         misplaced
@@ -78,26 +79,26 @@ impl Verdicts {
     #[inline(always)]
     fn record(
         &mut self,
-        faults: &Faults,
+        problems: &LaneProblems,
         first: usize,
         rows: &RowList,
         misplaced: &mut Vec<usize>,
     ) {
         let in_use = u32::MAX >> (first + LANES).saturating_sub(rows.count());
-        for lane in ones((faults.foreign | faults.repeats | faults.wrong_solution) & in_use) {
+        for lane in ones((problems.foreign | problems.repeats | problems.wrong_solution) & in_use) {
             let has = |mask: u32| mask >> lane & 1 == 1;
-            self.statuses[first + lane] = if has(faults.foreign) {
+            self.statuses[first + lane] = if has(problems.foreign) {
                 self.clues[first + lane] = 0;
                 Status::Malformed
-            } else if has(faults.repeats) {
+            } else if has(problems.repeats) {
                 Status::Invalid
             } else {
                 Status::BadSolution
             };
             let is_in_text =
                 |slot: fn(Row) -> Slot| slot(rows.row(first + lane)).offset().is_some();
-            if (has(faults.foreign) && is_in_text(|row| row.board))
-                || (has(faults.foreign_solution) && is_in_text(|row| row.solution))
+            if (has(problems.foreign) && is_in_text(|row| row.board))
+                || (has(problems.foreign_solution) && is_in_text(|row| row.solution))
             {
                 misplaced.push(first + lane);
             }

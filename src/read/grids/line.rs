@@ -1,9 +1,9 @@
 //! What one line of a file of grids is.
 
 use crate::notation::alphabet::Alphabet;
-use crate::notation::damage::ParseError;
 use crate::notation::finder::has_a_board;
 use crate::notation::parse::{self, NAMED_SIDES};
+use crate::notation::parse_error::ParseError;
 use crate::notation::symbols::{Symbols, is_decoration, is_ruler, without_decoration};
 use crate::read::batch::fields::trim;
 use crate::read::text::line_kind::{after_comment_marker, resembles_a_grid_row};
@@ -46,13 +46,13 @@ pub enum LineKind {
     Caption,
     Row(RowCells),
     /// Close to a row. It may also be a caption, such as a date.
-    DamagedRow(RowDamage),
+    DamagedRow(GridRowError),
     /// A board on one line. [`Style::board_on`] reads it.
     Board,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RowDamage {
+pub enum GridRowError {
     Length(usize),
     Foreign { found: char, column: usize },
 }
@@ -69,7 +69,7 @@ impl LineKind {
     /// Its length, if it could be a row of a Sudoku of another size.
     pub fn other_side(self) -> Option<usize> {
         match self {
-            LineKind::DamagedRow(RowDamage::Length(cells)) if NAMED_SIDES.contains(&cells) => {
+            LineKind::DamagedRow(GridRowError::Length(cells)) if NAMED_SIDES.contains(&cells) => {
                 Some(cells)
             }
             _ => None,
@@ -157,7 +157,7 @@ impl Style {
             return if length < (side / 2).max(3) {
                 LineKind::Caption
             } else {
-                LineKind::DamagedRow(RowDamage::Length(length))
+                LineKind::DamagedRow(GridRowError::Length(length))
             };
         }
         let foreign: Vec<_> = symbols
@@ -173,7 +173,7 @@ impl Style {
                             && others.iter().all(|(_, other)| other == first)) =>
             {
                 let found = String::from_utf8_lossy(first).chars().next().unwrap_or_default();
-                LineKind::DamagedRow(RowDamage::Foreign { found, column: *column })
+                LineKind::DamagedRow(GridRowError::Foreign { found, column: *column })
             }
             // Larger boards have letters for digits.
             (side @ (12 | 16 | 25), _)
@@ -181,10 +181,10 @@ impl Style {
                     matches!(symbol, [b'A'..=b'P'] | [b'1'..=b'2', b'0'..=b'9'])
                 }) =>
             {
-                LineKind::DamagedRow(RowDamage::Length(side))
+                LineKind::DamagedRow(GridRowError::Length(side))
             }
             (length, _) if resembles_a_grid_row(line, &self.alphabet) => {
-                LineKind::DamagedRow(RowDamage::Length(length.max(side + 1)))
+                LineKind::DamagedRow(GridRowError::Length(length.max(side + 1)))
             }
             _ => LineKind::Caption,
         }

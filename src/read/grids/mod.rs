@@ -8,7 +8,7 @@ mod reader;
 pub use line::Style;
 
 use super::dump::Description;
-use super::layout::{alphabets, doubts};
+use super::layout::{alphabets, warnings};
 use super::text::Layout;
 use crate::notation::alphabet::{Alphabet, Basis};
 use crate::notation::symbols::Symbols;
@@ -54,7 +54,7 @@ pub fn layout(
     if style.has_fixed_places {
         description.form += ", in which an empty place is a blank";
     }
-    description.warnings.extend(doubts::about_boards(boards.into_iter(), &style.alphabet));
+    description.warnings.extend(warnings::about_boards(boards.into_iter(), &style.alphabet));
     let record_length =
         alphabets::commonest(ends.windows(2).map(|pair| pair[1] - pair[0])).unwrap_or(sample.len());
     // Lines that are only close to rows may all turn out to be captions.

@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
-use super::line::{EmptyRows, LineKind, RowDamage, Style};
-use crate::notation::damage::{Damage, ParseError};
+use super::line::{EmptyRows, GridRowError, LineKind, Style};
+use crate::notation::parse_error::{ParseError, ParseErrorKind};
 use crate::read::limits::MAX_ROW;
 use crate::read::text::lines::line_at;
 use crate::rule::conflict::keeps_the_rule;
@@ -350,7 +350,8 @@ impl<'a> Pieces<'a> {
         while rows.len() < count {
             let (gap, Some(row)) = self.gap(end)? else { break };
             if gap.captions != 0 || (gap.empty != 0 && rows.len() % self.size.box_rows() != 0) {
-                interrupted.get_or_insert(Damage::GridInterrupted { after_row: rows.len() });
+                interrupted
+                    .get_or_insert(ParseErrorKind::GridInterrupted { after_row: rows.len() });
             }
             rows.push(row);
             end += gap.lines + 1;
@@ -361,26 +362,31 @@ impl<'a> Pieces<'a> {
         }
         let side = self.size.side();
         let board = match (self.other_side()?, rows.len(), interrupted) {
-            (Some(found), ..) if found == rows.len() => Err(Damage::OtherSize { found, side }),
+            (Some(found), ..) if found == rows.len() => {
+                Err(ParseErrorKind::OtherSize { found, side })
+            }
             (_, count, None) if count == side => cells_of(&rows, self.size),
             (_, count, Some(damage)) if count == side => Err(damage),
-            (_, rows, _) => Err(Damage::RowCount { rows, side }),
+            (_, rows, _) => Err(ParseErrorKind::RowCount { rows, side }),
         };
         Ok(self.piece(Some(board.map_err(Into::into)), end, rows.len()))
     }
 }
 
-fn cells_of(rows: &[LineKind], size: Size) -> Result<Vec<u8>, Damage> {
+fn cells_of(rows: &[LineKind], size: Size) -> Result<Vec<u8>, ParseErrorKind> {
     let (side, mut cells) = (size.side(), Vec::new());
     for (row, kind) in rows.iter().enumerate() {
         let found = match *kind {
-            LineKind::DamagedRow(RowDamage::Length(cells)) => {
-                return Err(Damage::RowLength { row: row + 1, cells, side });
+            LineKind::DamagedRow(GridRowError::Length(cells)) => {
+                return Err(ParseErrorKind::RowLength { row: row + 1, cells, side });
             }
-            LineKind::DamagedRow(RowDamage::Foreign { found, column }) => {
-                return Err(Damage::Character { found, cell: size.cell(row * side + column) });
+            LineKind::DamagedRow(GridRowError::Foreign { found, column }) => {
+                return Err(ParseErrorKind::Character {
+                    found,
+                    cell: size.cell(row * side + column),
+                });
             }
-            kind => kind.cells().ok_or(Damage::Missing)?,
+            kind => kind.cells().ok_or(ParseErrorKind::Missing)?,
         };
         cells.extend_from_slice(&found[..side]);
     }

@@ -16,7 +16,7 @@ mod walk;
 
 use super::dump::Description;
 use super::keep::Keeping;
-use super::layout::{Notation, doubts};
+use super::layout::{Notation, warnings};
 use super::text::Layout;
 use crate::error::{Error, ErrorKind};
 
@@ -25,7 +25,7 @@ use crate::read::text::lines::{BOM, lines};
 use crate::rule::bits::count;
 
 use crate::stated::Stated;
-use outline::{Fault, Node, NodeKind, Text, skip_space, without_lone_surrogates};
+use outline::{JsonError, Node, NodeKind, Text, skip_space, without_lone_surrogates};
 
 use sample::Sample;
 use walk::Json;
@@ -61,9 +61,9 @@ pub fn sniff(bytes: &[u8], is_whole: bool, stated: &Stated) -> Sniff {
     }
     let mended = without_lone_surrogates(bytes);
     let text = Text { bytes: &mended, is_last: is_whole, alphabet: &stated.alphabet, stated };
-    let (first, fault) = text.outline(0, 0);
+    let (first, error) = text.outline(0, 0);
     let after = &bytes[skip_space(bytes, first.end)..];
-    if !(matches!(fault, Some(Fault::Cut)) || (fault.is_none() && after.is_empty())) {
+    if !(matches!(error, Some(JsonError::Cut)) || (error.is_none() && after.is_empty())) {
         let values: Vec<Node> = head()
             .filter_map(|line| {
                 whole_value(Text { bytes: &without_lone_surrogates(line), is_last: true, ..text })
@@ -86,12 +86,12 @@ pub fn sniff(bytes: &[u8], is_whole: bool, stated: &Stated) -> Sniff {
     }
     let mut marks =
         bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|&&byte| byte == b'[');
-    let is_certain = match (marks.next(), marks.next(), fault) {
+    let is_certain = match (marks.next(), marks.next(), error) {
         (Some(b'{'), Some(b'"' | b'}') | None, _) => true,
         _ if !bytes.trim_ascii_start().starts_with(b"[") => return Sniff::No,
-        (.., Some(Fault::Cut | Fault::TooDeep(_))) => true,
+        (.., Some(JsonError::Cut | JsonError::TooDeep(_))) => true,
         // Source code has lists with trailing commas, comments and a semicolon.
-        (.., Some(Fault::Syntax(at, _))) => {
+        (.., Some(JsonError::Syntax(at, _))) => {
             first.has_boards() && !matches!(bytes.get(at), Some(b']' | b'#' | b'/'))
         }
         (.., None) => {
@@ -105,8 +105,8 @@ pub fn sniff(bytes: &[u8], is_whole: bool, stated: &Stated) -> Sniff {
 
 /// The value on a line, if that is one whole object or array.
 fn whole_value(text: Text) -> Option<Node> {
-    let (line, (node, fault)) = (text.bytes, text.outline(0, 0));
-    (fault.is_none()
+    let (line, (node, error)) = (text.bytes, text.outline(0, 0));
+    (error.is_none()
         && skip_space(line, node.end) == line.len()
         && b"{[".contains(&line[node.start]))
     .then_some(node)
@@ -124,13 +124,13 @@ pub fn layout(
     let usual = &stated.alphabet;
     let sample = Sample::of(Text { bytes, is_last: is_whole, alphabet: usual, stated }, framing);
     if sample.is_empty() {
-        return Err(match sample.fault {
+        return Err(match sample.error {
             // Settings with comments are broken JSON too, but a folder may have them.
-            Some(fault)
-                if matches!(fault, Fault::TooDeep(_))
+            Some(error)
+                if matches!(error, JsonError::TooDeep(_))
                     || count(bytes, |byte| usual.is_cell(byte)) >= usual.size().scaled(50) =>
             {
-                fault.into_error(bytes)
+                error.into_error(bytes)
             }
             _ => ErrorKind::no_boards_in_sample(is_whole).into(),
         });
@@ -147,7 +147,7 @@ pub fn layout(
         None => {
             let (alphabet, boards) = sample.bare_boards(stated);
             let warnings =
-                doubts::about_boards(boards.into_iter(), &alphabet).into_iter().collect();
+                warnings::about_boards(boards.into_iter(), &alphabet).into_iter().collect();
             let description = Description { warnings, ..Description::new(form, &alphabet) };
             (description, [(); 2].map(|()| Notation { alphabet: alphabet.clone(), extract: None }))
         }

@@ -31,7 +31,7 @@ pub struct Node {
     pub kind: NodeKind,
     pub start: usize,
     pub end: usize,
-    /// It ended before the text did, and without a fault.
+    /// It ended before the text did, and without an error.
     pub is_whole: bool,
     /// An object's members. Of a list's items, the objects and those that have boards.
     pub children: Vec<Node>,
@@ -74,29 +74,29 @@ impl Node {
 
 /// Why parsing stopped, with the offset at which it did.
 #[derive(Clone, Debug)]
-pub enum Fault {
+pub enum JsonError {
     /// The text ends inside the value.
     Cut,
     TooDeep(usize),
     Syntax(usize, String),
 }
 
-impl Fault {
-    /// The trouble that it is if the input has nothing after `bytes`, and its offset.
-    pub fn into_trouble(self, bytes: &[u8]) -> (ErrorKind, usize) {
+impl JsonError {
+    /// The error that it is if the input has nothing after `bytes`, and its offset.
+    pub fn kind_and_offset(self, bytes: &[u8]) -> (ErrorKind, usize) {
         match self {
-            Fault::Cut => (
+            JsonError::Cut => (
                 ErrorKind::broken("JSON", "it ends in the middle of a value"),
                 bytes.trim_ascii_end().len(),
             ),
-            Fault::TooDeep(at) => (ErrorKind::TooDeep, at),
-            Fault::Syntax(at, detail) => (ErrorKind::broken("JSON", detail), at),
+            JsonError::TooDeep(at) => (ErrorKind::TooDeep, at),
+            JsonError::Syntax(at, detail) => (ErrorKind::broken("JSON", detail), at),
         }
     }
 
     /// For `bytes` that start the input.
     pub fn into_error(self, bytes: &[u8]) -> Error {
-        let (kind, at) = self.into_trouble(bytes);
+        let (kind, at) = self.kind_and_offset(bytes);
         kind.at(Place::Line(u64::from(count_ends(&bytes[..at])) + 1))
     }
 }
@@ -179,7 +179,7 @@ impl<'a> Text<'a> {
 
     /// What an error of a parser that started at `at` means.
     #[cold]
-    pub fn fault(self, at: usize, error: JiterError) -> Fault {
+    pub fn error(self, at: usize, error: JiterError) -> JsonError {
         use JsonErrorType::{
             EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString,
             EofWhileParsingValue, RecursionLimitExceeded,
@@ -193,10 +193,10 @@ impl<'a> Text<'a> {
                 | EofWhileParsingObject
                 | EofWhileParsingString
                 | EofWhileParsingValue,
-            ) => Fault::Cut,
-            JiterErrorType::JsonError(RecursionLimitExceeded) => Fault::TooDeep(at),
-            _ if !self.is_last && at + LONGEST_ESCAPE >= self.bytes.len() => Fault::Cut,
-            kind => Fault::Syntax(at, kind.to_string()),
+            ) => JsonError::Cut,
+            JiterErrorType::JsonError(RecursionLimitExceeded) => JsonError::TooDeep(at),
+            _ if !self.is_last && at + LONGEST_ESCAPE >= self.bytes.len() => JsonError::Cut,
+            kind => JsonError::Syntax(at, kind.to_string()),
         }
     }
 
@@ -205,13 +205,13 @@ impl<'a> Text<'a> {
     pub fn for_each_item(
         self,
         start: usize,
-        mut read: impl FnMut(usize) -> Result<usize, Fault>,
-    ) -> Result<usize, Fault> {
+        mut read: impl FnMut(usize) -> Result<usize, JsonError>,
+    ) -> Result<usize, JsonError> {
         let mut at = start;
         loop {
             let mut parser = self.parser_at(at);
             let item = if at == start { parser.next_array() } else { parser.array_step() };
-            match item.map_err(|error| self.fault(at, error))? {
+            match item.map_err(|error| self.error(at, error))? {
                 Some(_) => at = read(at + parser.current_index())?,
                 None => return Ok(at + parser.current_index()),
             }
@@ -219,10 +219,10 @@ impl<'a> Text<'a> {
     }
 
     /// The value at this offset, which lies `depth` containers deep, as far as it could be parsed.
-    pub fn outline(self, at: usize, depth: usize) -> (Node, Option<Fault>) {
+    pub fn outline(self, at: usize, depth: usize) -> (Node, Option<JsonError>) {
         let mut node = Node::unread(Vec::new(), at);
-        let fault = self.fill(&mut node, &mut self.parser_at(at), at, depth).err();
-        (node, fault)
+        let error = self.fill(&mut node, &mut self.parser_at(at), at, depth).err();
+        (node, error)
     }
 
     fn fill(
@@ -231,9 +231,9 @@ impl<'a> Text<'a> {
         parser: &mut Jiter,
         base: usize,
         depth: usize,
-    ) -> Result<(), Fault> {
-        let fault = |error| self.fault(base, error);
-        let peek = parser.peek().map_err(fault)?;
+    ) -> Result<(), JsonError> {
+        let error = |error| self.error(base, error);
+        let peek = parser.peek().map_err(error)?;
         node.start = base + parser.current_index();
         let mut add_child = |key: Vec<u8>, parser: &mut Jiter, keeps_all: bool| {
             let mut child = Node::unread(key, node.start);
@@ -250,29 +250,29 @@ impl<'a> Text<'a> {
         };
         match peek {
             Peek::Array | Peek::Object if depth >= MAX_DEPTH => {
-                return Err(Fault::TooDeep(node.start));
+                return Err(JsonError::TooDeep(node.start));
             }
             Peek::Array => {
                 node.kind = NodeKind::List;
-                let mut item = parser.known_array().map_err(fault)?;
+                let mut item = parser.known_array().map_err(error)?;
                 while item.is_some() {
                     add_child(Vec::new(), parser, false)?;
-                    item = parser.array_step().map_err(fault)?;
+                    item = parser.array_step().map_err(error)?;
                 }
             }
             Peek::Object => {
                 node.kind = NodeKind::Object;
-                let mut key = parser.next_object_bytes().map_err(fault)?.map(key_of);
+                let mut key = parser.next_object_bytes().map_err(error)?.map(key_of);
                 while let Some(name) = key {
                     add_child(name, parser, true)?;
-                    key = parser.next_key_bytes().map_err(fault)?.map(key_of);
+                    key = parser.next_key_bytes().map_err(error)?.map(key_of);
                 }
             }
-            _ => parser.known_skip(peek).map_err(fault)?,
+            _ => parser.known_skip(peek).map_err(error)?,
         }
         node.end = base + parser.current_index();
         if peek.is_num() && node.end == self.bytes.len() && !self.is_last {
-            return Err(Fault::Cut);
+            return Err(JsonError::Cut);
         }
         node.is_whole = true;
         // A long number is a board only if it has as many digits as one.

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::outline::{Fault, Text, board_field_of, field_of, skip_space};
+use super::outline::{JsonError, Text, board_field_of, field_of, skip_space};
 use super::schema::{Key, Keys, RecordForm, Schema};
 use super::value::ValueReader;
 use crate::notation::finder::has_a_board;
@@ -93,7 +93,7 @@ impl<'a> RecordReader<'a> {
         start: usize,
         depth: usize,
         rows: &mut RowList,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, JsonError> {
         self.clear();
         match (self.schema, text.bytes.get(start)) {
             (Some(schema), Some(b'{')) => self.read_object(text, start, depth, &schema.root, rows),
@@ -128,9 +128,9 @@ impl<'a> RecordReader<'a> {
         depth: usize,
         keys: &Keys,
         rows: &mut RowList,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, JsonError> {
         if depth >= MAX_DEPTH {
-            return Err(Fault::TooDeep(start));
+            return Err(JsonError::TooDeep(start));
         }
         self.kernel.vectorised(
             #[inline(always)]
@@ -176,7 +176,7 @@ impl<'a> RecordReader<'a> {
         depth: usize,
         keys: &Keys,
         rows: &mut RowList,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, JsonError> {
         let mut keys = keys.in_order.iter();
         text.for_each_item(start, |item| {
             self.read_member(self.kernel, text, item, depth + 1, keys.next(), rows)
@@ -192,9 +192,9 @@ impl<'a> RecordReader<'a> {
         depth: usize,
         key: &Key,
         rows: &mut RowList,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, JsonError> {
         if depth >= MAX_DEPTH {
-            return Err(Fault::TooDeep(start));
+            return Err(JsonError::TooDeep(start));
         }
         let mut key = Some(key);
         text.for_each_item(start, |item| {
@@ -212,10 +212,10 @@ impl<'a> RecordReader<'a> {
         is_first: bool,
         keys: &Keys,
         expected: usize,
-    ) -> Result<ControlFlow<usize, (Option<usize>, usize)>, Fault> {
+    ) -> Result<ControlFlow<usize, (Option<usize>, usize)>, JsonError> {
         let mut parser = text.parser_at(at);
         let name = if is_first { parser.next_object_bytes() } else { parser.next_key_bytes() };
-        let Some(name) = name.map_err(|error| text.fault(at, error))? else {
+        let Some(name) = name.map_err(|error| text.error(at, error))? else {
             return Ok(ControlFlow::Break(at + parser.current_index()));
         };
         self.has_an_extra_board |= has_a_board(name, text.alphabet);
@@ -242,7 +242,7 @@ impl<'a> RecordReader<'a> {
         depth: usize,
         key: Option<&Key>,
         rows: &mut RowList,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, JsonError> {
         if let Some(key) = key
             && !key.members.in_order.is_empty()
         {
@@ -332,9 +332,9 @@ impl<'a> RecordReader<'a> {
 
 /// Checks the value at `start`, which lies `depth` containers deep, and returns where it ends.
 #[inline]
-fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, Fault> {
+fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, JsonError> {
     let mut parser = text.parser_at(start);
-    parser.next_skip().map_err(|error| text.fault(start, error))?;
+    parser.next_skip().map_err(|error| text.error(start, error))?;
     let value = &text.bytes[start..start + parser.current_index()];
     // The parser's own limit on nesting is higher than ours.
     if matches!(value, [b'[' | b'{', ..])

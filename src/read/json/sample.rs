@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::outline::{Fault, Node, NodeKind, Text, board_field_of, skip_space};
+use super::outline::{JsonError, Node, NodeKind, Text, board_field_of, skip_space};
 use super::schema::{Path, RecordForm, Schema};
 use super::{Framing, find_records};
 use crate::error::ErrorKind;
@@ -23,20 +23,20 @@ pub struct Sample<'a> {
     records: Vec<Node>,
     top_level_values: usize,
     form: RecordForm,
-    pub fault: Option<Fault>,
+    pub error: Option<JsonError>,
 }
 
 impl<'a> Sample<'a> {
     pub fn of(text: Text<'a>, framing: Framing) -> Sample<'a> {
         let Text { bytes, is_last: is_whole, .. } = text;
-        let (mut values, mut fault) = (Vec::new(), None);
+        let (mut values, mut error) = (Vec::new(), None);
         let mut read_values = |text: Text, mut at: usize| {
             while skip_space(text.bytes, at) < text.bytes.len() {
-                let (node, fault) = text.outline(at, 0);
+                let (node, error) = text.outline(at, 0);
                 at = node.end;
                 values.push(node);
-                if fault.is_some() {
-                    return fault;
+                if error.is_some() {
+                    return error;
                 }
             }
             None
@@ -49,12 +49,13 @@ impl<'a> Sample<'a> {
                 );
             }
         } else {
-            fault = read_values(text, 0).filter(|fault| is_whole || !matches!(fault, Fault::Cut));
+            error =
+                read_values(text, 0).filter(|error| is_whole || !matches!(error, JsonError::Cut));
         }
         let top_level_values = values.len();
         let (records, form) =
             find_records::find(text, &values, top_level_values > 1 || framing == Framing::Lines);
-        Sample { bytes, records, top_level_values, form, fault }
+        Sample { bytes, records, top_level_values, form, error }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,16 +5,18 @@
 //! those bytes, and the guess be checked later.
 
 use super::Framing;
-use super::outline::{Fault, NodeKind, Text, board_field_of, skip_space, without_lone_surrogates};
+use super::outline::{
+    JsonError, NodeKind, Text, board_field_of, skip_space, without_lone_surrogates,
+};
 use super::record::RecordReader;
 use super::role::{ValueRole, role_of};
 use super::schema::{RecordForm, Schema};
 use crate::error::ErrorKind;
-use crate::notation::damage::Damage;
+use crate::notation::parse_error::ParseErrorKind;
 use crate::place::Numbering;
 use crate::read::batch::Batch;
 use crate::read::batch::boards::Slot;
-use crate::read::batch::oddities::Oddity;
+use crate::read::batch::row_warnings::RowWarning;
 use crate::read::batch::rows::RowList;
 use crate::read::layout::Notation;
 use crate::read::limits::MAX_ROW;
@@ -86,14 +88,14 @@ impl Json {
     }
 }
 
-enum Halt {
-    Fault(Fault),
+enum WalkError {
+    Json(JsonError),
     TooLong,
 }
 
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Halt {
-        Halt::Fault(fault)
+impl From<JsonError> for WalkError {
+    fn from(error: JsonError) -> WalkError {
+        WalkError::Json(error)
     }
 }
 
@@ -130,20 +132,20 @@ impl<'a> Walk<'a> {
         if self.nesting.is_empty() {
             self.nesting.push(if self.json.is_sequence { IS_COLLECTION } else { 0 });
         }
-        let halt = loop {
+        let error = loop {
             match self.step(text) {
                 Ok(true) if !self.rows.stops_as_full() => {}
                 done => break done.err(),
             }
         };
-        match halt {
+        match error {
             None if self.rows.stop.is_none() => self.lines.finish(text.bytes, self.rows),
             None => {}
             // White space and a key may stand before a record of the greatest length.
-            Some(Halt::Fault(Fault::Cut))
+            Some(WalkError::Json(JsonError::Cut))
                 if !text.is_last && text.bytes.len() - self.rows.settled <= 2 * MAX_ROW => {}
-            Some(Halt::Fault(fault)) if text.is_last || !matches!(fault, Fault::Cut) => {
-                let (kind, at) = fault.into_trouble(text.bytes);
+            Some(WalkError::Json(error)) if text.is_last || !matches!(error, JsonError::Cut) => {
+                let (kind, at) = error.kind_and_offset(text.bytes);
                 self.lines.fail(text.bytes, at, kind, self.rows);
             }
             Some(_) => {
@@ -179,7 +181,7 @@ impl<'a> Walk<'a> {
                 .find(|step| !matches!(step, Ok(true)));
             self.nesting.clear();
             match walked {
-                Some(Err(Halt::Fault(Fault::TooDeep(_)))) => {
+                Some(Err(WalkError::Json(JsonError::TooDeep(_)))) => {
                     self.rows.go_back(before);
                     return self.rows.fail(ErrorKind::TooDeep);
                 }
@@ -187,8 +189,10 @@ impl<'a> Walk<'a> {
                     self.rows.go_back(before);
                     self.rows.settled = start;
                     self.reader.clear();
-                    let board =
-                        self.rows.boards.store_damaged(Damage::BrokenRecord.into(), Slot::ABSENT);
+                    let board = self
+                        .rows
+                        .boards
+                        .store_damaged(ParseErrorKind::BrokenRecord.into(), Slot::ABSENT);
                     self.add_row(line_text, start..line.content_end, board);
                 }
                 _ => {}
@@ -209,20 +213,20 @@ impl<'a> Walk<'a> {
 
     /// Moves past one bracket or one member. Returns `false` at the end of the input.
     #[inline(always)]
-    fn step(&mut self, text: Text) -> Result<bool, Halt> {
+    fn step(&mut self, text: Text) -> Result<bool, WalkError> {
         let (bytes, depth) = (text.bytes, self.nesting.len() - 1);
         let container = self.nesting[depth];
         let mut start = skip_space(bytes, self.rows.settled);
         let syntax = |at: usize, detail: &str| {
-            Halt::Fault(if at < bytes.len() {
-                Fault::Syntax(at, detail.into())
+            WalkError::Json(if at < bytes.len() {
+                JsonError::Syntax(at, detail.into())
             } else {
-                Fault::Cut
+                JsonError::Cut
             })
         };
         match (bytes.get(start), depth, container & IS_OBJECT != 0) {
             (None, 0, _) if text.is_last => return Ok(false),
-            (None, ..) => return Err(Fault::Cut.into()),
+            (None, ..) => return Err(JsonError::Cut.into()),
             (Some(b']'), 1.., false) | (Some(b'}'), 1.., true) => {
                 self.nesting.pop();
                 self.pass(bytes, start + 1, Span::Other);
@@ -246,7 +250,7 @@ impl<'a> Walk<'a> {
                 return Err(syntax(start, "expected a key"));
             }
             let mut parser = text.parser_at(start);
-            parser.next_bytes().map_err(|error| text.fault(start, error))?;
+            parser.next_bytes().map_err(|error| text.error(start, error))?;
             let colon = skip_space(bytes, start + parser.current_index());
             if bytes.get(colon) != Some(&b':') {
                 return Err(syntax(colon, "expected a colon"));
@@ -254,12 +258,12 @@ impl<'a> Walk<'a> {
             value = skip_space(bytes, colon + 1);
         }
         // A key may be a board, as in a map from puzzles to their solutions.
-        let oddity = self.lines.oddity_of(bytes, start..value, self.rows);
+        let warning = self.lines.warning_about(bytes, start..value, self.rows);
         if container & IS_COLLECTION == 0 || !self.take_plain_record(text, start, value, depth) {
             self.take_any_member(text, start, value, depth)?;
         }
-        if let Some((oddity, line)) = oddity {
-            self.rows.oddities.note(oddity, line);
+        if let Some((warning, line)) = warning {
+            self.rows.row_warnings.note(warning, line);
         }
         self.nesting[depth] |= HAS_MEMBERS;
         Ok(true)
@@ -301,7 +305,7 @@ impl<'a> Walk<'a> {
         start: usize,
         value: usize,
         depth: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), WalkError> {
         let (role, kind, end) = self.look_at(text, value, depth)?;
         let container = &mut self.nesting[depth];
         match (role, end) {
@@ -310,7 +314,7 @@ impl<'a> Walk<'a> {
                     || *container & IS_UNDECIDED != 0 =>
             {
                 if *container & IS_UNDECIDED != 0 {
-                    self.rows.oddities.note(Oddity::SkippedSiblings, self.rows.lines);
+                    self.rows.row_warnings.note(RowWarning::SkippedSiblings, self.rows.lines);
                 }
                 // A list turns out to have records of its own. The top level stays as the sample showed it.
                 *container = *container & !IS_UNDECIDED | if depth > 0 { IS_COLLECTION } else { 0 };
@@ -321,11 +325,11 @@ impl<'a> Walk<'a> {
         let in_collection = *container & IS_COLLECTION != 0;
         let opened = match (role, end) {
             (ValueRole::Other, Some(end)) if !in_collection => {
-                if let Some(oddity) =
-                    Oddity::of_skipped(&board_field_of(&text.bytes[value..end]), text.alphabet)
+                if let Some(warning) =
+                    RowWarning::of_skipped(&board_field_of(&text.bytes[value..end]), text.alphabet)
                 {
-                    self.rows.oddities.note(
-                        oddity,
+                    self.rows.row_warnings.note(
+                        warning,
                         self.rows.lines + self.lines.lines_to(text.bytes, value, self.rows),
                     );
                 }
@@ -341,7 +345,7 @@ impl<'a> Walk<'a> {
             (ValueRole::Collection, _) => IS_COLLECTION,
             (ValueRole::Wrapper, _) => 0,
             (ValueRole::Undecided, _) if !in_collection && kind != NodeKind::Scalar => IS_UNDECIDED,
-            _ => return Err(Halt::TooLong),
+            _ => return Err(WalkError::TooLong),
         };
         self.nesting.push(opened | if kind == NodeKind::Object { IS_OBJECT } else { 0 });
         self.pass(text.bytes, value + 1, Span::Other);
@@ -355,7 +359,7 @@ impl<'a> Walk<'a> {
         text: Text,
         value: usize,
         depth: usize,
-    ) -> Result<(ValueRole, NodeKind, Option<usize>), Halt> {
+    ) -> Result<(ValueRole, NodeKind, Option<usize>), WalkError> {
         let limits = [FIRST_LOOK, MAX_ROW];
         // An object's last key may still show that it is a record.
         for &limit in &limits[usize::from(text.bytes.get(value) != Some(&b'['))..] {
@@ -365,7 +369,7 @@ impl<'a> Walk<'a> {
             } else {
                 text
             };
-            let (node, fault) = window.outline(value, depth);
+            let (node, error) = window.outline(value, depth);
             let schema = self.json.schema.as_ref();
             let has_tuples = schema.is_some_and(|schema| schema.records == RecordForm::Tuples);
             let role = if has_tuples && self.nesting[depth] & IS_COLLECTION != 0 {
@@ -374,27 +378,29 @@ impl<'a> Walk<'a> {
                 role_of(&node, schema)
             };
             let has_records = matches!(role, ValueRole::Collection | ValueRole::Wrapper);
-            match fault {
+            match error {
                 None => return Ok((role, node.kind, Some(node.end))),
-                Some(Fault::Cut) if !is_limited && !text.is_last => return Err(Fault::Cut.into()),
-                // The records before a fault are still checked. The walk then comes upon it again.
+                Some(JsonError::Cut) if !is_limited && !text.is_last => {
+                    return Err(JsonError::Cut.into());
+                }
+                // The records before an error are still checked. The walk then comes upon it again.
                 Some(_) if has_records => return Ok((role, node.kind, None)),
-                Some(Fault::Cut) if is_limited && limit < MAX_ROW => {}
-                Some(Fault::Cut) if is_limited => return Ok((role, node.kind, None)),
-                Some(fault) => return Err(fault.into()),
+                Some(JsonError::Cut) if is_limited && limit < MAX_ROW => {}
+                Some(JsonError::Cut) if is_limited => return Ok((role, node.kind, None)),
+                Some(error) => return Err(error.into()),
             }
         }
-        Err(Halt::TooLong)
+        Err(WalkError::TooLong)
     }
 
     #[inline(always)]
     fn add_row(&mut self, text: Text, bytes: std::ops::Range<usize>, board: Slot) {
         self.pass(text.bytes, bytes.start, Span::Other);
         if self.reader.has_an_extra_board && !board.is_damaged() {
-            self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
+            self.rows.row_warnings.note(RowWarning::ExtraBoard, self.rows.lines);
         }
         if self.reader.has_a_late_prediction {
-            self.rows.oddities.note(Oddity::LatePrediction, self.rows.lines);
+            self.rows.row_warnings.note(RowWarning::LatePrediction, self.rows.lines);
         }
         let solution = self.reader.store_board(text, 1, self.rows);
         self.reader.store_carried(text, self.rows);

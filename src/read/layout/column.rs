@@ -3,8 +3,8 @@
 use super::likeness::{Look, is_written_cell, look, look_at_cells};
 use crate::escape::printable;
 use crate::notation::alphabet::Alphabet;
-use crate::notation::damage::{Damage, ParseError};
 use crate::notation::parse;
+use crate::notation::parse_error::{ParseError, ParseErrorKind};
 use crate::read::batch::fields::Record;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl BoardColumn {
         };
         let values = self.values(record);
         if values.clone().all(<[u8]>::is_empty) {
-            return Err(Damage::Missing.into());
+            return Err(ParseErrorKind::Missing.into());
         }
         let cells = parse::from_values(values, alphabet)?;
         let runs_over = is_written_cell(record.field(self.index + self.width()), alphabet);
@@ -78,7 +78,10 @@ impl BoardColumn {
         match (spread.cells + extra).saturating_sub(spread.cells_end.saturating_sub(record.width()))
         {
             found if found == spread.cells => Ok(cells),
-            cells => Err(Damage::Length { cells, side: alphabet.size().side(), hint: None }.into()),
+            cells => {
+                Err(ParseErrorKind::Length { cells, side: alphabet.size().side(), hint: None }
+                    .into())
+            }
         }
     }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::column::BoardColumn;
 use crate::notation::alphabet::Alphabet;
-use crate::notation::damage::ParseError;
 use crate::notation::finder;
+use crate::notation::parse_error::ParseError;
 use crate::notation::reader::BoardReader;
 use crate::read::batch::boards::{BoardStore, Slot};
 use crate::read::batch::fields::{Record, trim};

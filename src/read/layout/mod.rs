@@ -2,18 +2,18 @@
 //! [`Columns`] out.
 //!
 //! [`evidence`] counts what each column holds, by [`likeness`]. [`rules`] choose the board and the
-//! solution from that, and [`doubts`] warns of what the choice leaves unchecked. docs/input.md states
+//! solution from that, and [`warnings`] warns of what the choice leaves unchecked. docs/input.md states
 //! the rules in prose.
 
 pub mod alphabets;
 mod cell_runs;
 mod column;
-pub mod doubts;
 pub mod evidence;
 mod field_reader;
 pub mod likeness;
 pub mod names;
 mod rules;
+pub mod warnings;
 
 pub use column::BoardColumn;
 pub use field_reader::{FieldReader, Notation};
@@ -89,7 +89,7 @@ impl Columns {
         }
         with_boards.sort_by_key(|column| column.index);
         let warnings =
-            doubts::about_columns(&evidence, &with_boards, &carried, board, solution, stated);
+            warnings::about_columns(&evidence, &with_boards, &carried, board, solution, stated);
         let usual = &stated.alphabet;
         // Only tokens give the usual digits another meaning, and only a doubtful column can have others.
         let is_doubtful = |column: &BoardColumn| {

@@ -1,9 +1,9 @@
 //! Chooses the board column and the solution column from the evidence.
 
 use super::column::BoardColumn;
-use super::doubts::is_ruined;
 use super::evidence::{Candidate, Evidence, Tally};
 use super::names::{self, Fit};
+use super::warnings::is_ruined;
 use crate::error::ErrorKind;
 use crate::rule::bits::count;
 use crate::rule::cell::{digit_of, is_clue};

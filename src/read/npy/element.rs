@@ -3,8 +3,8 @@
 //! A number is first narrowed to one byte, and that goes through a table made from the alphabet.
 
 use crate::notation::alphabet::Alphabet;
-use crate::notation::damage::ParseError;
 use crate::notation::parse;
+use crate::notation::parse_error::ParseError;
 use crate::read::batch::boards::{BoardStore, Slot};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;

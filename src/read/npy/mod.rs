@@ -9,7 +9,7 @@ use super::batch::Batch;
 use super::batch::boards::Slot;
 use super::dump::Description;
 use super::keep::Keeping;
-use super::layout::{alphabets, doubts};
+use super::layout::{alphabets, warnings};
 use super::limits::{MAX_ROW, SAMPLE_SIZE};
 use super::source::block::Block;
 use super::source::content::Content;
@@ -120,7 +120,7 @@ pub fn layout<'a>(
     let description = Description {
         numbering: Numbering::Records,
         keeping: Keeping::Impossible("NumPy"),
-        warnings: doubts::about_boards(boards.into_iter(), &alphabet).into_iter().collect(),
+        warnings: warnings::about_boards(boards.into_iter(), &alphabet).into_iter().collect(),
         ..Description::new(
             format!("NumPy array of {}, shape {shape:?}", printable(name.as_bytes())),
             &alphabet,

@@ -10,8 +10,8 @@ use super::ParquetFile;
 
 use super::cursor::Cursor;
 use crate::error::ErrorKind;
-use crate::notation::damage::ParseError;
 use crate::notation::parse;
+use crate::notation::parse_error::ParseError;
 use crate::read::batch::Batch;
 use crate::read::batch::boards::{BoardStore, Slot};
 use crate::read::batch::fields::{Fields, trim};

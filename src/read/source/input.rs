@@ -210,7 +210,7 @@ impl<'a> Source<'a> {
     pub fn open(self, meter: &Meter) -> Result<Data<'a>, ErrorKind> {
         let content = match self.location {
             Location::Memory(boards) => return Ok(Data::Boards(*boards)),
-            Location::Unreachable(trouble) => Err(*trouble),
+            Location::Unreachable(error) => Err(*error),
             Location::InZip(member) => member.open().map(Content::stream),
             Location::Reader(reader) => Ok(Content::stream(Metered(reader, meter.clone()))),
             Location::RegularFile(path) => {

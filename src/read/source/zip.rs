@@ -20,16 +20,16 @@ pub struct Member {
 }
 
 pub fn members(file: SharedFile) -> Result<Vec<Member>, ErrorKind> {
-    let archive = Archive::new(Buffered { start: file.clone(), reader: None }).map_err(trouble)?;
+    let archive = Archive::new(Buffered { start: file.clone(), reader: None }).map_err(error)?;
     if let Some(refused) = archive.file_names_raw().find_map(refusal::by_zip_member) {
         return Err(refused);
     }
     if archive.has_duplicate_names() {
         // The library would silently show only the last of them.
-        return Err(trouble("several of its members have the same name"));
+        return Err(error("several of its members have the same name"));
     }
-    if !lists_every_member(&archive, &file).map_err(trouble)? {
-        return Err(trouble(
+    if !lists_every_member(&archive, &file).map_err(error)? {
+        return Err(error(
             "its list of members is incomplete, as when zips are joined, cut short, or too full",
         ));
     }
@@ -46,7 +46,7 @@ pub fn members(file: SharedFile) -> Result<Vec<Member>, ErrorKind> {
     Ok((0..archive.len()).filter_map(member).collect())
 }
 
-fn trouble(detail: impl ToString) -> ErrorKind {
+fn error(detail: impl ToString) -> ErrorKind {
     ErrorKind::Archive { detail: printable(detail.to_string().as_bytes()) }
 }
 
@@ -137,7 +137,7 @@ impl Member {
     pub fn open(self) -> Result<MemberReader, ErrorKind> {
         let owner = MutBorrow::new(self.archive);
         MemberReader::try_new(owner, |archive| archive.borrow_mut().by_index(self.index))
-            .map_err(trouble)
+            .map_err(error)
     }
 }
 

@@ -5,7 +5,7 @@ use super::splitter::Splitter;
 use crate::error::ErrorKind;
 use crate::read::batch::boards::Slot;
 use crate::read::batch::fields::{Fields, Record};
-use crate::read::batch::oddities::Oddity;
+use crate::read::batch::row_warnings::RowWarning;
 use crate::read::batch::rows::RowList;
 use crate::read::layout::FieldReader;
 use crate::read::limits::MAX_ROW;
@@ -86,7 +86,7 @@ impl<'a> Careful<'a> {
             return None;
         }
         let WholeRecord { end, lines, kind } =
-            self.read(text, start, is_last).map_err(|trouble| rows.fail(trouble)).ok()??;
+            self.read(text, start, is_last).map_err(|error| rows.fail(error)).ok()??;
         if kind == RecordKind::Row {
             let (board, solution) = self.store_boards(rows);
             rows.push(start..end, board, solution);
@@ -95,10 +95,10 @@ impl<'a> Careful<'a> {
                 && !board.is_damaged()
                 && self.table.has_an_extra_field(self.record())
             {
-                rows.oddities.note(Oddity::ExtraBoard, rows.lines);
+                rows.row_warnings.note(RowWarning::ExtraBoard, rows.lines);
             }
             if lines > 1 && self.table.may_hide_rows(self.record()) {
-                rows.oddities.note(Oddity::SpanningRow, rows.lines);
+                rows.row_warnings.note(RowWarning::SpanningRow, rows.lines);
             }
             rows.lines += lines;
         } else {

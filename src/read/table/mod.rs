@@ -23,7 +23,7 @@ use super::text::Layout;
 use crate::error::ErrorKind;
 use crate::escape::printable;
 use crate::read::batch::rows::RowList;
-use crate::read::layout::doubts::is_rounded;
+use crate::read::layout::warnings::is_rounded;
 use crate::read::text::line_kind::after_comment_marker;
 use crate::read::text::lines::lines;
 use crate::rule::bits::count;

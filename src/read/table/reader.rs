@@ -6,7 +6,7 @@ use super::shape::Table;
 use super::spelled::SpelledRows;
 use super::splitter::Separator;
 use crate::read::batch::Batch;
-use crate::read::batch::oddities::Oddity;
+use crate::read::batch::row_warnings::RowWarning;
 use crate::read::batch::rows::{Row, RowList};
 use crate::read::text::Parser;
 use crate::read::text::lines::{BOM, after_next_end};
@@ -115,7 +115,7 @@ impl Table {
                 && !row.board.is_damaged()
                 && self.has_an_extra_board(&block.text()[row.start as usize..row.end as usize])
             {
-                rows.oddities.note(Oddity::ExtraBoard, row.line);
+                rows.row_warnings.note(RowWarning::ExtraBoard, row.line);
             }
         }
     }

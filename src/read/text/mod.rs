@@ -15,7 +15,7 @@ use super::batch::Batch;
 use super::dump::{BatchReader, Description, Dump, ReadSettings};
 use super::source::block::Block;
 use super::source::content::{Content, Spacing};
-use crate::read::batch::rows::Stop;
+use crate::read::batch::rows::EarlyEnd;
 use crate::rule::kernel::Kernel;
 use crate::sync::lock;
 
@@ -143,7 +143,7 @@ impl BatchReader for TextReader<'_> {
             self.parse_from(nesting, batch);
         }
         unfinished.clear();
-        batch.is_continued = matches!(batch.rows.stop, Some(Stop::Full));
+        batch.is_continued = matches!(batch.rows.stop, Some(EarlyEnd::Full));
         if batch.rows.stop.is_none() {
             unfinished.extend_from_slice(&batch.text()[batch.rows.settled..]);
         }

@@ -6,8 +6,8 @@ use super::lines::count_ends;
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
 use crate::place::Numbering;
-use crate::read::batch::oddities::Oddity;
-use crate::read::batch::rows::{RowList, Stop};
+use crate::read::batch::row_warnings::RowWarning;
+use crate::read::batch::rows::{EarlyEnd, RowList};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {
@@ -58,25 +58,25 @@ impl LineCounter<'_> {
         }
     }
 
-    pub fn fail(&self, text: &[u8], at: usize, trouble: ErrorKind, rows: &mut RowList) {
-        rows.stop = Some(Stop::Failed(trouble, self.lines_to(text, at, rows)));
+    pub fn fail(&self, text: &[u8], at: usize, error: ErrorKind, rows: &mut RowList) {
+        rows.stop = Some(EarlyEnd::Failed(error, self.lines_to(text, at, rows)));
     }
 
     /// Whether text that is about to be skipped looks like a board, and on which line it starts.
     #[inline(always)]
-    pub fn oddity_of(
+    pub fn warning_about(
         &self,
         text: &[u8],
         skipped: Range<usize>,
         rows: &RowList,
-    ) -> Option<(Oddity, u32)> {
-        let oddity = Oddity::of_skipped(&text[skipped.clone()], self.alphabet)?;
-        Some((oddity, rows.lines + self.lines_to(text, skipped.start, rows)))
+    ) -> Option<(RowWarning, u32)> {
+        let warning = RowWarning::of_skipped(&text[skipped.clone()], self.alphabet)?;
+        Some((warning, rows.lines + self.lines_to(text, skipped.start, rows)))
     }
 
     pub fn note_skipped(&self, text: &[u8], skipped: Range<usize>, rows: &mut RowList) {
-        if let Some((oddity, line)) = self.oddity_of(text, skipped, rows) {
-            rows.oddities.note(oddity, line);
+        if let Some((warning, line)) = self.warning_about(text, skipped, rows) {
+            rows.row_warnings.note(warning, line);
         }
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;
 
-use super::events::{Events, Fault, Tag};
+use super::events::{Events, Tag, XmlError};
 use crate::notation::alphabet::Alphabet;
 
 pub struct Element<'a> {
@@ -27,7 +27,7 @@ impl<'a> Element<'a> {
         events: &mut Events<'a>,
         tag: Tag<'a>,
         depth: usize,
-    ) -> (Element<'a>, Option<Fault>) {
+    ) -> (Element<'a>, Option<XmlError>) {
         let mut element = Element {
             name: tag.name,
             start: tag.start,
@@ -37,13 +37,18 @@ impl<'a> Element<'a> {
             text: Cow::default(),
             children: Vec::new(),
         };
-        let fault = element.fill(events, tag, depth).err();
+        let error = element.fill(events, tag, depth).err();
         element.end = events.position();
-        element.is_whole = fault.is_none();
-        (element, fault)
+        element.is_whole = error.is_none();
+        (element, error)
     }
 
-    fn fill(&mut self, events: &mut Events<'a>, tag: Tag<'a>, depth: usize) -> Result<(), Fault> {
+    fn fill(
+        &mut self,
+        events: &mut Events<'a>,
+        tag: Tag<'a>,
+        depth: usize,
+    ) -> Result<(), XmlError> {
         self.attributes = tag.attributes(depth)?;
         if tag.is_empty {
             return Ok(());
@@ -52,16 +57,16 @@ impl<'a> Element<'a> {
             let at = events.position();
             let event = events.next()?;
             if let Some(tag) = events.opening_tag(&event, at) {
-                let (child, fault) = Element::read(events, tag, depth + 1);
+                let (child, error) = Element::read(events, tag, depth + 1);
                 self.children.push(child);
-                fault.map_or(Ok(()), Err)?;
+                error.map_or(Ok(()), Err)?;
             }
             match event {
                 Event::End(tag) if tag.name().0 == self.name => {
                     self.join_rows(events.alphabet);
                     return Ok(());
                 }
-                Event::End(tag) => return Err(Fault::mismatch(tag.name().0, at)),
+                Event::End(tag) => return Err(XmlError::mismatch(tag.name().0, at)),
                 Event::Text(_) if self.text.is_empty() => {
                     self.text = events.since(at).trim_ascii_start().into()
                 }
@@ -71,7 +76,7 @@ impl<'a> Element<'a> {
                     Ok(Some(character)) => self.text.to_mut().push(character),
                     _ => self.text += resolve_xml_entity(&reference).unwrap_or(events.since(at)),
                 },
-                Event::Eof => return Err(Fault::Cut),
+                Event::Eof => return Err(XmlError::Cut),
                 _ => {}
             }
         }

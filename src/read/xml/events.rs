@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
+use quick_xml::errors::{Error as ParserError, IllFormedError, SyntaxError};
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 use quick_xml::events::attributes::{Attribute, Attributes};
@@ -12,30 +12,30 @@ use crate::notation::alphabet::Alphabet;
 use crate::read::limits::MAX_DEPTH;
 
 /// Why parsing stopped.
-pub enum Fault {
+pub enum XmlError {
     /// The text ends too soon.
     Cut,
     /// With the offset.
-    Trouble(ErrorKind, usize),
+    At(ErrorKind, usize),
 }
 
-impl Fault {
-    pub fn broken(detail: impl std::fmt::Display, at: usize) -> Fault {
-        Fault::Trouble(ErrorKind::broken("XML", detail), at)
+impl XmlError {
+    pub fn broken(detail: impl std::fmt::Display, at: usize) -> XmlError {
+        XmlError::At(ErrorKind::broken("XML", detail), at)
     }
 
-    pub fn mismatch(name: &str, at: usize) -> Fault {
-        Fault::broken(format!("</{name}> does not close the element that is open"), at)
+    pub fn mismatch(name: &str, at: usize) -> XmlError {
+        XmlError::broken(format!("</{name}> does not close the element that is open"), at)
     }
 
-    /// The trouble that it is if the input has nothing after `bytes`, and its offset.
-    pub fn into_trouble(self, bytes: &[u8]) -> (ErrorKind, usize) {
+    /// The error that it is if the input has nothing after `bytes`, and its offset.
+    pub fn kind_and_offset(self, bytes: &[u8]) -> (ErrorKind, usize) {
         match self {
-            Fault::Cut => (
+            XmlError::Cut => (
                 ErrorKind::broken("XML", "it ends before all its elements do"),
                 bytes.trim_ascii_end().len(),
             ),
-            Fault::Trouble(kind, at) => (kind, at),
+            XmlError::At(kind, at) => (kind, at),
         }
     }
 }
@@ -64,14 +64,14 @@ pub struct Tag<'a> {
 
 impl<'a> Tag<'a> {
     /// The names and values, for a tag inside `depth` other elements.
-    pub fn attributes(self, depth: usize) -> Result<Vec<(&'a str, Cow<'a, str>)>, Fault> {
+    pub fn attributes(self, depth: usize) -> Result<Vec<(&'a str, Cow<'a, str>)>, XmlError> {
         if depth >= MAX_DEPTH {
-            return Err(Fault::Trouble(ErrorKind::TooDeep, self.start));
+            return Err(XmlError::At(ErrorKind::TooDeep, self.start));
         }
         let mut pairs = Vec::new();
         for attribute in Attributes::new(self.content, self.name.len()) {
             let Attribute { key, mut value } =
-                attribute.map_err(|error| Fault::broken(error, self.start))?;
+                attribute.map_err(|error| XmlError::broken(error, self.start))?;
             // A value with an entity of the document's own stays as it is.
             if let Ok(Cow::Owned(expanded)) = unescape(&value) {
                 value = expanded.into();
@@ -113,8 +113,8 @@ impl<'a> Events<'a> {
     }
 
     #[inline]
-    pub fn next(&mut self) -> Result<Event<'a>, Fault> {
-        self.reader.read_event().map_err(|error| self.fault(error))
+    pub fn next(&mut self) -> Result<Event<'a>, XmlError> {
+        self.reader.read_event().map_err(|error| self.error(error))
     }
 
     /// The tag of an event that was read from `start` on, if it opens an element.
@@ -127,19 +127,19 @@ impl<'a> Events<'a> {
     }
 
     #[cold]
-    fn fault(&self, error: XmlError) -> Fault {
+    fn error(&self, error: ParserError) -> XmlError {
         let at = (self.skipped + self.reader.error_position() as usize).min(self.text.len());
         match error {
             // `<!` followed by anything but a comment, data or a type is wrong wherever the text ends.
-            XmlError::Syntax(SyntaxError::InvalidBangMarkup)
+            ParserError::Syntax(SyntaxError::InvalidBangMarkup)
                 if at + "<![CDATA[".len() <= self.text.len() =>
             {
-                Fault::broken(error, at)
+                XmlError::broken(error, at)
             }
-            XmlError::Syntax(_) | XmlError::IllFormed(IllFormedError::UnclosedReference) => {
-                Fault::Cut
+            ParserError::Syntax(_) | ParserError::IllFormed(IllFormedError::UnclosedReference) => {
+                XmlError::Cut
             }
-            _ => Fault::broken(error, at),
+            _ => XmlError::broken(error, at),
         }
     }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use quick_xml::events::Event;
 
 use super::element::Element;
-use super::events::{Events, Fault, as_utf8};
+use super::events::{Events, XmlError, as_utf8};
 use crate::error::{Error, ErrorKind};
 use crate::notation::alphabet::Alphabet;
 use crate::notation::finder::has_a_board;
@@ -33,7 +33,7 @@ pub struct Sample {
 impl Sample {
     pub fn of(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<Sample, Error> {
         let text = as_utf8(bytes);
-        let (roots, fault) = roots(&text, &stated.alphabet);
+        let (roots, error) = roots(&text, &stated.alphabet);
         let (mut repeated, mut names, mut records) = (HashSet::new(), BTreeMap::new(), Vec::new());
         for root in &roots {
             find_repeated(root, stated, &mut repeated);
@@ -46,14 +46,14 @@ impl Sample {
         }
         let (Some(first), Some(last)) = (records.first(), records.last()) else {
             // A web page is broken XML too, but a folder may have one.
-            let is_trouble = |fault: &Fault| {
-                matches!(fault, Fault::Trouble(ErrorKind::TooDeep, _))
+            let is_error = |error: &XmlError| {
+                matches!(error, XmlError::At(ErrorKind::TooDeep, _))
                     || has_a_board(bytes, &stated.alphabet)
             };
-            let fault = fault
-                .filter(|fault| (is_whole || !matches!(fault, Fault::Cut)) && is_trouble(fault));
-            let located = fault
-                .map(|fault| fault.into_trouble(bytes))
+            let error = error
+                .filter(|error| (is_whole || !matches!(error, XmlError::Cut)) && is_error(error));
+            let located = error
+                .map(|error| error.kind_and_offset(bytes))
                 .map(|(kind, at)| kind.at(Place::Line(u64::from(count_ends(&bytes[..at])) + 1)));
             return Err(located.unwrap_or_else(|| ErrorKind::no_boards_in_sample(is_whole).into()));
         };
@@ -92,21 +92,21 @@ impl Sample {
     }
 }
 
-/// The elements at the top level, up to the first fault.
-fn roots<'a>(text: &'a str, alphabet: &'a Alphabet) -> (Vec<Element<'a>>, Option<Fault>) {
+/// The elements at the top level, up to the first error.
+fn roots<'a>(text: &'a str, alphabet: &'a Alphabet) -> (Vec<Element<'a>>, Option<XmlError>) {
     let (mut events, mut roots) = (Events::new(text, 0, alphabet), Vec::new());
     loop {
         let at = events.position();
         let tag = match events.next() {
             Ok(Event::Eof) => return (roots, None),
             Ok(event) => events.opening_tag(&event, at),
-            Err(fault) => return (roots, Some(fault)),
+            Err(error) => return (roots, Some(error)),
         };
         if let Some(tag) = tag {
-            let (root, fault) = Element::read(&mut events, tag, 0);
+            let (root, error) = Element::read(&mut events, tag, 0);
             roots.push(root);
-            if fault.is_some() {
-                return (roots, fault);
+            if error.is_some() {
+                return (roots, error);
             }
         }
     }

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use quick_xml::events::Event;
 
 use super::element::Element;
-use super::events::{Events, Fault, Tag, as_utf8};
+use super::events::{Events, Tag, XmlError, as_utf8};
 use super::sample::board_in;
 use super::template::Template;
 use crate::error::ErrorKind;
@@ -19,7 +19,7 @@ use crate::place::Numbering;
 use crate::read::batch::Batch;
 use crate::read::batch::boards::Slot;
 use crate::read::batch::fields::Fields;
-use crate::read::batch::oddities::Oddity;
+use crate::read::batch::row_warnings::RowWarning;
 use crate::read::batch::rows::RowList;
 use crate::read::layout::{Columns, FieldReader, names};
 use crate::read::limits::MAX_ROW;
@@ -79,10 +79,10 @@ impl Parser for Xml {
         match walk.run(is_last) {
             Ok(()) => {}
             // Text may stand before a record of the greatest length.
-            Err(Fault::Cut) if !is_last && bytes.len() - walk.rows.settled <= 2 * MAX_ROW => {}
-            Err(Fault::Cut) if !is_last => walk.rows.fail(ErrorKind::RowTooLong),
-            Err(fault) => {
-                let (kind, at) = fault.into_trouble(bytes);
+            Err(XmlError::Cut) if !is_last && bytes.len() - walk.rows.settled <= 2 * MAX_ROW => {}
+            Err(XmlError::Cut) if !is_last => walk.rows.fail(ErrorKind::RowTooLong),
+            Err(error) => {
+                let (kind, at) = error.kind_and_offset(bytes);
                 walk.lines.fail(bytes, at, kind, walk.rows);
             }
         }
@@ -122,7 +122,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn run(&mut self, is_last: bool) -> Result<(), Fault> {
+    fn run(&mut self, is_last: bool) -> Result<(), XmlError> {
         let text = as_utf8(self.bytes);
         let mut events = Events::new(&text, 0, self.lines.alphabet);
         while !self.rows.stops_as_full() {
@@ -142,7 +142,7 @@ impl Walk<'_> {
                 Event::Start(tag) => {
                     self.open.extend([b"<", tag.name().0.as_bytes()].concat());
                     if self.open.len() > MOST_NAME_BYTES {
-                        return Err(Fault::broken(
+                        return Err(XmlError::broken(
                             "the names of its open elements are longer than the limit of 64 KiB",
                             at,
                         ));
@@ -154,7 +154,7 @@ impl Walk<'_> {
                         .open
                         .strip_suffix(name.as_bytes())
                         .and_then(|rest| rest.strip_suffix(b"<"));
-                    self.open.truncate(rest.ok_or_else(|| Fault::mismatch(name, at))?.len());
+                    self.open.truncate(rest.ok_or_else(|| XmlError::mismatch(name, at))?.len());
                 }
                 Event::Text(text)
                     if depth == 0
@@ -163,7 +163,7 @@ impl Walk<'_> {
                             .is_empty()
                         && (is_last || events.position() < self.bytes.len()) =>
                 {
-                    return Err(Fault::broken("text stands outside the document", at));
+                    return Err(XmlError::broken("text stands outside the document", at));
                 }
                 // Text is settled with the tag after it, as it may go on in the next block.
                 Event::Text(_) | Event::GeneralRef(_) => continue,
@@ -171,7 +171,7 @@ impl Walk<'_> {
                     self.lines.finish(self.bytes, self.rows);
                     break;
                 }
-                Event::Eof => return Err(Fault::Cut),
+                Event::Eof => return Err(XmlError::Cut),
                 _ => {}
             }
             self.skip_to(at);
@@ -182,7 +182,7 @@ impl Walk<'_> {
 
     /// By its name or, for a name that the sample lacks, by a board in the usual attribute. From then on
     /// that name is a record's too, so that such elements get a row even if they have lost their board.
-    fn is_record(&mut self, tag: Tag, depth: usize) -> Result<bool, Fault> {
+    fn is_record(&mut self, tag: Tag, depth: usize) -> Result<bool, XmlError> {
         let Xml { records, columns, indices, stated, .. } = self.xml;
         let is_learnt = || {
             self.open[1..]
@@ -212,13 +212,14 @@ impl Walk<'_> {
         tag: Tag<'t>,
         depth: usize,
         text: &[u8],
-    ) -> Result<(), Fault> {
-        let (record, fault) = Element::read(events, tag, depth);
-        let reach = if matches!(fault, Some(Fault::Cut)) { self.bytes.len() } else { record.end };
+    ) -> Result<(), XmlError> {
+        let (record, error) = Element::read(events, tag, depth);
+        let reach =
+            if matches!(error, Some(XmlError::Cut)) { self.bytes.len() } else { record.end };
         if reach - record.start > MAX_ROW {
-            return Err(Fault::Trouble(ErrorKind::RowTooLong, record.start));
+            return Err(XmlError::At(ErrorKind::RowTooLong, record.start));
         }
-        fault.map_or(Ok(()), Err)?;
+        error.map_or(Ok(()), Err)?;
         let Xml { columns, indices, .. } = self.xml;
         if columns.board.spread.is_none() && columns.solution.is_none_or(|it| it.spread.is_none()) {
             self.template = Template::new(text, self.rows.settled, &record, indices);
@@ -291,10 +292,10 @@ impl Walk<'_> {
             has_a_late_prediction |= index.is_none() && names::is_prediction(name.as_bytes());
         });
         if has_an_extra_board {
-            self.rows.oddities.note(Oddity::ExtraBoard, self.rows.lines);
+            self.rows.row_warnings.note(RowWarning::ExtraBoard, self.rows.lines);
         }
         if has_a_late_prediction {
-            self.rows.oddities.note(Oddity::LatePrediction, self.rows.lines);
+            self.rows.row_warnings.note(RowWarning::LatePrediction, self.rows.lines);
         }
         self.rows.careful_rows += 1;
         self.rows.push(record.start..record.end, board, solution);

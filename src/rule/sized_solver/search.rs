@@ -1,7 +1,7 @@
 //! Guesses and backtracks, for a limited number of steps.
 //!
 //! It guesses at the constraint with the fewest candidates for its weight, and a constraint gains weight
-//! each time it is a dead end. That keeps the search where the trouble is.
+//! each time it is a dead end. That keeps the search where the dead ends are.
 
 use super::Sought;
 use super::constraints::{Candidate, DeadEnd, Geometry, Propagator};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use ninefold::{Board, Kernel};
 
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 use crate::generator::Generator;
 use crate::terminal::grid;
 use crate::terminal::style::{BAD, counted};
@@ -18,7 +18,7 @@ pub struct Mistakes {
     smallest: Board,
 }
 
-pub fn questions() -> Result<Vec<Board>, Trouble> {
+pub fn questions() -> Result<Vec<Board>, CommandError> {
     let with = |clues: &[(usize, u8)]| {
         let mut digits = [0; 81];
         for &(cell, digit) in clues {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use ninefold::Board;
 
 use super::process::Process;
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 use crate::terminal::messages::shown;
 use crate::terminal::style::counted;
 
@@ -44,7 +44,7 @@ impl<'a> Program<'a> {
         command_line.split_first().map(|(name, arguments)| Program { name, arguments, timeout })
     }
 
-    pub fn run(&self, lines: Arc<str>) -> Result<Outcome, Trouble> {
+    pub fn run(&self, lines: Arc<str>) -> Result<Outcome, CommandError> {
         self.try_to_run(lines)
             .map_err(|cause| format!("{} {cause}", shown(self.name.as_ref())).into())
     }

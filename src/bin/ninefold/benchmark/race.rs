@@ -12,7 +12,7 @@ use super::baselines::{self, Digits};
 use super::exam::Mistakes;
 use super::machine;
 use super::program::{Program, as_lines};
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 
 /// A sample repeats its pass over the boards until it is about this long.
 const SAMPLE_TIME: Duration = Duration::from_millis(40);
@@ -84,7 +84,7 @@ impl Entrant {
         validator: Validator,
         threads: usize,
         course: &Course,
-    ) -> Result<Entrant, Trouble> {
+    ) -> Result<Entrant, CommandError> {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool
             .map_err(|error| format!("cannot start {threads} threads: {error}; ask for fewer"))?;
@@ -126,7 +126,7 @@ pub fn run(
     threads: &[usize],
     program: Option<&Program>,
     on_round: impl Fn(usize),
-) -> Result<Result<Vec<Record>, Mistakes>, Trouble> {
+) -> Result<Result<Vec<Record>, Mistakes>, CommandError> {
     let course = Course { boards, digits: boards.iter().map(Board::digits).collect() };
     let mut validators = vec![
         Validator::Baseline("sets", baselines::sets),
@@ -197,7 +197,7 @@ pub fn run(
         .collect()))
 }
 
-fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), Trouble> {
+fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), CommandError> {
     let answers = |validator: Validator| validator.run(course, 0..course.boards.len());
     let expected = answers(validators[0]);
     for &validator in &validators[1..] {
@@ -225,6 +225,6 @@ fn a_wrong_validator_stops_the_race() {
     let course = Course { boards: &boards, digits: vec![[5; 81]] };
     let validators = [Validator::Kernel(Kernel::best()), Validator::Baseline("yes-man", |_| true)];
     assert!(
-        matches!(require_agreement(&validators, &course), Err(Trouble::Message(it)) if it.contains("yes-man disagree on 555"))
+        matches!(require_agreement(&validators, &course), Err(CommandError::Message(it)) if it.contains("yes-man disagree on 555"))
     );
 }

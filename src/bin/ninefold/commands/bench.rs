@@ -11,7 +11,7 @@ use crate::args::{BenchArgs, ReportFormat};
 use crate::benchmark::exam::Mistakes;
 use crate::benchmark::program::{Program, as_lines};
 use crate::benchmark::{exam, race, report};
-use crate::exit::{Exit, Trouble};
+use crate::exit::{CommandError, Exit};
 use crate::generator::Generator;
 use crate::output::print;
 use crate::terminal::messages::{shown, tell, warning};
@@ -22,7 +22,7 @@ const MOST_BOARDS: usize = 1_000_000;
 /// Too many for a branch predictor to learn.
 const GENERATED_BOARDS: u64 = 50_000;
 
-pub fn run(args: BenchArgs) -> Result<Exit, Trouble> {
+pub fn run(args: BenchArgs) -> Result<Exit, CommandError> {
     let (boards, source) = match &args.file {
         Some(path) => (read_boards(path)?, format!("from {}", shown(path))),
         None => (generated_boards()?, "of 30 clues, a tenth of them invalid".into()),
@@ -70,7 +70,7 @@ pub fn run(args: BenchArgs) -> Result<Exit, Trouble> {
     Ok(Exit::Success)
 }
 
-fn read_boards(path: &Path) -> Result<Vec<Board>, Trouble> {
+fn read_boards(path: &Path) -> Result<Vec<Board>, CommandError> {
     let mut options = Options::default();
     options.solution = SolutionColumn::None;
     let (mut boards, mut malformed) = (Vec::new(), 0);
@@ -94,7 +94,7 @@ fn read_boards(path: &Path) -> Result<Vec<Board>, Trouble> {
     Ok(boards)
 }
 
-fn generated_boards() -> Result<Vec<Board>, Trouble> {
+fn generated_boards() -> Result<Vec<Board>, CommandError> {
     let generator = Generator::new(GENERATED_BOARDS, 0, 30, 0.1)?;
     Ok(generator.recipes().map(|recipe| generator.make(recipe).board()).collect())
 }

@@ -8,12 +8,12 @@ use ninefold::{Check, ErrorKind, Incomplete, Input, Kernel, Matching, Options, S
 
 use super::input;
 use crate::args::{CheckArgs, MatchChoice, RowChoice};
-use crate::exit::{Exit, Trouble};
+use crate::exit::{CommandError, Exit};
 use crate::output::{self, Destination, Output, is_dash, print};
 use crate::terminal::problems::{FirstProblems, Screen};
 use crate::terminal::{messages, progress, summary};
 
-pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
+pub fn run(mut args: CheckArgs) -> Result<Exit, CommandError> {
     if args.files.is_empty() {
         if io::stdin().is_terminal() {
             return Err(
@@ -62,16 +62,16 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
         check.run(inputs)
     };
     let has_begun = !outcome.as_ref().is_err_and(is_a_false_start);
-    let (summary, mut troubles) = match outcome {
+    let (summary, mut errors) = match outcome {
         Ok(summary) => (summary, Vec::new()),
         Err(Incomplete { summary, errors, .. }) => {
-            (*summary, errors.iter().map(Trouble::from).collect())
+            (*summary, errors.iter().map(CommandError::from).collect())
         }
     };
 
     let has_summary = !args.quiet && summary.boards() > 0;
     let summary_text = if has_summary {
-        summary::render(&summary, &options, troubles.is_empty())
+        summary::render(&summary, &options, errors.is_empty())
     } else {
         String::new()
     };
@@ -81,23 +81,23 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, Trouble> {
     } else {
         Screen::default()
     };
-    troubles.extend(print(&screen.above).err());
-    troubles.extend(stats.as_mut().and_then(|stats| write_stats(stats, &summary).err()));
-    if !troubles.contains(&Trouble::ClosedPipe) {
+    errors.extend(print(&screen.above).err());
+    errors.extend(stats.as_mut().and_then(|stats| write_stats(stats, &summary).err()));
+    if !errors.contains(&CommandError::ClosedPipe) {
         messages::tell(&closing_text);
-        troubles.extend(print(&screen.below).err());
+        errors.extend(print(&screen.below).err());
     }
     let is_clean = summary.count(Status::Valid) == summary.boards()
         && (!args.strict || summary.warnings().is_empty());
     let outputs = [results, kept, exported, stats].into_iter().flatten().collect();
-    Ok(output::finish(outputs, troubles, has_begun).unwrap_or(if is_clean {
+    Ok(output::finish(outputs, errors, has_begun).unwrap_or(if is_clean {
         Exit::Success
     } else {
         Exit::Problems
     }))
 }
 
-fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, Trouble> {
+fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, CommandError> {
     let mut options = args.input.clone().into_options()?;
     options.unique_solution = args.unique_solution;
     options.minimal = args.minimal;
@@ -136,7 +136,7 @@ fn listed(paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Vec<Input<'static>> {
 fn destinations(
     args: &CheckArgs,
     is_for_reading: bool,
-) -> Result<[Option<Destination>; 4], Trouble> {
+) -> Result<[Option<Destination>; 4], CommandError> {
     let named = |flag, path: &Option<PathBuf>| {
         path.as_ref().map(|path| Destination::of(flag, path)).transpose()
     };
@@ -151,21 +151,21 @@ fn destinations(
     ])
 }
 
-fn write_stats(stats: &mut Output, summary: &Summary) -> Result<(), Trouble> {
+fn write_stats(stats: &mut Output, summary: &Summary) -> Result<(), CommandError> {
     let json = serde_json::to_string_pretty(summary).map_err(|error| error.to_string())? + "\n";
     Ok(stats.write_all(json.as_bytes())?)
 }
 
 /// Whether nothing was read, because of a mistyped name or options that cannot work.
-fn is_a_false_start(trouble: &Incomplete) -> bool {
+fn is_a_false_start(incomplete: &Incomplete) -> bool {
     let is_a_slip = |error: &ninefold::Error| match error.io_error() {
         Some(cause) => cause.kind() == io::ErrorKind::NotFound,
         None => error.input().is_none() || matches!(error.kind(), ErrorKind::KeepNeedsText { .. }),
     };
-    trouble.summary.inputs().is_empty() && trouble.errors.iter().all(is_a_slip)
+    incomplete.summary.inputs().is_empty() && incomplete.errors.iter().all(is_a_slip)
 }
 
-fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
+fn refuse_senseless(args: &CheckArgs) -> Result<(), CommandError> {
     if args
         .files
         .iter()
@@ -203,7 +203,7 @@ fn refuse_senseless(args: &CheckArgs) -> Result<(), Trouble> {
     Ok(())
 }
 
-fn kernel(name: &str) -> Result<Kernel, Trouble> {
+fn kernel(name: &str) -> Result<Kernel, CommandError> {
     let available = Kernel::available();
     let found = available.iter().rfind(|kernel| name == "auto" || kernel.name() == name);
     found.copied().ok_or_else(|| {

@@ -10,7 +10,7 @@ use ninefold::{Alphabet, Grid, Options, Place, Solutions, Status};
 
 use super::visit_rows;
 use crate::args::ExplainArgs;
-use crate::exit::{Exit, Trouble};
+use crate::exit::{CommandError, Exit};
 use crate::output::{is_dash, print};
 use crate::terminal::grid;
 use crate::terminal::messages::shown;
@@ -26,7 +26,7 @@ struct Subject {
     detail: String,
 }
 
-pub fn run(args: ExplainArgs) -> Result<Exit, Trouble> {
+pub fn run(args: ExplainArgs) -> Result<Exit, CommandError> {
     let path = Path::new(&args.subject);
     let options = args.input.into_options()?;
     let subject = match (args.line, options.alphabet.parse(&args.subject.to_string_lossy())) {
@@ -85,7 +85,7 @@ fn is_meant_as_a_board(text: &str, alphabet: &Alphabet) -> bool {
         || if is_long { letters.len() <= 3 } else { letters.is_empty() && !text.contains('/') }
 }
 
-fn find(path: &Path, line: u64, options: Options) -> Result<Subject, Trouble> {
+fn find(path: &Path, line: u64, options: Options) -> Result<Subject, CommandError> {
     let name = shown(path);
     let mut found = None;
     let mut nearest = None::<Place>;

@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use crate::args::GenerateArgs;
-use crate::exit::{Exit, Trouble};
+use crate::exit::{CommandError, Exit};
 use crate::generator::Generator;
 use crate::output::{self, Destination, Output};
 
 const BOARDS_AT_ONCE: usize = 1 << 14;
 const BOARDS_PER_TASK: usize = 128;
 
-pub fn run(args: GenerateArgs) -> Result<Exit, Trouble> {
+pub fn run(args: GenerateArgs) -> Result<Exit, CommandError> {
     let generator = Generator::new(args.count, args.seed, args.clues, args.invalid)?;
     let destination =
         args.output.as_ref().map(|path| Destination::of("--output", path)).transpose()?;
@@ -21,9 +21,9 @@ pub fn run(args: GenerateArgs) -> Result<Exit, Trouble> {
     })?;
     let mut output =
         Output::create(destination.unwrap_or_else(|| Destination::stdout("the boards")))?;
-    let trouble =
-        pool.install(|| write_dump(&generator, &args, &mut output)).err().map(Trouble::from);
-    Ok(output::finish(vec![output], trouble.into_iter().collect(), true).unwrap_or(Exit::Success))
+    let error =
+        pool.install(|| write_dump(&generator, &args, &mut output)).err().map(CommandError::from);
+    Ok(output::finish(vec![output], error.into_iter().collect(), true).unwrap_or(Exit::Success))
 }
 
 fn write_dump(generator: &Generator, args: &GenerateArgs, output: &mut Output) -> io::Result<()> {

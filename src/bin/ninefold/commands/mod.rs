@@ -12,7 +12,7 @@ use std::path::Path;
 
 use ninefold::{Check, Finding, Input, Options};
 
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 use crate::output::is_dash;
 use crate::terminal::messages;
 
@@ -25,9 +25,9 @@ fn visit_rows(
     path: &Path,
     options: Options,
     visit: impl FnMut(&Finding) -> ControlFlow<()> + Send,
-) -> Result<(), Trouble> {
+) -> Result<(), CommandError> {
     let outcome = Check::new(options).on_finding(visit).run([input(path)]);
-    let summary = outcome.map_err(|trouble| Trouble::from(&trouble.errors[0]))?;
+    let summary = outcome.map_err(|error| CommandError::from(&error.errors[0]))?;
     messages::tell(&messages::warnings_of(&summary));
     Ok(())
 }

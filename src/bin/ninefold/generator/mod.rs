@@ -6,7 +6,7 @@ mod random;
 use ninefold::{Board, Kernel};
 use random::Random;
 
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 
 pub struct Generator {
     count: u64,
@@ -37,7 +37,12 @@ impl Made {
 }
 
 impl Generator {
-    pub fn new(count: u64, seed: u64, clues: u8, invalid_share: f64) -> Result<Generator, Trouble> {
+    pub fn new(
+        count: u64,
+        seed: u64,
+        clues: u8,
+        invalid_share: f64,
+    ) -> Result<Generator, CommandError> {
         let invalid = ((count as f64 * invalid_share).round() as u64).min(count);
         if invalid > 0 && clues < 2 {
             return Err("a repeat takes two clues; raise --clues, or leave out --invalid".into());

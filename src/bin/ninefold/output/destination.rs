@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::is_dash;
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 use crate::terminal::messages::shown;
 
 /// As many as Linux follows.
@@ -41,7 +41,7 @@ impl Destination {
         }
     }
 
-    pub fn of(role: &'static str, path: &Path) -> Result<Destination, Trouble> {
+    pub fn of(role: &'static str, path: &Path) -> Result<Destination, CommandError> {
         let (name, identity) = (shown(path), identity_of(path));
         let cannot = |why: &dyn std::fmt::Display| {
             format!("cannot write {name}: {why}; give {role} another name")
@@ -124,7 +124,7 @@ fn without_links(path: &Path) -> std::io::Result<PathBuf> {
 pub fn refuse_clashes<'a>(
     outputs: &[&Destination],
     inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Result<(), Trouble> {
+) -> Result<(), CommandError> {
     for (index, output) in outputs.iter().enumerate() {
         if let Some(other) = outputs[..index].iter().find(|other| output.clashes_with(other)) {
             let Destination { role, name, .. } = output;

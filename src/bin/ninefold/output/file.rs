@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::destination::{Destination, Kind};
 use super::permissions;
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 use crate::signals;
 use crate::terminal::messages::shown;
 
@@ -30,7 +30,7 @@ impl Output {
         Output { name, writer: Box::new(writer), pending: None }
     }
 
-    pub fn create(destination: Destination) -> Result<Output, Trouble> {
+    pub fn create(destination: Destination) -> Result<Output, CommandError> {
         let name = destination.name.clone();
         let output = match destination.kind {
             Kind::Stdout => Ok(Output::over(name, io::stdout())),
@@ -74,7 +74,7 @@ impl Output {
     }
 
     /// Does all that can still fail for want of space, so that several outputs land together.
-    pub fn settle(&mut self) -> Result<(), Trouble> {
+    pub fn settle(&mut self) -> Result<(), CommandError> {
         self.flush()?;
         match &self.pending {
             // A crash must not swap an old file for a new one that never reached the disk.

@@ -13,7 +13,7 @@ pub use destination::{Destination, refuse_clashes};
 pub use file::Output;
 pub use set::{create_all, finish};
 
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 
 /// The name for standard input and standard output.
 pub fn is_dash(path: &Path) -> bool {
@@ -21,7 +21,7 @@ pub fn is_dash(path: &Path) -> bool {
 }
 
 /// Writes text to standard output, dropping its colours unless a terminal wants them.
-pub fn print(text: &str) -> Result<(), Trouble> {
+pub fn print(text: &str) -> Result<(), CommandError> {
     let mut stdout = Output::over("standard output".into(), anstream::stdout());
     Ok(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?)
 }

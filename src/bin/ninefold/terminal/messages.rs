@@ -8,7 +8,7 @@ use ninefold::Summary;
 
 use super::style::{BAD, CAUTION, STRONG, wrapped};
 use crate::advice;
-use crate::exit::Trouble;
+use crate::exit::CommandError;
 
 /// If standard error is gone, there is nowhere to say so.
 pub fn tell(text: &str) {
@@ -22,8 +22,8 @@ fn labelled(label: &str, style: Style, message: &str) -> String {
     format!("{style}{label}:{style:#} {message}\n")
 }
 
-pub fn trouble(trouble: &Trouble) {
-    if let Trouble::Message(message) = trouble {
+pub fn error(error: &CommandError) {
+    if let CommandError::Message(message) = error {
         tell(&labelled("error", BAD, message));
     }
 }

@@ -12,10 +12,10 @@ use crate::rule::reason::Reason;
 /// assert_eq!(error.to_string(), "5 cells instead of 81");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ParseError(pub(crate) Damage);
+pub struct ParseError(pub(crate) ParseErrorKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Damage {
+pub enum ParseErrorKind {
     Missing,
     /// A spreadsheet read the board as a number: `4.30021E+78`.
     Spreadsheet,
@@ -68,28 +68,28 @@ impl ParseError {
     /// [`Length`](Reason::Length) or [`Character`](Reason::Character).
     pub fn reason(&self) -> Reason {
         match self.0 {
-            Damage::Missing | Damage::BrokenRecord => Reason::Missing,
-            Damage::Spreadsheet => Reason::Spreadsheet,
-            Damage::Length { .. }
-            | Damage::RowLength { .. }
-            | Damage::RowCount { .. }
-            | Damage::GridInterrupted { .. }
-            | Damage::OtherSize { .. } => Reason::Length,
-            Damage::Character { .. } | Damage::WideCell(_) => Reason::Character,
+            ParseErrorKind::Missing | ParseErrorKind::BrokenRecord => Reason::Missing,
+            ParseErrorKind::Spreadsheet => Reason::Spreadsheet,
+            ParseErrorKind::Length { .. }
+            | ParseErrorKind::RowLength { .. }
+            | ParseErrorKind::RowCount { .. }
+            | ParseErrorKind::GridInterrupted { .. }
+            | ParseErrorKind::OtherSize { .. } => Reason::Length,
+            ParseErrorKind::Character { .. } | ParseErrorKind::WideCell(_) => Reason::Character,
         }
     }
 
     /// The side of the board, if it is a Sudoku of another size.
     pub(crate) fn other_size(&self) -> Option<usize> {
         match self.0 {
-            Damage::OtherSize { found, .. } => Some(found),
+            ParseErrorKind::OtherSize { found, .. } => Some(found),
             _ => None,
         }
     }
 }
 
-impl From<Damage> for ParseError {
-    fn from(damage: Damage) -> ParseError {
+impl From<ParseErrorKind> for ParseError {
+    fn from(damage: ParseErrorKind) -> ParseError {
         ParseError(damage)
     }
 }
@@ -100,11 +100,11 @@ impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = |count: usize| if count == 1 { "" } else { "s" };
         match self.0 {
-            Damage::Missing => f.write_str("no board in this row"),
-            Damage::Spreadsheet => f.write_str(
+            ParseErrorKind::Missing => f.write_str("no board in this row"),
+            ParseErrorKind::Spreadsheet => f.write_str(
                 "a spreadsheet rounded it to a number; import the original again with this column as text",
             ),
-            Damage::Length { cells, side, hint } => {
+            ParseErrorKind::Length { cells, side, hint } => {
                 write!(f, "{cells} cell{} instead of {}", plural(cells), side * side)?;
                 match hint {
                     Some(Hint::LostZeros) => f.write_str("; were leading zeros lost when it was read as a number?"),
@@ -114,13 +114,13 @@ Some(Hint::SpreadsheetError) => f.write_str("; it is a spreadsheet's error value
                     None => Ok(()),
                 }
             }
-            Damage::RowLength { row, cells, side } => write!(f, "row {row} has {cells} cell{} instead of {side}", plural(cells)),
-            Damage::OtherSize { found, side } => write!(f, "a {found}x{found} board; only {side}x{side} boards are checked without --size {found}"),
-            Damage::GridInterrupted { after_row } => write!(f, "the grid breaks off after row {after_row}"),
-            Damage::BrokenRecord => f.write_str("no board in this row: its record is not well-formed"),
-            Damage::RowCount { rows, side } => write!(f, "the grid has {rows} row{} instead of {side}", plural(rows)),
-            Damage::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
-            Damage::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
+            ParseErrorKind::RowLength { row, cells, side } => write!(f, "row {row} has {cells} cell{} instead of {side}", plural(cells)),
+            ParseErrorKind::OtherSize { found, side } => write!(f, "a {found}x{found} board; only {side}x{side} boards are checked without --size {found}"),
+            ParseErrorKind::GridInterrupted { after_row } => write!(f, "the grid breaks off after row {after_row}"),
+            ParseErrorKind::BrokenRecord => f.write_str("no board in this row: its record is not well-formed"),
+            ParseErrorKind::RowCount { rows, side } => write!(f, "the grid has {rows} row{} instead of {side}", plural(rows)),
+            ParseErrorKind::Character { found, cell } => write!(f, "{cell} is {}: not a digit or a blank", Shown(found)),
+            ParseErrorKind::WideCell(cell) => write!(f, "the value at {cell} is not one digit or a blank"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::notation::damage::{Damage, Hint, ParseError};
+use crate::notation::parse_error::{Hint, ParseError, ParseErrorKind};
 use crate::read::batch::verdicts::fills_in;
 use crate::rule::bits::count;
 use crate::rule::cell::{Cell, digit_of, is_clue};
@@ -11,7 +11,7 @@ use crate::rule::reason::Reason;
 use crate::rule::size::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SolutionFault {
+pub enum SolutionProblem {
     Missing,
     Malformed(ParseError),
     Incomplete { first_blank: Cell, blanks: usize },
@@ -19,35 +19,39 @@ pub enum SolutionFault {
     ChangedClue { cell: Cell, clue: u8, found: u8 },
 }
 
-impl SolutionFault {
+impl SolutionProblem {
     /// The first thing wrong with `solution`, if anything is.
     pub fn find(
         size: Size,
         puzzle: &[u8],
         solution: Result<&[u8], ParseError>,
-    ) -> Option<SolutionFault> {
+    ) -> Option<SolutionProblem> {
         let solution = match solution {
             Ok(cells) => cells,
-            Err(ParseError(Damage::Missing)) => return Some(SolutionFault::Missing),
+            Err(ParseError(ParseErrorKind::Missing)) => return Some(SolutionProblem::Missing),
             // A solution has no zeros to lose.
-            Err(ParseError(Damage::Length { cells, side, hint: Some(Hint::LostZeros) })) => {
-                return Some(SolutionFault::Malformed(
-                    Damage::Length { cells, side, hint: None }.into(),
+            Err(ParseError(ParseErrorKind::Length {
+                cells,
+                side,
+                hint: Some(Hint::LostZeros),
+            })) => {
+                return Some(SolutionProblem::Malformed(
+                    ParseErrorKind::Length { cells, side, hint: None }.into(),
                 ));
             }
-            Err(error) => return Some(SolutionFault::Malformed(error)),
+            Err(error) => return Some(SolutionProblem::Malformed(error)),
         };
         let mut blanks = (0..size.cells())
             .map(|index| size.cell(index))
             .filter(|cell| !is_clue(solution[cell.index()]));
         if let Some(first_blank) = blanks.next() {
-            return Some(SolutionFault::Incomplete { first_blank, blanks: 1 + blanks.count() });
+            return Some(SolutionProblem::Incomplete { first_blank, blanks: 1 + blanks.count() });
         }
         if let Some(conflict) = conflict::first(size, solution) {
-            return Some(SolutionFault::Repeat(conflict));
+            return Some(SolutionProblem::Repeat(conflict));
         }
         let at = (0..size.cells()).find(|&at| is_clue(puzzle[at]) && puzzle[at] != solution[at])?;
-        Some(SolutionFault::ChangedClue {
+        Some(SolutionProblem::ChangedClue {
             cell: size.cell(at),
             clue: digit_of(puzzle[at]),
             found: digit_of(solution[at]),
@@ -62,7 +66,7 @@ impl SolutionFault {
         solution: Result<&[u8], ParseError>,
     ) -> Reason {
         match solution {
-            Err(ParseError(Damage::Missing)) => Reason::Missing,
+            Err(ParseError(ParseErrorKind::Missing)) => Reason::Missing,
             Err(_) => Reason::Malformed,
             Ok(cells) if fills_in(puzzle, cells) => Reason::Repeat,
             Ok(cells) if count(cells, is_clue) < cells.len() => Reason::Incomplete,
@@ -73,28 +77,28 @@ impl SolutionFault {
 
     pub fn reason(&self) -> Reason {
         match self {
-            SolutionFault::Missing => Reason::Missing,
-            SolutionFault::Malformed(_) => Reason::Malformed,
-            SolutionFault::Incomplete { .. } => Reason::Incomplete,
-            SolutionFault::Repeat(_) => Reason::Repeat,
-            SolutionFault::ChangedClue { .. } => Reason::ChangedClue,
+            SolutionProblem::Missing => Reason::Missing,
+            SolutionProblem::Malformed(_) => Reason::Malformed,
+            SolutionProblem::Incomplete { .. } => Reason::Incomplete,
+            SolutionProblem::Repeat(_) => Reason::Repeat,
+            SolutionProblem::ChangedClue { .. } => Reason::ChangedClue,
         }
     }
 }
 
-impl fmt::Display for SolutionFault {
+impl fmt::Display for SolutionProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            SolutionFault::Missing => f.write_str("no solution in this row"),
-            SolutionFault::Malformed(error) => write!(f, "in the solution: {error}"),
-            SolutionFault::Incomplete { first_blank, blanks: 1 } => {
+            SolutionProblem::Missing => f.write_str("no solution in this row"),
+            SolutionProblem::Malformed(error) => write!(f, "in the solution: {error}"),
+            SolutionProblem::Incomplete { first_blank, blanks: 1 } => {
                 write!(f, "the solution leaves {first_blank} blank")
             }
-            SolutionFault::Incomplete { first_blank, blanks } => {
+            SolutionProblem::Incomplete { first_blank, blanks } => {
                 write!(f, "the solution leaves {first_blank} and {} more blank", blanks - 1)
             }
-            SolutionFault::Repeat(conflict) => write!(f, "in the solution: {conflict}"),
-            SolutionFault::ChangedClue { cell, clue, found } => {
+            SolutionProblem::Repeat(conflict) => write!(f, "in the solution: {conflict}"),
+            SolutionProblem::ChangedClue { cell, clue, found } => {
                 write!(f, "the solution has {found} at {cell} where the clue is {clue}")
             }
         }
