@@ -30,7 +30,9 @@ pub fn shuffled(board: &Cells, rng: &mut Rng) -> Cells {
     let mut lines = || {
         let mut groups = [[0, 1, 2], [3, 4, 5], [6, 7, 8]];
         rng.shuffle(&mut groups);
-        groups.iter_mut().for_each(|group| rng.shuffle(group));
+        for group in groups.iter_mut() {
+            rng.shuffle(group);
+        }
         groups.concat()
     };
     let (rows, columns) = (lines(), lines());

@@ -183,7 +183,9 @@ mod tests {
         let mut plain = HashMap::new();
         for address in (1 << 50)..(1 << 50) + 200_000 {
             let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
-            (0..2).for_each(|_| cells[rng.usize(..81)] = rng.u8(b'1'..=b'9'));
+            for _ in 0..2 {
+                cells[rng.usize(..81)] = rng.u8(b'1'..=b'9');
+            }
             // A weak hash makes different boards collide.
             let mut packed = Vec::new();
             let key = maker.key(&cells, &mut packed);

@@ -29,7 +29,7 @@ pub enum Fetch<'a> {
     Later(Arc<Opened<'a>>, u64),
 }
 
-enum State<'a> {
+enum SourceState<'a> {
     Waiting(Unopened<'a>),
     Opening,
     /// The blocks from `next` up to `known` can be fetched now.
@@ -41,7 +41,7 @@ enum State<'a> {
 }
 
 /// The sources whose last block has not been joined yet.
-pub struct Queue<'a>(BTreeMap<(usize, usize), State<'a>>);
+pub struct Queue<'a>(BTreeMap<(usize, usize), SourceState<'a>>);
 
 impl<'a> Queue<'a> {
     pub fn new(sources: Vec<Unopened<'a>>) -> Queue<'a> {
@@ -49,7 +49,7 @@ impl<'a> Queue<'a> {
             sources
                 .into_iter()
                 .enumerate()
-                .map(|(index, it)| ((index, 0), State::Waiting(it)))
+                .map(|(index, it)| ((index, 0), SourceState::Waiting(it)))
                 .collect(),
         )
     }
@@ -64,19 +64,21 @@ impl<'a> Queue<'a> {
         for (&source, state) in self.0.iter_mut().take(if look_ahead { usize::MAX } else { 1 }) {
             let start = Position::start_of(source);
             match state {
-                State::Open { opened, next, known } if *next < *known => {
+                SourceState::Open { opened, next, known } if *next < *known => {
                     *next += 1;
                     return Some((
                         Position { block: *next - 1, ..start },
                         Fetch::Later(opened.clone(), *next - 1),
                     ));
                 }
-                State::Open { .. } | State::Opening => {}
-                State::Waiting(it) if !it.source.can_open_early() && next_to_deliver != start => {
+                SourceState::Open { .. } | SourceState::Opening => {}
+                SourceState::Waiting(it)
+                    if !it.source.can_open_early() && next_to_deliver != start =>
+                {
                     return None;
                 }
-                State::Waiting(_) => match std::mem::replace(state, State::Opening) {
-                    State::Waiting(unopened) => return Some((start, Fetch::First(unopened))),
+                SourceState::Waiting(_) => match std::mem::replace(state, SourceState::Opening) {
+                    SourceState::Waiting(unopened) => return Some((start, Fetch::First(unopened))),
                     _ => unreachable!("it was waiting"),
                 },
             }
@@ -93,21 +95,21 @@ impl<'a> Queue<'a> {
         members: Vec<Unopened<'a>>,
     ) {
         let Some(state) = self.0.get_mut(&at.source) else { return };
-        if let (State::Opening, Some(dump)) = (&state, &opened.dump) {
-            *state = State::Open {
+        if let (SourceState::Opening, Some(dump)) = (&state, &opened.dump) {
+            *state = SourceState::Open {
                 opened: opened.clone(),
                 next: 1,
                 known: dump.reader.independent_blocks(),
             };
         }
-        if let State::Open { known, .. } = state {
+        if let SourceState::Open { known, .. } = state {
             *known = if is_last { (at.block + 1).min(*known) } else { (at.block + 2).max(*known) };
         }
         self.0.extend(
             members
                 .into_iter()
                 .zip(1..)
-                .map(|(it, member)| ((at.source.0, member), State::Waiting(it))),
+                .map(|(it, member)| ((at.source.0, member), SourceState::Waiting(it))),
         );
     }
 

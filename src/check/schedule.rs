@@ -25,7 +25,7 @@ struct Ticket<'a> {
     job: Box<Job<'a>>,
 }
 
-struct State<'a> {
+struct Agenda<'a> {
     queue: Queue<'a>,
     #[allow(clippy::vec_box, reason = "jobs are large, and change hands under the lock")]
     idle: Vec<Box<Job<'a>>>,
@@ -42,7 +42,7 @@ pub struct Schedule<'a, 's> {
     /// The index of the first ordered stage.
     joining: usize,
     threads: usize,
-    state: Mutex<State<'a>>,
+    state: Mutex<Agenda<'a>>,
 }
 
 impl<'a, 's> Schedule<'a, 's> {
@@ -53,7 +53,7 @@ impl<'a, 's> Schedule<'a, 's> {
         stages: &'s [&'s dyn Stage],
         threads: usize,
     ) -> Self {
-        let state = State {
+        let state = Agenda {
             queue: Queue::new(sources),
             // The spare jobs let a thread go on while an earlier block is held up.
             idle: std::iter::repeat_with(Box::default).take(3 * threads + 2).collect(),
@@ -118,7 +118,7 @@ impl<'a, 's> Schedule<'a, 's> {
         }
     }
 
-    fn leave_stage(&self, state: &mut State<'a>, ticket: &mut Ticket<'a>) {
+    fn leave_stage(&self, state: &mut Agenda<'a>, ticket: &mut Ticket<'a>) {
         let position = ticket.position;
         if ticket.stage == self.joining {
             ticket.successor = Some(if ticket.job.is_last {
@@ -149,7 +149,7 @@ impl<'a, 's> Schedule<'a, 's> {
 
     fn keep_or_put_down(
         &self,
-        state: &mut State<'a>,
+        state: &mut Agenda<'a>,
         mut ticket: Ticket<'a>,
     ) -> Option<Ticket<'a>> {
         let is_spare = ticket.successor.is_none() && ticket.position < state.turns[self.joining];
@@ -165,13 +165,13 @@ impl<'a, 's> Schedule<'a, 's> {
         None
     }
 
-    fn may_go_on(&self, state: &State, ticket: &Ticket) -> bool {
+    fn may_go_on(&self, state: &Agenda, ticket: &Ticket) -> bool {
         self.stages[ticket.stage].order() == Order::Any
             || state.turns[ticket.stage] == ticket.position
     }
 
     /// Work for one more task: the earliest parked job whose turn has come, or else a new block.
-    fn start_task(&self, state: &mut State<'a>) -> Option<Ticket<'a>> {
+    fn start_task(&self, state: &mut Agenda<'a>) -> Option<Ticket<'a>> {
         if state.tasks == self.threads || state.is_stopped {
             return None;
         }

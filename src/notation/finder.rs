@@ -8,7 +8,7 @@
 //!
 //! With 72 to 90 cells it is a damaged board, and without a digit it is nothing. At other sizes these
 //! counts are in proportion. The text is read from left to right, and each answer depends only on the
-//! [`Position`] and on a bounded stretch after it.
+//! [`SearchPoint`] and on a bounded stretch after it.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -16,7 +16,7 @@ use super::alphabet::Alphabet;
 use super::parse;
 use super::parse_error::ParseError;
 use super::symbols::{Symbols, characters, is_decimal, is_ruler, whole_number, without_decoration};
-use super::tokens::{Kind, Token, Tokens};
+use super::tokens::{Token, TokenKind, Tokens};
 use crate::rule::cell::is_clue;
 
 /// For each cell, the most bytes that a board is looked for in.
@@ -24,7 +24,7 @@ const REACH_PER_CELL: usize = 64;
 
 /// Where the search stands, and what it needs to know of the text before.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct SearchPoint {
     pub offset: usize,
     /// Cells came last, with nothing but decoration since.
     pub follows_cells: bool,
@@ -80,17 +80,17 @@ pub struct NeedsMore;
 
 /// Whether each word is one cell, or each character is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Spacing {
+enum CellSpacing {
     Spaced,
     Packed,
 }
 
 /// The cells from one place on, and how they are laid out.
 #[derive(Default)]
-struct Stretch<'a> {
+struct CellStretch<'a> {
     symbols: Vec<&'a [u8]>,
     first_cell: usize,
-    lines: Vec<Line>,
+    lines: Vec<CellLine>,
     /// How many cells stand before each closing bracket.
     bracket_ends: Vec<usize>,
     /// Where the bracket that it starts with is closed, if it is.
@@ -101,7 +101,7 @@ struct Stretch<'a> {
     is_endless: bool,
 }
 
-struct Line {
+struct CellLine {
     cells: usize,
     end: usize,
     follows_a_gap: bool,
@@ -128,7 +128,7 @@ impl<'a> Finder<'a> {
     /// search has to stop; [`pass`](Self::pass) moves it past the board.
     pub fn next(
         self,
-        position: &mut Position,
+        position: &mut SearchPoint,
         limit: usize,
     ) -> Result<Option<Found<'a>>, NeedsMore> {
         let shortest = *self.board_lengths().start();
@@ -142,7 +142,7 @@ impl<'a> Finder<'a> {
                     .after_last_prose(position.offset..looked_at)
                     .filter(|&end| self.is_settled(end))
                 {
-                    (*position, looked_at) = (Position { offset, ..Position::default() }, 0);
+                    (*position, looked_at) = (SearchPoint { offset, ..SearchPoint::default() }, 0);
                     continue;
                 }
             }
@@ -153,9 +153,11 @@ impl<'a> Finder<'a> {
                 break;
             };
             let found = match token.kind {
-                Kind::Open => self.spelled_out(&token, false)?,
-                Kind::Word if token.span.len() >= shortest => self.long_word(token.span.clone()),
-                Kind::Word if !position.line_has_cells => {
+                TokenKind::Open => self.spelled_out(&token, false)?,
+                TokenKind::Word if token.span.len() >= shortest => {
+                    self.long_word(token.span.clone())
+                }
+                TokenKind::Word if !position.line_has_cells => {
                     self.spelled_out(&token, !position.follows_cells)?
                 }
                 _ => None,
@@ -163,20 +165,22 @@ impl<'a> Finder<'a> {
             if found.is_some() || token.span.end > limit {
                 return Ok(found);
             }
-            let is_cells = token.kind == Kind::Word && token.span.len() < shortest;
-            let is_decoration = !matches!(token.kind, Kind::Word | Kind::Other);
-            *position = Position {
+            let is_cells = token.kind == TokenKind::Word && token.span.len() < shortest;
+            let is_decoration = !matches!(token.kind, TokenKind::Word | TokenKind::Other);
+            *position = SearchPoint {
                 offset: token.span.end,
                 follows_cells: is_cells || (is_decoration && position.follows_cells),
                 line_has_cells: is_cells
-                    || (is_decoration && position.line_has_cells && token.kind != Kind::LineEnd),
+                    || (is_decoration
+                        && position.line_has_cells
+                        && token.kind != TokenKind::LineEnd),
             };
         }
         Ok(None)
     }
 
-    pub fn pass(position: &mut Position, found: &Found) {
-        *position = Position { offset: found.span.end, ..Position::default() };
+    pub fn pass(position: &mut SearchPoint, found: &Found) {
+        *position = SearchPoint { offset: found.span.end, ..SearchPoint::default() };
     }
 
     /// Whether enough text follows to be sure of a token that ends here.
@@ -267,9 +271,9 @@ impl<'a> Finder<'a> {
             return Ok(None);
         }
         let mut damaged = None;
-        for spacing in [Spacing::Spaced, Spacing::Packed] {
+        for spacing in [CellSpacing::Spaced, CellSpacing::Packed] {
             let stretch = self.stretch(first, spacing)?;
-            match self.board_in(stretch, first, stands_apart && spacing == Spacing::Spaced) {
+            match self.board_in(stretch, first, stands_apart && spacing == CellSpacing::Spaced) {
                 Some(found) if found.symbols.values.len() == cells => return Ok(Some(found)),
                 found => damaged = damaged.or(found),
             }
@@ -278,10 +282,10 @@ impl<'a> Finder<'a> {
     }
 
     /// Reads on from `first` until something other than cells and decoration comes, or too many cells have.
-    fn stretch(self, first: &Token, spacing: Spacing) -> Result<Stretch<'a>, NeedsMore> {
+    fn stretch(self, first: &Token, spacing: CellSpacing) -> Result<CellStretch<'a>, NeedsMore> {
         let Tokens { text, alphabet } = self.tokens;
         let size = alphabet.size();
-        let mut stretch = Stretch::default();
+        let mut stretch = CellStretch::default();
         // For each open bracket, the cells before it.
         let mut open = Vec::new();
         let (mut at, mut line_ends, mut follows_a_comma) = (first.span.start, 1, false);
@@ -292,29 +296,29 @@ impl<'a> Finder<'a> {
             at = span.end;
             let before = stretch.symbols.len();
             match kind {
-                Kind::Other => break,
-                Kind::Comma => {}
-                Kind::LineEnd => line_ends += 1,
-                Kind::Open => open.push(before),
-                Kind::Close => {
+                TokenKind::Other => break,
+                TokenKind::Comma => {}
+                TokenKind::LineEnd => line_ends += 1,
+                TokenKind::Open => open.push(before),
+                TokenKind::Close => {
                     let inside = before - open.pop().unwrap_or(before);
                     if inside > 1 && stretch.bracket_ends.last() != Some(&before) {
                         stretch.bracket_ends.push(before);
                     }
-                    if first.kind == Kind::Open && open.is_empty() {
+                    if first.kind == TokenKind::Open && open.is_empty() {
                         stretch.end_of_list = Some(at);
                         break;
                     }
                     stretch.has_an_inner_board |= self.board_lengths().contains(&inside);
                 }
-                Kind::Word => {
+                TokenKind::Word => {
                     if line_ends > 0
                         && let Some(end) = self.end_of_ruler(span.start, first.span.start)
                     {
                         at = end;
                     } else if self.add_word(span, spacing, follows_a_comma, &mut stretch) {
                         if line_ends > 0 {
-                            stretch.lines.push(Line {
+                            stretch.lines.push(CellLine {
                                 cells: 0,
                                 end: at,
                                 follows_a_gap: line_ends > 1,
@@ -332,12 +336,12 @@ impl<'a> Finder<'a> {
                     }
                 }
             }
-            follows_a_comma = kind == Kind::Comma;
+            follows_a_comma = kind == TokenKind::Comma;
             if stretch.symbols.len() > size.cells() + 2 * size.side() + size.scaled(9) {
                 stretch.is_endless = true;
                 break;
             }
-            if stretch.symbols.is_empty() && kind == Kind::Word {
+            if stretch.symbols.is_empty() && kind == TokenKind::Word {
                 break;
             }
             next = self.token_at(at)?;
@@ -371,9 +375,9 @@ impl<'a> Finder<'a> {
     fn add_word(
         self,
         word: Range<usize>,
-        spacing: Spacing,
+        spacing: CellSpacing,
         follows_a_comma: bool,
-        stretch: &mut Stretch<'a>,
+        stretch: &mut CellStretch<'a>,
     ) -> bool {
         let Tokens { text, alphabet } = self.tokens;
         let size = alphabet.size();
@@ -393,9 +397,9 @@ impl<'a> Finder<'a> {
         let is_group = |word: &[u8]| length(word) == size.box_columns() && !follows_a_comma;
         let is_row = |word: &[u8]| length(word) == size.side();
         let span = match spacing {
-            Spacing::Spaced => self.trimmed(word, is_value),
-            Spacing::Packed if is_group(&text[word.clone()]) => Some(word),
-            Spacing::Packed => self
+            CellSpacing::Spaced => self.trimmed(word, is_value),
+            CellSpacing::Packed if is_group(&text[word.clone()]) => Some(word),
+            CellSpacing::Packed => self
                 .trimmed(word.clone(), is_row)
                 .or_else(|| {
                     self.trimmed(word.clone(), is_group).filter(|_| !stretch.symbols.is_empty())
@@ -410,20 +414,22 @@ impl<'a> Finder<'a> {
             stretch.first_cell = span.start;
         }
         match (spacing, &text[span.clone()]) {
-            (Spacing::Spaced, b"null" | b"None") => stretch.symbols.push(&text[span.end..span.end]),
-            (Spacing::Spaced, word) => stretch.symbols.push(word),
-            (Spacing::Packed, word) => stretch.symbols.extend(characters(word)),
+            (CellSpacing::Spaced, b"null" | b"None") => {
+                stretch.symbols.push(&text[span.end..span.end])
+            }
+            (CellSpacing::Spaced, word) => stretch.symbols.push(word),
+            (CellSpacing::Packed, word) => stretch.symbols.extend(characters(word)),
         }
         true
     }
 
     fn board_in(
         self,
-        stretch: Stretch<'a>,
+        stretch: CellStretch<'a>,
         first: &Token,
         may_be_whole_stretch: bool,
     ) -> Option<Found<'a>> {
-        let Stretch { mut symbols, first_cell, lines, bracket_ends, .. } = stretch;
+        let CellStretch { mut symbols, first_cell, lines, bracket_ends, .. } = stretch;
         let fits = |cells: usize| self.board_lengths().contains(&cells);
         let rows = self.rows_of_grid(&lines, &symbols);
         let in_rows = rows.iter().map(|line| line.cells).sum();
@@ -431,7 +437,9 @@ impl<'a> Finder<'a> {
             [0].iter().chain(&bracket_ends).zip(&bracket_ends).map(|(start, end)| end - start);
         let (span, count, row_lengths) = match (first.kind, stretch.end_of_list) {
             _ if stretch.has_an_inner_board => return None,
-            (Kind::Open, end) => (first.span.start..end?, symbols.len(), in_brackets.collect()),
+            (TokenKind::Open, end) => {
+                (first.span.start..end?, symbols.len(), in_brackets.collect())
+            }
             _ if fits(lines.first()?.cells) => {
                 (first_cell..lines[0].end, lines[0].cells, Vec::new())
             }
@@ -451,25 +459,25 @@ impl<'a> Finder<'a> {
         };
         symbols.truncate(count);
         let row_lengths = if row_lengths.len() > 1 { row_lengths } else { Vec::new() };
-        self.is_board_like(&symbols).then(|| Found {
+        self.is_board_like(&symbols).then_some(Found {
             span,
             first_cell,
             symbols: Symbols { values: symbols, row_lengths, is_uneven: false },
         })
     }
 
-    fn has_a_later_board(self, lines: &[Line]) -> bool {
+    fn has_a_later_board(self, lines: &[CellLine]) -> bool {
         let side = self.tokens.alphabet.size().side();
         lines.iter().any(|line| self.board_lengths().contains(&line.cells))
             || lines.iter().filter(|line| line.cells == side).count() + 1 >= side
     }
 
     /// The first lines, as far as they are the rows of one grid.
-    fn rows_of_grid<'b>(self, lines: &'b [Line], symbols: &[&[u8]]) -> &'b [Line] {
+    fn rows_of_grid<'b>(self, lines: &'b [CellLine], symbols: &[&[u8]]) -> &'b [CellLine] {
         let Tokens { alphabet, .. } = self.tokens;
         let (side, band) = (alphabet.size().side(), alphabet.size().box_rows());
         let has_gaps_throughout = lines.iter().take(3).skip(1).all(|line| line.follows_a_gap);
-        let is_row = |(index, line): &(usize, &Line)| {
+        let is_row = |(index, line): &(usize, &CellLine)| {
             line.cells.abs_diff(side) <= side / 4
                 && (!line.follows_a_gap
                     || *index == 0
@@ -498,7 +506,7 @@ pub fn offset_in(text: &[u8], part: &[u8]) -> usize {
 pub fn boards<'a>(text: &'a [u8], alphabet: &'a Alphabet) -> impl Iterator<Item = Found<'a>> {
     let finder = Finder::new(text, alphabet, true);
     let limit = if text.len() < *finder.board_lengths().start() { 0 } else { text.len() };
-    let mut position = Position::default();
+    let mut position = SearchPoint::default();
     std::iter::from_fn(move || {
         let found = finder.next(&mut position, limit).ok()??;
         Finder::pass(&mut position, &found);
@@ -529,8 +537,9 @@ pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
     };
     let first =
         finder.tokens.at(0).filter(|_| finder.tokens.after_last_prose(0..line.len()).is_none());
-    first
-        .is_some_and(|first| is_a_row(&first, Spacing::Spaced) || is_a_row(&first, Spacing::Packed))
+    first.is_some_and(|first| {
+        is_a_row(&first, CellSpacing::Spaced) || is_a_row(&first, CellSpacing::Packed)
+    })
 }
 
 /// The last board in a text, whole or damaged. With a `tag`, it is the last inside the last

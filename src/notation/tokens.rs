@@ -10,7 +10,7 @@ const BOARD_WORDS: [&[u8]; 10] =
     [b"null", b"None", b"nan", b"NaN", b"np", b"int", b"uint", b"float", b"array", b"dtype"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// Something that may be one cell or several.
     Word,
     Open,
@@ -23,7 +23,7 @@ pub enum Kind {
 
 #[derive(Clone)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Range<usize>,
 }
 
@@ -43,25 +43,25 @@ impl Tokens<'_> {
             at += match *rest {
                 [] => return None,
                 [b' ' | b'\t' | b'|', ..] | [b'\r', b'\n', ..] => 1,
-                [b'[' | b'(' | b'{', ..] => return token(Kind::Open, 1),
-                [b']' | b')' | b'}', ..] => return token(Kind::Close, 1),
-                [b'\n' | b'\r', ..] => return token(Kind::LineEnd, 1),
-                [b',' | b';', ..] => return token(Kind::Comma, 1),
+                [b'[' | b'(' | b'{', ..] => return token(TokenKind::Open, 1),
+                [b']' | b')' | b'}', ..] => return token(TokenKind::Close, 1),
+                [b'\n' | b'\r', ..] => return token(TokenKind::LineEnd, 1),
+                [b',' | b';', ..] => return token(TokenKind::Comma, 1),
                 // An empty string is a blank, and a plus after a string joins it to the next.
                 [quote @ (b'"' | b'\''), next, ..]
                     if next == quote && self.is_a_list_item(at, 2) =>
                 {
-                    return Some(Token { kind: Kind::Word, span: at + 1..at + 1 });
+                    return Some(Token { kind: TokenKind::Word, span: at + 1..at + 1 });
                 }
                 [b'"', b' ', b'+', b'\n' | b'\r', ..] => 3,
                 [b'"' | b'\'', ..] => 1,
                 [0xE2, 0x94 | 0x95, _, ..] => 3,
                 // The dashes and stars that open or close a comment are no blanks.
-                [b'<', b'!', b'-', b'-', ..] => return token(Kind::Other, 4),
-                [b'-', b'-', b'>', ..] => return token(Kind::Other, 3),
-                [b'*', b'/', ..] => return token(Kind::Other, 2),
-                [b'/', b'*', b' ' | b'\n' | b'\r', ..] => return token(Kind::Other, 2),
-                [b'/', b'*', b'*', b' ' | b'\n' | b'\r', ..] => return token(Kind::Other, 3),
+                [b'<', b'!', b'-', b'-', ..] => return token(TokenKind::Other, 4),
+                [b'-', b'-', b'>', ..] => return token(TokenKind::Other, 3),
+                [b'*', b'/', ..] => return token(TokenKind::Other, 2),
+                [b'/', b'*', b' ' | b'\n' | b'\r', ..] => return token(TokenKind::Other, 2),
+                [b'/', b'*', b'*', b' ' | b'\n' | b'\r', ..] => return token(TokenKind::Other, 3),
                 [b'-', b'-', b' ', ..]
                     if self.starts_a_line(at) && self.alphabet.cell(b"--").is_none() =>
                 {
@@ -73,7 +73,7 @@ impl Tokens<'_> {
                 },
                 // A grid may be commented out, or quoted in Markdown.
                 [b'#' | b'/' | b'%' | b'>', ..] if self.starts_a_line(at) => 1,
-                _ => return token(Kind::Other, 1),
+                _ => return token(TokenKind::Other, 1),
             };
         }
     }
@@ -112,7 +112,7 @@ impl Tokens<'_> {
                 let letters = self.letters_from(end);
                 if self.is_prose(letters.clone()) {
                     if end == start {
-                        return Ok(Token { kind: Kind::Other, span: letters });
+                        return Ok(Token { kind: TokenKind::Other, span: letters });
                     }
                     break;
                 }
@@ -130,8 +130,10 @@ impl Tokens<'_> {
                     .take_while(|&&it| !is_decoration(it))
                     .count());
             }
-            (&[letter @ (b'a' | b'A' | b'I')], _) if !self.alphabet.is_cell(letter) => Kind::Other,
-            _ => Kind::Word,
+            (&[letter @ (b'a' | b'A' | b'I')], _) if !self.alphabet.is_cell(letter) => {
+                TokenKind::Other
+            }
+            _ => TokenKind::Word,
         };
         Ok(Token { kind, span: start..end })
     }

@@ -13,7 +13,7 @@ use super::text::spans::{LineCounter, Span};
 use super::text::{Layout, Parser};
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
-use crate::notation::finder::{self, Finder, Position};
+use crate::notation::finder::{self, Finder, SearchPoint};
 use crate::place::Numbering;
 use crate::rule::kernel::Kernel;
 use crate::stated::Stated;
@@ -74,7 +74,7 @@ impl Parser for Prose {
             numbering: Numbering::Lines,
             has_a_record: flags & LINE_HAS_A_RECORD != 0,
         };
-        let mut position = Position {
+        let mut position = SearchPoint {
             offset: 0,
             follows_cells: flags & FOLLOWS_CELLS != 0,
             line_has_cells: flags & LINE_HAS_CELLS != 0,
@@ -104,7 +104,7 @@ impl Parser for Prose {
         }
         // One word or gap of this length is no board, and must not pile up.
         if rows.stop.is_none() && limit - position.offset > 2 * MAX_ROW {
-            position = Position { offset: limit, ..Position::default() };
+            position = SearchPoint { offset: limit, ..SearchPoint::default() };
         }
         lines.pass(text, position.offset, Span::Other, rows);
         let set = [

@@ -74,10 +74,14 @@ impl Kernel {
         let mut valid = Vec::with_capacity(boards.len() + LANES);
         let mut batch = [EMPTY_BOARD; LANES];
         for boards in boards.chunks(LANES) {
-            batch.iter_mut().zip(boards).for_each(|(cells, board)| *cells = board.cells());
+            for (cells, board) in batch.iter_mut().zip(boards) {
+                *cells = board.cells();
+            }
             let (repeats, first) = (self.scan(&batch).repeats, valid.len());
             valid.extend_from_slice(&[true; LANES]);
-            ones(repeats).for_each(|lane| valid[first + lane] = false);
+            for lane in ones(repeats) {
+                valid[first + lane] = false;
+            }
         }
         valid.truncate(boards.len());
         valid

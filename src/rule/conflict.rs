@@ -117,7 +117,9 @@ mod tests {
     fn row_comes_before_column_before_box() {
         let unit_of = |filled: &[usize]| {
             let mut board = [b'.'; 81];
-            filled.iter().for_each(|&cell| board[cell] = b'7');
+            for &cell in filled.iter() {
+                board[cell] = b'7';
+            }
             first(Size::NINE, &board).unwrap().unit
         };
         assert_eq!(unit_of(&[9, 10]), Unit::Row(2));

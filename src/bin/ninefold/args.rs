@@ -55,7 +55,7 @@ Examples:
   ninefold check test.csv --against train.csv.gz --keep fresh.csv
   ninefold check puzzles/ --by file
   ninefold check outputs.csv --solution prediction --by model --rows none")]
-    Check(CheckArgs),
+    Check(Box<CheckArgs>),
     /// Draw one board with its conflicts, or solve and grade it
     #[command(help_template = EXAMPLES_FIRST, after_help = "Exit status: 0 valid, 1 not valid, 2 an error", before_help = "\
 Examples:

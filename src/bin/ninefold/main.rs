@@ -20,7 +20,7 @@ use exit::{CommandError, Exit};
 
 fn main() -> ExitCode {
     let outcome = panics::reported_unless_caught(|| match parse_arguments().command {
-        Command::Check(args) => commands::check::run(args),
+        Command::Check(args) => commands::check::run(*args),
         Command::Explain(args) => commands::explain::run(args),
         Command::Generate(args) => commands::generate::run(args),
         Command::Bench(args) => commands::bench::run(args),

@@ -6,7 +6,7 @@ use crate::read::layout::names::{self, Fit};
 
 /// The records among some top-level values, in order. `is_a_series` says that those are like a list's items.
 pub fn find(text: Text, values: &[Node], is_a_series: bool) -> (Vec<Node>, RecordForm) {
-    let mut search = Search { text, records: Vec::new(), form: RecordForm::Objects };
+    let mut search = RecordSearch { text, records: Vec::new(), form: RecordForm::Objects };
     search.add_members(values, is_a_series, is_a_series && values.len() > 1);
     let mut tuples = Vec::new();
     for value in values {
@@ -32,7 +32,7 @@ pub fn find(text: Text, values: &[Node], is_a_series: bool) -> (Vec<Node>, Recor
     (search.records.into_iter().filter(|record| record.is_whole).cloned().collect(), search.form)
 }
 
-struct Search<'a> {
+struct RecordSearch<'a> {
     text: Text<'a>,
     records: Vec<&'a Node>,
     form: RecordForm,
@@ -48,7 +48,7 @@ enum ObjectKind {
     Wrapper,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RecordSearch<'a> {
     /// Adds the records in `node`. `is_item` says that it is one of a series, as in a list.
     fn add(&mut self, node: &'a Node, is_item: bool) {
         let is_free_text =

@@ -27,7 +27,7 @@ use crate::rule::bits::count;
 use crate::stated::Stated;
 use outline::{JsonError, Node, NodeKind, Text, skip_space, without_lone_surrogates};
 
-use sample::Sample;
+use sample::JsonSample;
 use walk::Json;
 
 /// How many lines show whether there is one value to a line.
@@ -122,7 +122,8 @@ pub fn layout(
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
     let bytes = &*without_lone_surrogates(&bytes[start..]);
     let usual = &stated.alphabet;
-    let sample = Sample::of(Text { bytes, is_last: is_whole, alphabet: usual, stated }, framing);
+    let sample =
+        JsonSample::of(Text { bytes, is_last: is_whole, alphabet: usual, stated }, framing);
     if sample.is_empty() {
         return Err(match sample.error {
             // Settings with comments are broken JSON too, but a folder may have them.

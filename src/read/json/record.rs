@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::outline::{JsonError, Text, board_field_of, field_of, skip_space};
-use super::schema::{Key, Keys, RecordForm, Schema};
+use super::schema::{Keys, RecordForm, Schema, SchemaKey};
 use super::value::ValueReader;
 use crate::notation::finder::has_a_board;
 use crate::read::batch::boards::Slot;
@@ -190,7 +190,7 @@ impl<'a> RecordReader<'a> {
         text: Text,
         start: usize,
         depth: usize,
-        key: &Key,
+        key: &SchemaKey,
         rows: &mut RowList,
     ) -> Result<usize, JsonError> {
         if depth >= MAX_DEPTH {
@@ -240,7 +240,7 @@ impl<'a> RecordReader<'a> {
         text: Text,
         start: usize,
         depth: usize,
-        key: Option<&Key>,
+        key: Option<&SchemaKey>,
         rows: &mut RowList,
     ) -> Result<usize, JsonError> {
         if let Some(key) = key

@@ -17,7 +17,7 @@ use crate::stated::Stated;
 /// Beyond this many columns, only keys with boards get one. Some files use ids as keys.
 const MOST_COLUMNS: usize = 1280;
 
-pub struct Sample<'a> {
+pub struct JsonSample<'a> {
     bytes: &'a [u8],
     /// In order. Each is a board, or an object or tuple that holds one.
     records: Vec<Node>,
@@ -26,8 +26,8 @@ pub struct Sample<'a> {
     pub error: Option<JsonError>,
 }
 
-impl<'a> Sample<'a> {
-    pub fn of(text: Text<'a>, framing: Framing) -> Sample<'a> {
+impl<'a> JsonSample<'a> {
+    pub fn of(text: Text<'a>, framing: Framing) -> JsonSample<'a> {
         let Text { bytes, is_last: is_whole, .. } = text;
         let (mut values, mut error) = (Vec::new(), None);
         let mut read_values = |text: Text, mut at: usize| {
@@ -55,7 +55,7 @@ impl<'a> Sample<'a> {
         let top_level_values = values.len();
         let (records, form) =
             find_records::find(text, &values, top_level_values > 1 || framing == Framing::Lines);
-        Sample { bytes, records, top_level_values, form, error }
+        JsonSample { bytes, records, top_level_values, form, error }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -30,12 +30,12 @@ pub struct Schema {
 #[derive(Default)]
 pub struct Keys {
     /// In the order in which the sample has them.
-    pub in_order: Vec<Key>,
+    pub in_order: Vec<SchemaKey>,
     by_name: HashMap<Vec<u8>, usize>,
 }
 
 #[derive(Default)]
-pub struct Key {
+pub struct SchemaKey {
     /// Its number among all keys, at any depth.
     pub number: usize,
     /// 0 if it has the boards, and 1 if it has the solutions.
@@ -75,10 +75,10 @@ impl Schema {
 }
 
 impl Keys {
-    fn entry(&mut self, name: &[u8], key_count: &mut usize) -> &mut Key {
+    fn entry(&mut self, name: &[u8], key_count: &mut usize) -> &mut SchemaKey {
         let index = *self.by_name.entry(name.to_vec()).or_insert(self.in_order.len());
         if index == self.in_order.len() {
-            self.in_order.push(Key { number: *key_count, ..Key::default() });
+            self.in_order.push(SchemaKey { number: *key_count, ..SchemaKey::default() });
             *key_count += 1;
         }
         &mut self.in_order[index]

@@ -66,7 +66,7 @@ impl Parser for Json {
         let text = self.text(&bytes, batch.block.reaches_the_end());
         batch.rows.has_solutions =
             self.schema.as_ref().is_some_and(|schema| schema.columns.solution.is_some());
-        let mut walk = Walk::new(self, kernel, &mut batch.nesting, &mut batch.rows);
+        let mut walk = JsonWalk::new(self, kernel, &mut batch.nesting, &mut batch.rows);
         if self.framing == Framing::Lines { walk.lines(text) } else { walk.document(text) }
     }
 }
@@ -82,7 +82,7 @@ impl Json {
         if self.framing == Framing::Document {
             let (text, mut rows) = (self.text(bytes, false), RowList::default());
             rows.boards.size = text.alphabet.size();
-            Walk::new(self, Kernel::best(), &mut nesting, &mut rows).document(text);
+            JsonWalk::new(self, Kernel::best(), &mut nesting, &mut rows).document(text);
         }
         nesting
     }
@@ -99,7 +99,7 @@ impl From<JsonError> for WalkError {
     }
 }
 
-struct Walk<'a> {
+struct JsonWalk<'a> {
     json: &'a Json,
     reader: RecordReader<'a>,
     nesting: &'a mut Vec<u8>,
@@ -107,19 +107,19 @@ struct Walk<'a> {
     lines: LineCounter<'a>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> JsonWalk<'a> {
     fn new(
         json: &'a Json,
         kernel: Kernel,
         nesting: &'a mut Vec<u8>,
         rows: &'a mut RowList,
-    ) -> Walk<'a> {
+    ) -> JsonWalk<'a> {
         let lines = LineCounter {
             alphabet: &json.notations[0].alphabet,
             numbering: json.numbering,
             has_a_record: nesting.first().is_some_and(|top| top & LINE_HAS_A_RECORD != 0),
         };
-        Walk {
+        JsonWalk {
             json,
             reader: RecordReader::new(json.schema.as_ref(), &json.notations, kernel),
             nesting,

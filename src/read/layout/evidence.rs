@@ -77,7 +77,7 @@ impl Tallies {
 
 /// A column with something board-like in it.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct CandidateColumn {
     pub column: BoardColumn,
     pub tally: Tally,
     /// It has at least half as many board-like values as the best column.
@@ -90,7 +90,7 @@ pub struct Evidence<'a> {
     pub alphabet: &'a Alphabet,
     pub tallies: Tallies,
     /// From left to right.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateColumn>,
 }
 
 impl<'a> Evidence<'a> {
@@ -141,8 +141,8 @@ impl<'a> Evidence<'a> {
 
     /// Whether a column of long numbers is one of ids, beside a column of whole boards. Puzzles that were
     /// cut short would agree with those boards, at their start or, if leading zeros were lost, at their end.
-    pub fn holds_ids(&self, candidate: &Candidate) -> bool {
-        let Candidate { column, tally, .. } = *candidate;
+    pub fn holds_ids(&self, candidate: &CandidateColumn) -> bool {
+        let CandidateColumn { column, tally, .. } = *candidate;
         let mut wholes =
             self.candidates.iter().filter(|it| it.tally.exact * 2 > self.records.len()).peekable();
         let are_numbers =
@@ -154,7 +154,7 @@ impl<'a> Evidence<'a> {
         {
             return false;
         }
-        let agrees_with = |whole: &Candidate| {
+        let agrees_with = |whole: &CandidateColumn| {
             let agrees = |record: &&Record| {
                 let (part, board) =
                     (record.field(column.index).iter(), record.field(whole.column.index).iter());
@@ -180,7 +180,7 @@ pub fn candidates(
     names: &[Vec<u8>],
     stated: &Stated,
     alphabet: &Alphabet,
-) -> Result<Vec<Candidate>, ErrorKind> {
+) -> Result<Vec<CandidateColumn>, ErrorKind> {
     let singles = tallies.by_field.iter().enumerate();
     let mut found: Vec<_> =
         singles.map(|(index, &tally)| (BoardColumn::single(index), tally)).collect();
@@ -195,7 +195,7 @@ pub fn candidates(
     found.retain(|(_, tally)| tally.board_like > 0);
     found.sort_by_key(|(column, _)| column.index);
     let most = found.iter().map(|(_, tally)| tally.board_like).max().unwrap_or(0);
-    let candidate = |(column, tally): (_, Tally)| Candidate {
+    let candidate = |(column, tally): (_, Tally)| CandidateColumn {
         column,
         tally,
         is_dense: tally.board_like * 2 >= most,

@@ -1,7 +1,7 @@
 //! Chooses the board column and the solution column from the evidence.
 
 use super::column::BoardColumn;
-use super::evidence::{Candidate, Evidence, Tally};
+use super::evidence::{CandidateColumn, Evidence, Tally};
 use super::names::{self, Fit};
 use super::warnings::is_ruined;
 use crate::error::ErrorKind;
@@ -77,7 +77,7 @@ pub fn board(
     stated: &Stated,
 ) -> Result<(BoardColumn, Option<&'static str>), ErrorKind> {
     let is_solution_named = |column| names::as_solution(evidence.name(column)) > Fit::No;
-    let of_candidate = |&Candidate { column, tally, is_dense }: &Candidate| {
+    let of_candidate = |&CandidateColumn { column, tally, is_dense }: &CandidateColumn| {
         let as_board = names::as_board(evidence.name(column));
         let is_open = !tally.is_mostly_full();
         (
@@ -137,18 +137,18 @@ pub fn board(
             return Ok((board, rule.remark));
         }
     }
-    solution.map(|column| (column, None)).ok_or_else(|| ErrorKind::no_boards())
+    solution.map(|column| (column, None)).ok_or_else(ErrorKind::no_boards)
 }
 
 /// Another candidate that is mostly full, or one that is named as a solution.
 pub fn solution(evidence: &Evidence, board: BoardColumn) -> Result<Option<BoardColumn>, ErrorKind> {
-    let fits = |&&Candidate { column, tally, is_dense }: &&Candidate| match names::as_solution(
-        evidence.name(column),
-    ) {
-        _ if column == board => false,
-        Fit::Exactly => true,
-        Fit::Partly => tally.boards > 0,
-        Fit::No => is_dense && tally.is_mostly_full() && tally.boards * 2 > tally.board_like,
+    let fits = |&&CandidateColumn { column, tally, is_dense }: &&CandidateColumn| {
+        match names::as_solution(evidence.name(column)) {
+            _ if column == board => false,
+            Fit::Exactly => true,
+            Fit::Partly => tally.boards > 0,
+            Fit::No => is_dense && tally.is_mostly_full() && tally.boards * 2 > tally.board_like,
+        }
     };
     settle(
         evidence,

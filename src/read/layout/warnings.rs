@@ -142,7 +142,7 @@ fn could_be_the_puzzles(evidence: &Evidence, column: BoardColumn) -> bool {
                 .get(evidence.records.len() / 2)
                 .is_some_and(|it| it.width() > column.index)
     };
-    // A fault that ruins every puzzle leaves the same thing of each, or the start of each.
+    // If an export lost every puzzle, the column has one value throughout, such as `NaN`, or cut-off boards.
     let is_a_remnant = || {
         let first = evidence.records[0].field(column.index);
         let is_constant = || {

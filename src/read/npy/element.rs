@@ -16,7 +16,7 @@ const OTHER: u8 = 127;
 const LARGEST: i8 = 125;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ElementKind {
     Signed,
     Unsigned,
     Float,
@@ -27,7 +27,7 @@ enum Kind {
 /// The type of an array's elements.
 #[derive(Clone, Copy)]
 pub struct ElementType {
-    kind: Kind,
+    kind: ElementKind,
     /// In bytes.
     pub width: usize,
     is_big_endian: bool,
@@ -40,23 +40,23 @@ impl ElementType {
             name.starts_with('>') || (cfg!(target_endian = "big") && !name.starts_with('<'));
         let (letter, size) = name.trim_start_matches(['<', '>', '|', '=']).split_at_checked(1)?;
         let (kind, width) = match (letter, size.parse().ok()?) {
-            ("i", size @ (1 | 2 | 4 | 8)) => (Kind::Signed, size),
-            ("u", size @ (1 | 2 | 4 | 8)) => (Kind::Unsigned, size),
-            ("f", size @ (2 | 4 | 8)) => (Kind::Float, size),
-            ("S" | "a", size @ 1..=0x10_0000) => (Kind::Text(1), size),
-            ("U", size @ 1..=0x4_0000) => (Kind::Text(4), 4 * size),
+            ("i", size @ (1 | 2 | 4 | 8)) => (ElementKind::Signed, size),
+            ("u", size @ (1 | 2 | 4 | 8)) => (ElementKind::Unsigned, size),
+            ("f", size @ (2 | 4 | 8)) => (ElementKind::Float, size),
+            ("S" | "a", size @ 1..=0x10_0000) => (ElementKind::Text(1), size),
+            ("U", size @ 1..=0x4_0000) => (ElementKind::Text(4), 4 * size),
             _ => return None,
         };
         Some(ElementType { kind, width, is_big_endian })
     }
 
     pub fn is_number(self) -> bool {
-        !matches!(self.kind, Kind::Text(_))
+        !matches!(self.kind, ElementKind::Text(_))
     }
 
     /// Whether each element is a text of several characters.
     pub fn is_long_text(self) -> bool {
-        matches!(self.kind, Kind::Text(character) if self.width > character)
+        matches!(self.kind, ElementKind::Text(character) if self.width > character)
     }
 
     #[inline(always)]
@@ -74,16 +74,16 @@ impl ElementType {
         let bits = self.bits(element);
         let spare = 64 - 8 * element.len();
         match (self.kind, element.len()) {
-            (Kind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
-            (Kind::Float, 2) => half_float(bits as u16),
-            (Kind::Float, 4) => f32::from_bits(bits as u32).into(),
-            (Kind::Float, _) => f64::from_bits(bits),
+            (ElementKind::Signed, _) => ((bits << spare) as i64 >> spare) as f64,
+            (ElementKind::Float, 2) => half_float(bits as u16),
+            (ElementKind::Float, 4) => f32::from_bits(bits as u32).into(),
+            (ElementKind::Float, _) => f64::from_bits(bits),
             _ => bits as f64,
         }
     }
 
     fn text(self, element: &[u8]) -> String {
-        let Kind::Text(width) = self.kind else {
+        let ElementKind::Text(width) = self.kind else {
             // Adding zero turns -0 into 0.
             return (self.number(element) + 0.0).to_string();
         };
@@ -123,13 +123,13 @@ impl ElementType {
             }
         };
         match (self.kind, self.width, self.is_big_endian) {
-            (Kind::Signed, 2, false) => {
+            (ElementKind::Signed, 2, false) => {
                 each(elements, narrowed, |it| of_signed(i16::from_le_bytes(it).into()))
             }
-            (Kind::Signed, 4, false) => {
+            (ElementKind::Signed, 4, false) => {
                 each(elements, narrowed, |it| of_signed(i32::from_le_bytes(it)))
             }
-            (Kind::Signed, 8, false) => {
+            (ElementKind::Signed, 8, false) => {
                 // Mostly all are small, which one pass that joins their bits shows.
                 let mut bits = 0;
                 for (byte, &element) in narrowed.iter_mut().zip(elements.as_chunks().0) {
@@ -142,10 +142,10 @@ impl ElementType {
                     });
                 }
             }
-            (Kind::Float, 4, false) => {
+            (ElementKind::Float, 4, false) => {
                 each(elements, narrowed, |it| of_float(f32::from_le_bytes(it).into()))
             }
-            (Kind::Float, 8, false) => {
+            (ElementKind::Float, 8, false) => {
                 each(elements, narrowed, |it| of_float(f64::from_le_bytes(it)))
             }
             (_, 2, _) => each::<2>(elements, narrowed, |it| of_float(self.number(&it))),
@@ -168,13 +168,13 @@ pub struct ArrayReader {
 impl ArrayReader {
     pub fn new(element: ElementType, has_whole_boards: bool, alphabet: &Alphabet) -> ArrayReader {
         let mut cells = ByteMap::EMPTY;
-        let lowest = if element.kind == Kind::Unsigned { 0 } else { -LARGEST };
+        let lowest = if element.kind == ElementKind::Unsigned { 0 } else { -LARGEST };
         for (number, cell) in
             alphabet.numbers().filter(|(number, _)| (lowest..=LARGEST).contains(number))
         {
             cells.set(number as u8, cell);
         }
-        if element.kind == Kind::Float {
+        if element.kind == ElementKind::Float {
             cells.set(NAN, alphabet.cell(b"NaN").unwrap_or(0));
         }
         ArrayReader { element, has_whole_boards, alphabet: alphabet.clone(), cells }
@@ -195,7 +195,7 @@ impl ArrayReader {
     ) {
         let (count, cells) = (boards.len() / self.length(), self.alphabet.size().cells());
         let boards = &boards[..count * self.length()];
-        if let Kind::Text(_) = self.element.kind {
+        if let ElementKind::Text(_) = self.element.kind {
             return slots.extend(
                 boards.chunks(self.length()).map(|board| store.store(self.read_as_text(board))),
             );

@@ -10,7 +10,7 @@ use crate::error::ErrorKind;
 /// NumPy itself refuses longer ones.
 const LONGEST_HEADER: usize = 10_000;
 
-pub struct Header {
+pub struct ArrayHeader {
     /// NumPy's name for the elements' type, or `None` if they are records.
     pub element: Option<String>,
     pub is_fortran_order: bool,
@@ -19,8 +19,8 @@ pub struct Header {
     pub length: usize,
 }
 
-impl Header {
-    pub fn parse(bytes: &[u8]) -> Result<Header, ErrorKind> {
+impl ArrayHeader {
+    pub fn parse(bytes: &[u8]) -> Result<ArrayHeader, ErrorKind> {
         let (start, length) = match bytes[6..] {
             [1, _, a, b, ..] => (10, usize::from(u16::from_le_bytes([a, b]))),
             [2 | 3, _, a, b, c, d, ..] => (12, u32::from_le_bytes([a, b, c, d]) as usize),
@@ -43,7 +43,7 @@ impl Header {
             let shape = lengths
                 .map(|length| length.trim_end_matches('L').parse().ok())
                 .collect::<Option<_>>()?;
-            Some(Header {
+            Some(ArrayHeader {
                 element: element.map(Into::into),
                 is_fortran_order: order.starts_with('T'),
                 shape,

@@ -23,7 +23,7 @@ use crate::rule::kernel::Kernel;
 use crate::rule::size::Size;
 use crate::stated::Stated;
 use element::{ArrayReader, ElementType};
-use header::Header;
+use header::ArrayHeader;
 
 /// How many boards show the alphabet.
 const SAMPLED_BOARDS: usize = 256;
@@ -49,8 +49,8 @@ pub fn layout<'a>(
     block: &mut Block,
     stated: &Stated,
 ) -> Result<(Content<'a>, Layout), ErrorKind> {
-    let Header { element: name, is_fortran_order, shape, length: start } =
-        Header::parse(block.text())?;
+    let ArrayHeader { element: name, is_fortran_order, shape, length: start } =
+        ArrayHeader::parse(block.text())?;
     let name = name.ok_or(unsupported("NumPy arrays of records are not read"))?;
     match name.trim_start_matches(['<', '>', '|', '=']) {
         "O" | "O4" | "O8" => {

@@ -120,7 +120,7 @@ impl<'a> Top<'a> {
         let mut first = board_like;
         let mut model = None;
         for index in (0..board_like).rev().filter(|&index| !self.record(index).is_blank()) {
-            let model = model.get_or_insert_with(|| Model::of(self, board_like));
+            let model = model.get_or_insert_with(|| UsualFields::of(self, board_like));
             if self.is_ruined_row(index, model) {
                 first = index;
             } else if !self.is_comment(self.record(index)) {
@@ -137,7 +137,7 @@ impl<'a> Top<'a> {
             .unwrap_or(first)
     }
 
-    fn is_ruined_row(&self, index: usize, model: &Model) -> bool {
+    fn is_ruined_row(&self, index: usize, model: &UsualFields) -> bool {
         let record = self.record(index);
         let boards = || {
             self.columns
@@ -269,29 +269,33 @@ impl<'a> Top<'a> {
 }
 
 /// What the fields beside the boards are like.
-struct Model {
+struct UsualFields {
     /// The index of the first row that has its board.
     first: usize,
     /// By column: its values without their digits. `None` for a column of boards.
     forms: Vec<Option<HashSet<Vec<u8>>>>,
 }
 
-impl Model {
-    fn of(top: &Top, first: usize) -> Model {
+impl UsualFields {
+    fn of(top: &Top, first: usize) -> UsualFields {
         let width = top.record(first).width();
         let mut forms = vec![Some(HashSet::new()); width];
         for column in &top.columns {
-            forms.iter_mut().skip(column.index).take(column.width()).for_each(|it| *it = None);
+            for it in forms.iter_mut().skip(column.index).take(column.width()) {
+                *it = None;
+            }
         }
         let rows = top.sample.board_like().filter(|&index| index >= first).take(MODEL_ROWS);
         for row in rows.map(|index| top.record(index)) {
             for (forms, value) in
                 forms.iter_mut().zip(row.fields()).filter(|(_, value)| !value.is_empty())
             {
-                forms.iter_mut().for_each(|forms| _ = forms.insert(form_of(value)));
+                for forms in forms.iter_mut() {
+                    forms.insert(form_of(value));
+                }
             }
         }
-        Model { first, forms }
+        UsualFields { first, forms }
     }
 
     fn fits(&self, record: Record) -> bool {

@@ -99,7 +99,7 @@ pub fn find(
         .map(|line| line.content.trim_ascii())
         .filter(|line| is_title(line))
         .collect();
-    // Nobody writes a title twice, but a program that fails twice does.
+    // A line that stands twice above the rows is likelier a failed row, such as `TIMEOUT`, than a title.
     let repeats =
         |pair: &[&[u8]]| pair[0] == pair[1] && pair[0].iter().any(u8::is_ascii_alphanumeric);
     let are_doubtful = titles.len() > MOST_TITLES || titles.windows(2).any(repeats);

@@ -22,18 +22,22 @@ use crate::rule::kernel::window::WINDOW;
 
 /// Up to eight bytes after a board that must be the same in every row.
 #[derive(Clone, Copy)]
-struct Gap {
+struct FixedBytes {
     /// From the start of the row's first board.
     end: usize,
     mask: u64,
     bytes: u64,
 }
 
-impl Gap {
+impl FixedBytes {
     /// `boards` starts at a row's first board.
-    fn of(boards: &[u8], start: usize, end: usize) -> Option<Gap> {
+    fn of(boards: &[u8], start: usize, end: usize) -> Option<FixedBytes> {
         let mask = u64::MAX.unbounded_shl(8 * 8usize.checked_sub(end - start)? as u32);
-        Some(Gap { end, mask, bytes: u64::from_le_bytes(*boards[..end].last_chunk()?) & mask })
+        Some(FixedBytes {
+            end,
+            mask,
+            bytes: u64::from_le_bytes(*boards[..end].last_chunk()?) & mask,
+        })
     }
 
     #[inline(always)]
@@ -45,16 +49,16 @@ impl Gap {
 
 /// Where a guessed row has its board or, with a solution, its two boards. Their quotes are included.
 #[derive(Clone, Copy)]
-struct Boards {
+struct BoardSpan {
     start: usize,
     length: usize,
     /// What stands between the two.
-    middle: Gap,
+    middle: FixedBytes,
     is_quoted: bool,
 }
 
-impl Boards {
-    fn of(text: &[u8], row: Row, cells: usize) -> Option<Boards> {
+impl BoardSpan {
+    fn of(text: &[u8], row: Row, cells: usize) -> Option<BoardSpan> {
         let board = row.board.offset()?;
         let other = row.solution.offset().unwrap_or(board);
         let first = board.min(other);
@@ -62,10 +66,10 @@ impl Boards {
         let is_quoted = text[..first].ends_with(b"\"");
         let quote = usize::from(is_quoted);
         let start = first - quote;
-        let middle = Gap::of(&text[start..], quote + cells, quote + distance.max(cells))?;
+        let middle = FixedBytes::of(&text[start..], quote + cells, quote + distance.max(cells))?;
         let has_both_quotes = text.get(first + distance + cells) == Some(&b'"');
         let length = distance + cells + 2 * quote;
-        (!is_quoted || has_both_quotes).then_some(Boards { start, length, middle, is_quoted })
+        (!is_quoted || has_both_quotes).then_some(BoardSpan { start, length, middle, is_quoted })
     }
 }
 
@@ -73,11 +77,11 @@ impl Boards {
 pub fn count_strided(text: &[u8], model: Row, cells: usize) -> u32 {
     let row = &text[model.start as usize..model.end as usize];
     // After a lone CR, the next byte decides where the row ends.
-    let boards = Boards::of(text, model, cells).filter(|boards| {
+    let boards = BoardSpan::of(text, model, cells).filter(|boards| {
         boards.start == model.start as usize && !boards.is_quoted && !row.ends_with(b"\r")
     });
     let Some((boards, tail)) =
-        boards.and_then(|boards| Some((boards, Gap::of(row, boards.length, row.len())?)))
+        boards.and_then(|boards| Some((boards, FixedBytes::of(row, boards.length, row.len())?)))
     else {
         return 0;
     };
@@ -99,7 +103,7 @@ pub fn add_short_rows<const PAIRS: bool>(
     before: usize,
     cells: usize,
 ) {
-    let Some(boards) = list.last().and_then(|&model| Boards::of(text, model, cells)) else {
+    let Some(boards) = list.last().and_then(|&model| BoardSpan::of(text, model, cells)) else {
         return;
     };
     let rows = ShortRows { text, boards };
@@ -128,7 +132,7 @@ pub fn add_short_rows<const PAIRS: bool>(
 struct ShortRows<'a> {
     text: &'a [u8],
     /// Those of the last row so far, which is the model for the others.
-    boards: Boards,
+    boards: BoardSpan,
 }
 
 impl ShortRows<'_> {

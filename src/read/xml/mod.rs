@@ -17,7 +17,7 @@ use super::text::Layout;
 use crate::error::Error;
 use crate::read::text::lines::BOM;
 use crate::stated::Stated;
-use sample::Sample;
+use sample::XmlSample;
 use walk::Xml;
 
 pub fn is_xml(bytes: &[u8]) -> bool {
@@ -53,8 +53,8 @@ pub fn encode(text: &mut Vec<u8>, encoding: &'static Encoding, is_the_start: boo
 /// `is_whole` says that the sample is the entire input.
 pub fn layout(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<Layout, Error> {
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
-    let Sample { records, columns, numbering, record_length } =
-        Sample::of(&bytes[start..], is_whole, stated)?;
+    let XmlSample { records, columns, numbering, record_length } =
+        XmlSample::of(&bytes[start..], is_whole, stated)?;
     let names: Vec<_> = records
         .iter()
         .map(|(name, _)| format!("<{}>", crate::escape::printable(name.as_bytes())))

@@ -21,7 +21,7 @@ use crate::stated::Stated;
 /// Beyond this many columns, only fields with boards get one.
 const MOST_COLUMNS: usize = 512;
 
-pub struct Sample {
+pub struct XmlSample {
     /// The names of the elements that are records, each with the least depth at which it is one.
     pub records: Vec<(String, usize)>,
     pub columns: Columns,
@@ -30,8 +30,8 @@ pub struct Sample {
     pub record_length: usize,
 }
 
-impl Sample {
-    pub fn of(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<Sample, Error> {
+impl XmlSample {
+    pub fn of(bytes: &[u8], is_whole: bool, stated: &Stated) -> Result<XmlSample, Error> {
         let text = as_utf8(bytes);
         let (roots, error) = roots(&text, &stated.alphabet);
         let (mut repeated, mut names, mut records) = (HashSet::new(), BTreeMap::new(), Vec::new());
@@ -82,7 +82,7 @@ impl Sample {
         }
         let side_by_side =
             records.windows(2).any(|pair| count_ends(&bytes[pair[0].start..pair[1].start]) == 0);
-        Ok(Sample {
+        Ok(XmlSample {
             columns: Columns::of_records(&table.to_vec(), column_names, stated)?,
 
             numbering: if side_by_side { Numbering::Records } else { Numbering::Lines },

@@ -64,7 +64,7 @@ impl Parser for Xml {
             numbering: self.numbering,
             has_a_record: batch.nesting[0] != 0,
         };
-        let mut walk = Walk {
+        let mut walk = XmlWalk {
             xml: self,
             bytes,
             open: &mut batch.nesting,
@@ -107,7 +107,7 @@ impl Xml {
     }
 }
 
-struct Walk<'a> {
+struct XmlWalk<'a> {
     xml: &'a Xml,
     bytes: &'a [u8],
     open: &'a mut Vec<u8>,
@@ -121,7 +121,7 @@ struct Walk<'a> {
     fields: Fields,
 }
 
-impl Walk<'_> {
+impl XmlWalk<'_> {
     fn run(&mut self, is_last: bool) -> Result<(), XmlError> {
         let text = as_utf8(self.bytes);
         let mut events = Events::new(&text, 0, self.lines.alphabet);

@@ -6,7 +6,7 @@
 //! Every later column is then placed by the first cell that points at it. That leaves 6 or 18 orders
 //! of the columns to try for a pair of rows, instead of 1,296.
 
-use super::search::{BYTE_OF, Bytes, Candidate, Level, NOWHERE, Search};
+use super::search::{Arrangement, BYTE_OF, Bytes, Level, MinlexSearch, NOWHERE};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
 
@@ -16,10 +16,12 @@ const STACK_OF: Bytes = [0, 0, 0, 1, 1, 1, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0];
 
 /// Leaves the candidates that tie for the least second row.
 #[inline(always)]
-pub fn first_two_rows(kernel: Kernel, search: &mut Search) -> Level {
+pub fn first_two_rows(kernel: Kernel, search: &mut MinlexSearch) -> Level {
     let mut column_of = [[0; 16]; 18];
     for (column_of, row) in column_of.iter_mut().zip(&search.rows) {
-        (0..9).for_each(|column| column_of[usize::from(row[column]) % 16] = column as u8);
+        for column in 0..9 {
+            column_of[usize::from(row[column]) % 16] = column as u8;
+        }
     }
     let mut least = u64::MAX;
     search.candidates.clear();
@@ -78,13 +80,15 @@ pub fn first_two_rows(kernel: Kernel, search: &mut Search) -> Level {
 }
 
 #[inline(always)]
-fn candidate(first_row: &Bytes, rows: [usize; 2], columns: [u8; 9]) -> Candidate {
-    let mut candidate = Candidate { columns: [NOWHERE; 16], ..Candidate::START };
+fn candidate(first_row: &Bytes, rows: [usize; 2], columns: [u8; 9]) -> Arrangement {
+    let mut candidate = Arrangement { columns: [NOWHERE; 16], ..Arrangement::START };
     for (position, column) in columns.into_iter().enumerate() {
         candidate.columns[BYTE_OF[position]] = column;
         candidate.labels[usize::from(first_row[usize::from(column) % 16]) % 16] =
             (position as u8 + 1) << 2;
     }
-    rows.into_iter().for_each(|row| candidate.place(row));
+    for row in rows {
+        candidate.place(row);
+    }
     candidate
 }

@@ -13,11 +13,11 @@ mod tests;
 use super::board::Board;
 use super::cell::Cells;
 use super::kernel::Kernel;
-use search::Search;
+use search::MinlexSearch;
 
 /// Working memory, kept between boards.
 #[derive(Default)]
-pub struct Canonicaliser(Search);
+pub struct Canonicaliser(MinlexSearch);
 
 impl Canonicaliser {
     /// The board must be valid. The form has `.` for blanks.

@@ -60,7 +60,7 @@ const BAND_OF: [u32; 18] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Arrangement {
     /// For each byte of a row, the source column.
     pub columns: Bytes,
     /// For each digit, its label. A blank is 0.
@@ -72,8 +72,8 @@ pub struct Candidate {
     pub next: u32,
 }
 
-impl Candidate {
-    pub const START: Candidate = Candidate {
+impl Arrangement {
+    pub const START: Arrangement = Arrangement {
         columns: [
             8, 7, 6, NOWHERE, 5, 4, 3, NOWHERE, 2, 1, 0, NOWHERE, NOWHERE, NOWHERE, NOWHERE,
             NOWHERE,
@@ -105,17 +105,17 @@ pub struct Level {
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct MinlexSearch {
     /// The board's rows and then its columns, as digits with 0 for a blank.
     pub rows: [Bytes; 18],
     empty_rows: u32,
-    pub candidates: Vec<Candidate>,
-    successors: Vec<Candidate>,
+    pub candidates: Vec<Arrangement>,
+    successors: Vec<Arrangement>,
     /// The candidates and rows that tie for the least row: an index times 32, plus the row.
     winners: Vec<u32>,
 }
 
-impl Search {
+impl MinlexSearch {
     /// Returns the number of clues.
     #[inline(always)]
     pub fn load(&mut self, board: &Cells) -> usize {
@@ -141,7 +141,7 @@ impl Search {
     #[inline(always)]
     pub fn start(&mut self) -> Level {
         self.candidates.clear();
-        self.candidates.push(Candidate::START);
+        self.candidates.push(Arrangement::START);
         Level { rows: 0, labels: 0, open: ALL_COLUMNS }
     }
 
@@ -156,7 +156,7 @@ impl Search {
                 self.add_row::<false>(kernel, level)
             };
         }
-        let Candidate { columns, labels, history, .. } = self.candidates[0];
+        let Arrangement { columns, labels, history, .. } = self.candidates[0];
         let in_reading_order =
             Sixteen::new(kernel, &columns).pick(&[10, 9, 8, 6, 5, 4, 2, 1, 0, 3, 3, 3, 3, 3, 3, 3]);
         let characters = Sixteen::new(kernel, b".123456789......")
@@ -174,7 +174,7 @@ impl Search {
     #[inline(always)]
     fn add_row<const IS_OPEN: bool>(&mut self, kernel: Kernel, level: Level) -> Level {
         let ranks = Sixteen::new(kernel, &ranks(level.open));
-        let labelled = |candidate: &Candidate, row: &Bytes| {
+        let labelled = |candidate: &Arrangement, row: &Bytes| {
             Sixteen::new(kernel, &candidate.labels)
                 .pick_by(Sixteen::new(kernel, row).pick(&candidate.columns))
         };
@@ -191,7 +191,7 @@ impl Search {
                 let cells = labelled(candidate, &self.rows[row % 18]);
                 let key =
                     if IS_OPEN { sort(cells, ranks).0 } else { u128::from_le_bytes(cells.bytes()) };
-                // Who wins is a coin toss, so there is no branch: a better row starts the list anew.
+                // A branch here could not be predicted, so arithmetic starts the list anew when a row is better.
                 count = if key < least { 0 } else { count };
                 self.winners[count] = (index << 5 | row) as u32;
                 count += usize::from(key <= least);
@@ -261,7 +261,9 @@ impl Search {
     fn permute(&mut self, kernel: Kernel, first: usize, width: usize, parts: u32) {
         let swap = |a: usize, b: usize| {
             let mut order = IDENTITY;
-            (0..width).for_each(|at| order.swap(first + a * width + at, first + b * width + at));
+            for at in 0..width {
+                order.swap(first + a * width + at, first + b * width + at);
+            }
             order
         };
         let count = self.candidates.len();

@@ -15,7 +15,7 @@ use super::board::Board;
 use super::cell::Cells;
 use super::kernel::Kernel;
 use row::LANES;
-use techniques::Candidates;
+use techniques::PencilMarks;
 
 /// The first grade whose techniques fill a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -96,13 +96,15 @@ pub fn grade(
             #[inline(always)]
             |_| grade_lanes(&boards),
         );
-        puzzles.iter().zip(grades).for_each(|((number, _), grade)| report(*number, grade));
+        for ((number, _), grade) in puzzles.iter().zip(grades) {
+            report(*number, grade);
+        }
     }
 }
 
 #[inline(always)]
 fn grade_lanes(boards: &[&Cells; LANES]) -> [Difficulty; LANES] {
-    let mut candidates = Candidates::of(boards);
+    let mut candidates = PencilMarks::of(boards);
     let mut grades = [Difficulty::Expert; LANES];
     for &grade in &Difficulty::ALL[..3] {
         let mut before = candidates;

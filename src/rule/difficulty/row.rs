@@ -12,7 +12,7 @@ pub struct RowBits(pub [u16; LANES]);
 pub const NONE: RowBits = RowBits([0; LANES]);
 const FIRST_OF_EACH_BOX: RowBits = RowBits([0o111; LANES]);
 
-pub type CellSet = [RowBits; 9];
+pub type CellRows = [RowBits; 9];
 
 impl RowBits {
     #[inline(always)]
@@ -86,33 +86,33 @@ impl Shr<u32> for RowBits {
 
 /// A count up to three for each bit: entry `n` has the bits that were counted more than `n` times.
 #[derive(Clone, Copy)]
-pub struct Counts(pub [RowBits; 3]);
+pub struct BitCounts(pub [RowBits; 3]);
 
-impl Counts {
+impl BitCounts {
     #[inline(always)]
-    pub fn of(rows: impl IntoIterator<Item = RowBits>) -> Counts {
-        let mut counts = Counts([NONE; 3]);
+    pub fn of(rows: impl IntoIterator<Item = RowBits>) -> BitCounts {
+        let mut counts = BitCounts([NONE; 3]);
         for row in rows {
-            counts = counts.plus(Counts([row, NONE, NONE]));
+            counts = counts.plus(BitCounts([row, NONE, NONE]));
         }
         counts
     }
 
     #[inline(always)]
-    fn plus(self, other: Counts) -> Counts {
+    fn plus(self, other: BitCounts) -> BitCounts {
         let ([a1, a2, a3], [b1, b2, b3]) = (self.0, other.0);
-        Counts([a1 | b1, a2 | b2 | (a1 & b1), a3 | b3 | (a2 & b1) | (a1 & b2)])
+        BitCounts([a1 | b1, a2 | b2 | (a1 & b1), a3 | b3 | (a2 & b1) | (a1 & b2)])
     }
 
     /// From counts by column to counts by box, which all three of its columns then show.
     #[inline(always)]
-    pub fn by_box(self) -> Counts {
+    pub fn by_box(self) -> BitCounts {
         let [once, twice, thrice] = self.0;
         let [once, twice, thrice] = self
-            .plus(Counts([once >> 1, twice >> 1, thrice >> 1]))
-            .plus(Counts([once >> 2, twice >> 2, thrice >> 2]))
+            .plus(BitCounts([once >> 1, twice >> 1, thrice >> 1]))
+            .plus(BitCounts([once >> 2, twice >> 2, thrice >> 2]))
             .0;
-        Counts([
+        BitCounts([
             once.first_of_boxes_spread(),
             twice.first_of_boxes_spread(),
             thrice.first_of_boxes_spread(),
@@ -122,8 +122,8 @@ impl Counts {
 
 /// For each row: the cells whose row, whose column and whose box have more than `N` of these cells.
 #[inline(always)]
-pub fn units_with_more_than<const N: usize>(cells: &CellSet) -> [[RowBits; 3]; 9] {
-    let band = |first: usize| Counts::of([cells[first], cells[first + 1], cells[first + 2]]);
+pub fn units_with_more_than<const N: usize>(cells: &CellRows) -> [[RowBits; 3]; 9] {
+    let band = |first: usize| BitCounts::of([cells[first], cells[first + 1], cells[first + 2]]);
     let bands = [band(0), band(3), band(6)];
     let columns = bands[0].plus(bands[1]).plus(bands[2]).0[N];
     let boxes = [bands[0].by_box().0[N], bands[1].by_box().0[N], bands[2].by_box().0[N]];

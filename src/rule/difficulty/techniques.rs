@@ -2,16 +2,16 @@
 
 #![allow(clippy::needless_range_loop, reason = "plain loops over several arrays vectorise best")]
 
-use super::row::{CellSet, Counts, LANES, NONE, RowBits, units_with_more_than};
+use super::row::{BitCounts, CellRows, LANES, NONE, RowBits, units_with_more_than};
 use crate::rule::cell::Cells;
 
 /// By digit: the cells in which it may go. A filled cell has just its digit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Candidates([CellSet; 9]);
+pub struct PencilMarks([CellRows; 9]);
 
-impl Candidates {
+impl PencilMarks {
     #[inline(always)]
-    pub fn of(boards: &[&Cells; LANES]) -> Candidates {
+    pub fn of(boards: &[&Cells; LANES]) -> PencilMarks {
         // By a character's low four bits, which are 1 to 9 for digits alone.
         let mut clues = [[NONE; 9]; 16];
         for (lane, board) in boards.iter().enumerate() {
@@ -26,16 +26,16 @@ impl Candidates {
                 digits[digit][row] = clues[digit + 1][row] | blanks;
             }
         }
-        Candidates(digits)
+        PencilMarks(digits)
     }
 
     /// For each row, the cells with more than `N` candidates.
     #[inline(always)]
-    fn cells_with_more_than<const N: usize>(&self) -> CellSet {
+    fn cells_with_more_than<const N: usize>(&self) -> CellRows {
         let mut cells = [NONE; 9];
         for row in 0..9 {
             let [a, b, c, d, e, f, g, h, i] = &self.0;
-            cells[row] = Counts::of([
+            cells[row] = BitCounts::of([
                 a[row], b[row], c[row], d[row], e[row], f[row], g[row], h[row], i[row],
             ])
             .0[N];
@@ -96,7 +96,7 @@ impl Candidates {
             let claim = |boxes: RowBits| {
                 boxes & !boxes.without_first().without_first().without_first().whole_row()
             };
-            let pointed = |columns: RowBits| columns & !Counts::of([columns]).by_box().0[1];
+            let pointed = |columns: RowBits| columns & !BitCounts::of([columns]).by_box().0[1];
             for row in 0..9 {
                 let neighbour = |step: usize| before[row / 3 * 3 + (row + step) % 3].whole_boxes();
                 let only_here = before[row].whole_boxes() & !(neighbour(1) | neighbour(2));

@@ -50,7 +50,9 @@ fn plain_grade(board: &Board) -> Difficulty {
     );
     let fills = |&&grade: &&Difficulty| {
         while let found @ [_, ..] = &removals(&marks, grade, &units)[..] {
-            found.iter().for_each(|&(cell, digits)| marks[cell] &= !digits);
+            for &(cell, digits) in found.iter() {
+                marks[cell] &= !digits;
+            }
         }
         marks.iter().all(|digits| digits.is_power_of_two())
     };

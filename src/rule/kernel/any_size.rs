@@ -93,6 +93,7 @@ fn scan_planes<V: Vector, const PLANES: usize>(
         }
         let (mut in_row, mut clues) = ([zero; PLANES], zero);
         for (stack, in_box) in boxes[..size.box_rows()].iter_mut().enumerate() {
+            #[expect(clippy::needless_range_loop, reason = "the column also places the cell")]
             for column in stack * size.box_columns()..(stack + 1) * size.box_columns() {
                 let index = row * side + column;
                 if index == start + 16 {

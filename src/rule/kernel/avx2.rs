@@ -73,7 +73,7 @@ impl Avx2 {
         let mut scan = Scan::default();
         self.vectorised(
             #[inline(always)]
-            || lanes::scan::<Bytes>(self, boards, 0, &mut scan),
+            || lanes::scan::<Avx2Bytes>(self, boards, 0, &mut scan),
         );
         scan
     }
@@ -82,7 +82,7 @@ impl Avx2 {
         let mut scan = SizedScan::default();
         self.vectorised(
             #[inline(always)]
-            || any_size::scan::<Bytes>(self, size, boards, 0, &mut scan),
+            || any_size::scan::<Avx2Bytes>(self, size, boards, 0, &mut scan),
         );
         scan
     }
@@ -90,7 +90,7 @@ impl Avx2 {
     pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
         self.vectorised(
             #[inline(always)]
-            || translate::in_vectors::<Bytes>(self, map, bytes, translated),
+            || translate::in_vectors::<Avx2Bytes>(self, map, bytes, translated),
         )
     }
 
@@ -98,7 +98,7 @@ impl Avx2 {
         let mut found = [0; LANES];
         self.vectorised(
             #[inline(always)]
-            || lanes::first_repeats::<Bytes>(self, boards, 0, &mut found),
+            || lanes::first_repeats::<Avx2Bytes>(self, boards, 0, &mut found),
         );
         found
     }
@@ -107,7 +107,7 @@ impl Avx2 {
         let mut scan = PairScan::default();
         self.vectorised(
             #[inline(always)]
-            || lanes::scan_pairs::<Bytes>(self, puzzles, solutions, 0, &mut scan),
+            || lanes::scan_pairs::<Avx2Bytes>(self, puzzles, solutions, 0, &mut scan),
         );
         scan
     }
@@ -115,31 +115,31 @@ impl Avx2 {
 
 /// Made only from an [`Avx2`], so holding one proves that the CPU has AVX2.
 #[derive(Clone, Copy)]
-struct Bytes(__m256i);
+struct Avx2Bytes(__m256i);
 
-impl Vector for Bytes {
+impl Vector for Avx2Bytes {
     type Cpu = Avx2;
     const LANES: usize = 32;
 
     #[inline(always)]
-    fn repeat(_: Avx2, table: &[u8; 16]) -> Bytes {
+    fn repeat(_: Avx2, table: &[u8; 16]) -> Avx2Bytes {
         // SAFETY: the argument proves AVX2, and the unaligned load reads the table's 16 bytes.
-        Bytes(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
+        Avx2Bytes(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(table.as_ptr().cast())) })
     }
 
     #[inline(always)]
-    fn load(_: Avx2, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Bytes {
+    fn load(_: Avx2, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Avx2Bytes {
         let low = &boards[board].as_ref()[at..at + 16];
         let high = &boards[board + 16].as_ref()[at..at + 16];
         // SAFETY: the argument proves AVX2, and each unaligned load reads a slice of 16 bytes.
-        Bytes(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
+        Avx2Bytes(unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) })
     }
 
     #[inline(always)]
-    fn read(_: Avx2, bytes: &[u8]) -> Bytes {
+    fn read(_: Avx2, bytes: &[u8]) -> Avx2Bytes {
         let bytes = &bytes[..32];
         // SAFETY: the argument proves AVX2, and the load reads a slice of 32 bytes.
-        Bytes(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+        Avx2Bytes(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
@@ -150,62 +150,62 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
-    fn interleave(self, other: Bytes) -> (Bytes, Bytes) {
+    fn interleave(self, other: Avx2Bytes) -> (Avx2Bytes, Avx2Bytes) {
         // SAFETY: `self` proves AVX2.
         unsafe {
             (
-                Bytes(_mm256_unpacklo_epi8(self.0, other.0)),
-                Bytes(_mm256_unpackhi_epi8(self.0, other.0)),
+                Avx2Bytes(_mm256_unpacklo_epi8(self.0, other.0)),
+                Avx2Bytes(_mm256_unpackhi_epi8(self.0, other.0)),
             )
         }
     }
 
     #[inline(always)]
-    fn look_up(self, table: Bytes) -> Bytes {
+    fn look_up(self, table: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_shuffle_epi8(table.0, self.0) })
+        Avx2Bytes(unsafe { _mm256_shuffle_epi8(table.0, self.0) })
     }
 
     #[inline(always)]
-    fn high_nibbles(self) -> Bytes {
+    fn high_nibbles(self) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(15)) })
+        Avx2Bytes(unsafe { _mm256_and_si256(_mm256_srli_epi16::<4>(self.0), _mm256_set1_epi8(15)) })
     }
 
     #[inline(always)]
-    fn and(self, other: Bytes) -> Bytes {
+    fn and(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_and_si256(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_and_si256(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn or(self, other: Bytes) -> Bytes {
+    fn or(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_or_si256(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_or_si256(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn xor(self, other: Bytes) -> Bytes {
+    fn xor(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_xor_si256(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_xor_si256(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn add(self, other: Bytes) -> Bytes {
+    fn add(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_add_epi8(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_add_epi8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn min(self, other: Bytes) -> Bytes {
+    fn min(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_min_epu8(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_min_epu8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn max(self, other: Bytes) -> Bytes {
+    fn max(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
-        Bytes(unsafe { _mm256_max_epu8(self.0, other.0) })
+        Avx2Bytes(unsafe { _mm256_max_epu8(self.0, other.0) })
     }
 
     #[inline(always)]

@@ -214,7 +214,7 @@ fn shuffle<V: Vector>(rows: [V; 16]) -> [V; 16] {
 }
 
 /// Per board: its clues, and three lanes that are zero unless the board has that fault.
-struct Examined<V> {
+struct ExaminedLanes<V> {
     /// Too high if a nine repeats.
     clues: V,
     foreign: V,
@@ -222,7 +222,7 @@ struct Examined<V> {
     other_repeats: V,
 }
 
-impl<V: Vector> Examined<V> {
+impl<V: Vector> ExaminedLanes<V> {
     #[inline(always)]
     fn record(&self, boards: &[&Cells], first: usize, scan: &mut Scan) {
         self.clues.store(&mut scan.clues[first..]);
@@ -236,7 +236,7 @@ impl<V: Vector> Examined<V> {
 
 /// Two passes, because one would need more registers than there are.
 #[inline(always)]
-fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
+fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> ExaminedLanes<V> {
     let zero = V::repeat(cpu, &[0; 16]);
     let low_nibble = V::repeat(cpu, &[15; 16]);
 
@@ -286,7 +286,7 @@ fn examine<V: Vector>(cpu: V::Cpu, cells: &[V; 81]) -> Examined<V> {
         },
     );
 
-    Examined {
+    ExaminedLanes {
         clues,
         foreign: all_weights.high_nibbles(),
         nine_repeats: heaviest.xor(heaviest_valid),

@@ -23,36 +23,36 @@ impl Neon {
 
     pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
-        for first in (0..LANES).step_by(Bytes::LANES) {
-            lanes::scan::<Bytes>(self, boards, first, &mut scan);
+        for first in (0..LANES).step_by(NeonBytes::LANES) {
+            lanes::scan::<NeonBytes>(self, boards, first, &mut scan);
         }
         scan
     }
 
     pub fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
         let mut scan = SizedScan::default();
-        for first in (0..LANES).step_by(Bytes::LANES) {
-            any_size::scan::<Bytes>(self, size, boards, first, &mut scan);
+        for first in (0..LANES).step_by(NeonBytes::LANES) {
+            any_size::scan::<NeonBytes>(self, size, boards, first, &mut scan);
         }
         scan
     }
 
     pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
-        translate::in_vectors::<Bytes>(self, map, bytes, translated)
+        translate::in_vectors::<NeonBytes>(self, map, bytes, translated)
     }
 
     pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
         let mut found = [0; LANES];
-        for first in (0..LANES).step_by(Bytes::LANES) {
-            lanes::first_repeats::<Bytes>(self, boards, first, &mut found);
+        for first in (0..LANES).step_by(NeonBytes::LANES) {
+            lanes::first_repeats::<NeonBytes>(self, boards, first, &mut found);
         }
         found
     }
 
     pub fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
         let mut scan = PairScan::default();
-        for first in (0..LANES).step_by(Bytes::LANES) {
-            lanes::scan_pairs::<Bytes>(self, puzzles, solutions, first, &mut scan);
+        for first in (0..LANES).step_by(NeonBytes::LANES) {
+            lanes::scan_pairs::<NeonBytes>(self, puzzles, solutions, first, &mut scan);
         }
         scan
     }
@@ -60,30 +60,30 @@ impl Neon {
 
 /// Made only from a [`Neon`], so holding one proves that the CPU has NEON.
 #[derive(Clone, Copy)]
-struct Bytes(uint8x16_t);
+struct NeonBytes(uint8x16_t);
 
-impl Vector for Bytes {
+impl Vector for NeonBytes {
     type Cpu = Neon;
     const LANES: usize = 16;
 
     #[inline(always)]
-    fn repeat(_: Neon, table: &[u8; 16]) -> Bytes {
+    fn repeat(_: Neon, table: &[u8; 16]) -> NeonBytes {
         // SAFETY: the argument proves NEON, and the load reads the table's 16 bytes.
-        Bytes(unsafe { vld1q_u8(table.as_ptr()) })
+        NeonBytes(unsafe { vld1q_u8(table.as_ptr()) })
     }
 
     #[inline(always)]
-    fn load(_: Neon, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> Bytes {
+    fn load(_: Neon, boards: &[impl AsRef<[u8]>], board: usize, at: usize) -> NeonBytes {
         let cells = &boards[board].as_ref()[at..at + 16];
         // SAFETY: the argument proves NEON, and the load reads a slice of 16 bytes.
-        Bytes(unsafe { vld1q_u8(cells.as_ptr()) })
+        NeonBytes(unsafe { vld1q_u8(cells.as_ptr()) })
     }
 
     #[inline(always)]
-    fn read(_: Neon, bytes: &[u8]) -> Bytes {
+    fn read(_: Neon, bytes: &[u8]) -> NeonBytes {
         let bytes = &bytes[..16];
         // SAFETY: the argument proves NEON, and the load reads a slice of 16 bytes.
-        Bytes(unsafe { vld1q_u8(bytes.as_ptr()) })
+        NeonBytes(unsafe { vld1q_u8(bytes.as_ptr()) })
     }
 
     #[inline(always)]
@@ -94,57 +94,57 @@ impl Vector for Bytes {
     }
 
     #[inline(always)]
-    fn interleave(self, other: Bytes) -> (Bytes, Bytes) {
+    fn interleave(self, other: NeonBytes) -> (NeonBytes, NeonBytes) {
         // SAFETY: `self` proves NEON.
-        unsafe { (Bytes(vzip1q_u8(self.0, other.0)), Bytes(vzip2q_u8(self.0, other.0))) }
+        unsafe { (NeonBytes(vzip1q_u8(self.0, other.0)), NeonBytes(vzip2q_u8(self.0, other.0))) }
     }
 
     #[inline(always)]
-    fn look_up(self, table: Bytes) -> Bytes {
+    fn look_up(self, table: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vqtbl1q_u8(table.0, vandq_u8(self.0, vdupq_n_u8(0x8F))) })
+        NeonBytes(unsafe { vqtbl1q_u8(table.0, vandq_u8(self.0, vdupq_n_u8(0x8F))) })
     }
 
     #[inline(always)]
-    fn high_nibbles(self) -> Bytes {
+    fn high_nibbles(self) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vshrq_n_u8::<4>(self.0) })
+        NeonBytes(unsafe { vshrq_n_u8::<4>(self.0) })
     }
 
     #[inline(always)]
-    fn and(self, other: Bytes) -> Bytes {
+    fn and(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vandq_u8(self.0, other.0) })
+        NeonBytes(unsafe { vandq_u8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn or(self, other: Bytes) -> Bytes {
+    fn or(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vorrq_u8(self.0, other.0) })
+        NeonBytes(unsafe { vorrq_u8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn xor(self, other: Bytes) -> Bytes {
+    fn xor(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { veorq_u8(self.0, other.0) })
+        NeonBytes(unsafe { veorq_u8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn add(self, other: Bytes) -> Bytes {
+    fn add(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vaddq_u8(self.0, other.0) })
+        NeonBytes(unsafe { vaddq_u8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn min(self, other: Bytes) -> Bytes {
+    fn min(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vminq_u8(self.0, other.0) })
+        NeonBytes(unsafe { vminq_u8(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn max(self, other: Bytes) -> Bytes {
+    fn max(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
-        Bytes(unsafe { vmaxq_u8(self.0, other.0) })
+        NeonBytes(unsafe { vmaxq_u8(self.0, other.0) })
     }
 
     #[inline(always)]

@@ -93,7 +93,9 @@ pub fn first_repeat(cells: &Cells) -> u8 {
     let repeats = |(&cell, units): (&u8, &[u8; 3])| {
         let bit = BITS[usize::from(cell)] & ((1 << CLUES_AT) - 1);
         let before = units.iter().fold(0, |before, &unit| before | seen[usize::from(unit)]);
-        units.iter().for_each(|&unit| seen[usize::from(unit)] |= bit);
+        for &unit in units.iter() {
+            seen[usize::from(unit)] |= bit;
+        }
         before & bit != 0
     };
     cells.iter().zip(&UNITS_OF).position(repeats).unwrap_or(81) as u8

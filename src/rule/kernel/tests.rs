@@ -78,7 +78,9 @@ fn many_copies_of_a_digit_in_a_unit() {
         for (cell_of, unit) in units.iter().flat_map(|kind| (0..9).map(move |unit| (kind, unit))) {
             for copies in 2..=9 {
                 for mut board in [[b'0'; 81], random_grid(&mut rng)] {
-                    (0..copies).for_each(|i| board[cell_of(unit, i)] = digit);
+                    for i in 0..copies {
+                        board[cell_of(unit, i)] = digit;
+                    }
                     boards.push(board);
                 }
             }

@@ -49,7 +49,9 @@ struct PartialGrid {
 impl PartialGrid {
     fn rule_out(&mut self, choice: usize) {
         if std::mem::take(&mut self.possible[choice]) {
-            needs_of(choice).iter().for_each(|&need| self.ways[need] -= 1);
+            for &need in &needs_of(choice) {
+                self.ways[need] -= 1;
+            }
         }
     }
 

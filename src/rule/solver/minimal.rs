@@ -9,7 +9,8 @@ use crate::rule::bits::ones_of_81;
 use crate::rule::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF};
 use crate::rule::kernel::Kernel;
 
-/// Of so many clues, most are unneeded, and a swap rarely misses all the others.
+/// Minimal puzzles seldom have over 30 clues. Beyond that, the first clue is nearly always unneeded, and
+/// looking for a swap that changes just one clue is wasted work.
 #[inline(always)]
 pub fn are_many(clues: usize) -> bool {
     clues > 30
@@ -76,10 +77,13 @@ where
                         puzzle.untested &= puzzle.untested - 1;
                     }
                     self.begun.push(puzzle);
-                    self.done
-                        .pop()
-                        .inspect(|&free| _ = self.begun.swap_remove(free))
-                        .unwrap_or(self.begun.len() - 1)
+                    match self.done.pop() {
+                        Some(free) => {
+                            self.begun.swap_remove(free);
+                            free
+                        }
+                        None => self.begun.len() - 1,
+                    }
                 }
             };
             let puzzle = &mut self.begun[index];

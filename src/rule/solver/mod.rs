@@ -127,7 +127,8 @@ impl Solver {
         self.run(kernel, &mut minimal::ClueTests::new(puzzles, wanted, report));
     }
 
-    /// A shortcut past both of those, for boards with so many clues that the first is rarely needed.
+    /// Shows in one search that a board has one solution and is not minimal, if it has so many clues that the
+    /// first is rarely needed.
     /// Each is solved without that clue. If the only solution has the clue's digit anyway, it is also
     /// the board's only one, and the clue is unneeded: `report` is called for just these boards.
     pub fn solve_without_first_clue<'a>(

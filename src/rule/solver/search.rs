@@ -87,7 +87,9 @@ impl Search {
     fn load(&mut self, lane: usize, task: Task) {
         let mut start = Alternative::default();
         let mut board = *task.board;
-        task.contradicted.inspect(|cell| board[cell.index()] = b'.');
+        if let Some(cell) = task.contradicted {
+            board[cell.index()] = b'.';
+        }
         for (row, cells) in board.as_chunks::<9>().0.iter().enumerate() {
             // By a character's low four bits, which are 1 to 9 for digits alone.
             let mut columns = [0u16; 16];

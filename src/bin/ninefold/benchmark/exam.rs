@@ -4,12 +4,11 @@ use std::fmt::Write;
 
 use ninefold::{Board, Kernel};
 
+use super::baselines::Digits;
 use crate::exit::CommandError;
 use crate::generator::Generator;
 use crate::terminal::grid;
 use crate::terminal::style::{BAD, counted};
-
-type Digits = [u8; 81];
 
 pub struct Mistakes {
     wrong: usize,

@@ -22,7 +22,7 @@ const FEWEST_ROUNDS: usize = 3;
 const TIME_ALLOWED: Duration = Duration::from_secs(5);
 
 #[derive(serde::Serialize)]
-pub struct Record {
+pub struct Timing {
     pub validator: &'static str,
     pub threads: usize,
     pub boards: usize,
@@ -126,7 +126,7 @@ pub fn run(
     threads: &[usize],
     program: Option<&Program>,
     on_round: impl Fn(usize),
-) -> Result<Result<Vec<Record>, Mistakes>, CommandError> {
+) -> Result<Result<Vec<Timing>, Mistakes>, CommandError> {
     let course = Course { boards, digits: boards.iter().map(Board::digits).collect() };
     let mut validators = vec![
         Validator::Baseline("sets", baselines::sets),
@@ -175,7 +175,7 @@ pub fn run(
         |validator: &'static str, threads: usize, samples: &[f64], startup: Option<f64>| {
             let ns_per_board = median(samples.to_vec());
             let deviations = samples.iter().map(|sample| (sample - ns_per_board).abs());
-            Record {
+            Timing {
                 validator,
                 threads,
                 boards: boards.len(),

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use super::race::Record;
+use super::race::Timing;
 use crate::terminal::style::{FAINT, GOOD, STRONG, bar, compact, counted};
 
 const BAR_WIDTH: usize = 20;
 
-pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
-    let Record { version, cpu, boards, samples, .. } = &records[0];
+pub fn table(records: &[Timing], source: &str, with_bars: bool) -> String {
+    let Timing { version, cpu, boards, samples, .. } = &records[0];
     let mut text = format!("{STRONG}ninefold {version}{STRONG:#} on {cpu}\n");
     let _ = writeln!(
         text,
@@ -19,7 +19,7 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
         writeln!(text, "{FAINT}validator   threads  ns/board  spread  boards/s  speed-up{FAINT:#}");
     let fastest = records.iter().map(|record| record.boards_per_second).fold(0.0, f64::max);
     for record in records {
-        let Record { validator, threads, ns_per_board, speedup, .. } = record;
+        let Timing { validator, threads, ns_per_board, speedup, .. } = record;
         let spread = format!("±{:.1}%", record.spread * 100.0);
         let rate = compact(record.boards_per_second);
         let _ = write!(
@@ -46,12 +46,12 @@ pub fn table(records: &[Record], source: &str, with_bars: bool) -> String {
     text
 }
 
-pub fn csv(records: &[Record]) -> String {
+pub fn csv(records: &[Timing]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     records.iter().try_for_each(|record| writer.serialize(record)).expect("records are flat");
     String::from_utf8_lossy(&writer.into_inner().expect("a `Vec` takes anything")).into_owned()
 }
 
-pub fn json(records: &[Record]) -> String {
+pub fn json(records: &[Timing]) -> String {
     serde_json::to_string_pretty(records).expect("records are plain data") + "\n"
 }

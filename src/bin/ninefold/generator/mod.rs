@@ -85,7 +85,9 @@ impl Generator {
             cells.sort_by_key(|&cell| (cell != original && cell != copy, also_clashes(cell)));
         }
         let mut puzzle = [b'.'; 81];
-        cells[..self.clues].iter().for_each(|&cell| puzzle[cell] = source[cell]);
+        for &cell in &cells[..self.clues] {
+            puzzle[cell] = source[cell];
+        }
         Made { puzzle, solution, cells }
     }
 
@@ -99,7 +101,9 @@ impl Generator {
         };
         let mut all: Vec<Made> = recipes.iter().map(full).collect();
         for turn in 0..81 {
-            all.iter_mut().for_each(|made| made.puzzle[made.cells[turn]] = b'.');
+            for made in all.iter_mut() {
+                made.puzzle[made.cells[turn]] = b'.';
+            }
             let solutions = Kernel::best().solve(&all.iter().map(Made::board).collect::<Vec<_>>());
             for (made, _) in
                 all.iter_mut().zip(solutions).filter(|(_, solution)| solution.is_none())
@@ -128,11 +132,15 @@ fn fill(grid: &mut [u8; 81], cell: usize, used: &mut [u16; 27], random: &mut Ran
         let digit = from_chosen.trailing_zeros();
         free ^= 1 << digit;
         grid[cell] = b'1' + digit as u8;
-        units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
+        for &unit in units.iter() {
+            used[unit] ^= 1 << digit;
+        }
         if fill(grid, cell + 1, used, random) {
             return true;
         }
-        units.iter().for_each(|&unit| used[unit] ^= 1 << digit);
+        for &unit in units.iter() {
+            used[unit] ^= 1 << digit;
+        }
     }
     false
 }

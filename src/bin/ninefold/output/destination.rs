@@ -17,12 +17,12 @@ pub struct Destination {
     /// Its flag, or what else to call it.
     role: &'static str,
     pub name: String,
-    pub kind: Kind,
+    pub kind: DestinationKind,
     identity: Option<Handle>,
 }
 
 #[derive(PartialEq, Eq)]
-pub enum Kind {
+pub enum DestinationKind {
     Stdout,
     Stderr,
     /// A device, a pipe or an inherited descriptor.
@@ -36,7 +36,7 @@ impl Destination {
         Destination {
             role,
             name: "standard output".into(),
-            kind: Kind::Stdout,
+            kind: DestinationKind::Stdout,
             identity: regular(Handle::stdout()),
         }
     }
@@ -53,10 +53,10 @@ impl Destination {
             return Ok(Destination::stdout(role));
         }
         let kind = match fs::metadata(path) {
-            _ if descriptor == Some(2) || is(Handle::stderr()) => Kind::Stderr,
+            _ if descriptor == Some(2) || is(Handle::stderr()) => DestinationKind::Stderr,
             Ok(metadata) if metadata.is_dir() => return Err(cannot(&"it is a folder").into()),
-            _ if descriptor.is_some() => Kind::Direct(path.into()),
-            Ok(metadata) if !metadata.is_file() => Kind::Direct(path.into()),
+            _ if descriptor.is_some() => DestinationKind::Direct(path.into()),
+            Ok(metadata) if !metadata.is_file() => DestinationKind::Direct(path.into()),
             existing => {
                 if existing.is_ok() {
                     // A rename would get round a file's write protection.
@@ -65,18 +65,18 @@ impl Destination {
                         .open(path)
                         .map_err(|error| cannot(&error))?;
                 }
-                Kind::Replaced(without_links(path).map_err(|error| cannot(&error))?)
+                DestinationKind::Replaced(without_links(path).map_err(|error| cannot(&error))?)
             }
         };
         Ok(Destination { role, name, kind, identity })
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.kind == Kind::Stdout && std::io::stdout().is_terminal()
+        self.kind == DestinationKind::Stdout && std::io::stdout().is_terminal()
     }
 
     fn clashes_with(&self, other: &Destination) -> bool {
-        let is_bottomless = matches!(&self.kind, Kind::Direct(path) if path == Path::new("/dev/null") || path == Path::new("NUL"));
+        let is_bottomless = matches!(&self.kind, DestinationKind::Direct(path) if path == Path::new("/dev/null") || path == Path::new("NUL"));
         (self.kind == other.kind && !is_bottomless)
             || (self.identity.is_some() && self.identity == other.identity)
     }

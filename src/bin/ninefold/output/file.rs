@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::destination::{Destination, Kind};
+use super::destination::{Destination, DestinationKind};
 use super::permissions;
 use crate::exit::CommandError;
 use crate::signals;
@@ -33,13 +33,13 @@ impl Output {
     pub fn create(destination: Destination) -> Result<Output, CommandError> {
         let name = destination.name.clone();
         let output = match destination.kind {
-            Kind::Stdout => Ok(Output::over(name, io::stdout())),
-            Kind::Stderr => Ok(Output::over(name, io::stderr())),
-            Kind::Direct(path) => {
+            DestinationKind::Stdout => Ok(Output::over(name, io::stdout())),
+            DestinationKind::Stderr => Ok(Output::over(name, io::stderr())),
+            DestinationKind::Direct(path) => {
                 // Opening `/dev/fd/3` starts afresh at the top of its file, so append.
                 OpenOptions::new().append(true).open(path).map(|file| Output::over(name, file))
             }
-            Kind::Replaced(target) => Output::beside(name, target),
+            DestinationKind::Replaced(target) => Output::beside(name, target),
         };
         output.map_err(|error| {
             format!(
@@ -56,7 +56,9 @@ impl Output {
         let (file, partial) = create_partial(&target, old.is_ok())?;
         let doomed = partial.clone();
         clean_ups.push(Box::new(move || _ = fs::remove_file(doomed)));
-        old.iter().for_each(|old| permissions::inherit(&file, &target, old));
+        for old in old.iter() {
+            permissions::inherit(&file, &target, old);
+        }
         let writer = Box::new(file.try_clone()?);
         Ok(Output { name, writer, pending: Some(Pending { file, partial, target }) })
     }
