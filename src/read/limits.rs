@@ -1,4 +1,4 @@
-//! The limits on what is read. docs/input.md states them.
+//! The limits on what is read. docs/formats.md states them.
 
 /// The longest row or record, not counting its line end.
 pub const MAX_ROW: usize = 1 << 20;

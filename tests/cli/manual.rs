@@ -30,7 +30,17 @@ fn assert_examples_run(page: &str, expected_count: usize) {
 #[test]
 fn the_console_examples() {
     assert_examples_run("README.md", 4);
-    assert_examples_run("docs/commands.md", 1);
+    for (page, examples) in [
+        ("commands", 2),
+        ("formats", 1),
+        ("guesses", 1),
+        ("input", 3),
+        ("puzzles", 1),
+        ("results", 2),
+        ("sizes", 1),
+    ] {
+        assert_examples_run(&format!("docs/{page}.md"), examples);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! [`Columns`] out.
 //!
 //! [`evidence`] counts what each column holds, by [`likeness`]. [`rules`] choose the board and the
-//! solution from that, and [`warnings`] warns of what the choice leaves unchecked. docs/input.md states
+//! solution from that, and [`warnings`] warns of what the choice leaves unchecked. docs/guesses.md states
 //! the rules in prose.
 
 pub mod alphabets;
