@@ -95,11 +95,7 @@ def _has_texts_or_gaps(items: Any) -> bool:
 
 def _is_missing(item: object) -> bool:
     pandas = sys.modules.get("pandas")
-    return (
-        item is None
-        or (isinstance(item, float) and math.isnan(item))
-        or (pandas is not None and item is pandas.NA)
-    )
+    return item is None or (isinstance(item, float) and math.isnan(item)) or (pandas is not None and item is pandas.NA)
 
 
 def _board_axes(shape: Shape, side: int) -> int:
@@ -130,9 +126,7 @@ def _of_objects(array: NDArray[Any], side: int) -> Batch:
     if isinstance(first, numbers.Real):
         axes = _board_axes(array.shape, side)
         if not axes:
-            raise ValueError(
-                f"boards have the shape (..., {side * side}) or (..., {side}, {side}), not {array.shape}"
-            )
+            raise ValueError(f"boards have the shape (..., {side * side}) or (..., {side}, {side}), not {array.shape}")
         texts = [_spelled(board) for board in array.reshape(-1, side * side)]
         return Batch(Texts(texts), array.shape[:-axes], array.shape[-axes:], np.dtype(np.int64))
     is_nested = len(first) > 0 and hasattr(first[0], "__len__") if hasattr(first, "__len__") else False

@@ -53,17 +53,14 @@ def show(
     if any(math.prod(batch.shape) != 1 for batch in batches):
         raise ValueError("show draws one board at a time")
     given = None if solution is None else batches[1].source()
-    columns = _native.check(
-        batches[0].source(), given, None, 1, alphabet, {"with_board": True, "threads": threads}
-    )
+    columns = _native.check(batches[0].source(), given, None, 1, alphabet, {"with_board": True, "threads": threads})
     results = Results(columns, (), {})
     puzzle, answer = columns["boards"].tobytes(), columns["given_solutions"].tobytes()
     grids = [] if columns["status"][0] == MALFORMED else [(puzzle, None), *[(answer, puzzle)] * any(answer)]
     drawn = [alphabet.draw(*grid) for grid in grids]
     notes = [str(results.status), *((drawn and drawn[0][2]) or filter(None, [results.detail()]))]
     tables = [
-        _table(digits, puzzle, faults, alphabet)
-        for (digits, _), (_, faults, _) in zip(grids, drawn, strict=True)
+        _table(digits, puzzle, faults, alphabet) for (digits, _), (_, faults, _) in zip(grids, drawn, strict=True)
     ]
     return Drawing(
         "".join(text for text, _, _ in drawn) + "\n".join(notes),

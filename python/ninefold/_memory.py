@@ -32,9 +32,7 @@ def is_valid(
         return valid
     alphabet = alphabet_of(digits, blank, size, box)
     batch = batch_of(boards, alphabet.side)
-    return shaped(
-        _native.is_valid(batch.source(), math.prod(batch.shape), alphabet, {"threads": threads}), batch.shape
-    )
+    return shaped(_native.is_valid(batch.source(), math.prod(batch.shape), alphabet, {"threads": threads}), batch.shape)
 
 
 def check(
@@ -121,9 +119,7 @@ def score(
     expected = None if labels is None else batch_of(labels, alphabet.side)
     shape = common_shape(asked, answered, expected)
     sources = asked.source(shape), answered.source(shape), expected.source(shape) if expected else None
-    return Scores(
-        _native.score(*sources, math.prod(shape), alphabet, {"threads": threads}), shape, alphabet.side**2
-    )
+    return Scores(_native.score(*sources, math.prod(shape), alphabet, {"threads": threads}), shape, alphabet.side**2)
 
 
 def extract(

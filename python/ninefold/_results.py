@@ -89,9 +89,7 @@ class Results(_Verdicts):
     def __init__(self, columns: dict[str, Any], shape: Shape, counts: dict[str, int]) -> None:
         super().__init__(columns, shape)
         self.valid = shaped(self._statuses == VALID, shape)
-        self.clues = shaped(
-            np.where(self._statuses == MALFORMED, -1, columns["clues"].astype(np.int32)), shape
-        )
+        self.clues = shaped(np.where(self._statuses == MALFORMED, -1, columns["clues"].astype(np.int32)), shape)
         self.counts = counts
         self._detailed_rows: NDArray[np.intp] = columns["detailed_rows"].astype(np.intp)
         self._details: list[str] = columns["details"]
@@ -109,14 +107,10 @@ class Results(_Verdicts):
         """What is wrong with one board and where, given its flat index or its index on each axis."""
         if isinstance(index, tuple):
             index = int(
-                np.ravel_multi_index(
-                    [range(n)[i] for n, i in zip(self._shape, index, strict=True)], self._shape
-                )
+                np.ravel_multi_index([range(n)[i] for n, i in zip(self._shape, index, strict=True)], self._shape)
             )
         row = range(len(self._statuses))[index]
-        return (
-            "" if self._statuses[row] == VALID else self._details[np.searchsorted(self._detailed_rows, row)]
-        )
+        return "" if self._statuses[row] == VALID else self._details[np.searchsorted(self._detailed_rows, row)]
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """Flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""

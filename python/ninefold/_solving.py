@@ -57,9 +57,7 @@ def canonical(
     """
     alphabet = alphabet_of(digits, blank, size, box)
     batch, columns = analyse(boards, alphabet, with_canonical=True, threads=threads)
-    return _as_they_came(
-        columns["canonical_forms"].reshape(-1, 81), columns["status"] == VALID, batch, alphabet
-    )
+    return _as_they_came(columns["canonical_forms"].reshape(-1, 81), columns["status"] == VALID, batch, alphabet)
 
 
 def grade(
@@ -101,7 +99,5 @@ def _as_they_came(
             table[digit] = number
         elif (digits == digit).any():
             what = f"the digit {symbol!r}" if digit else "a blank"
-            raise ValueError(
-                f"no number of type {batch.dtype} stands for {what}; state one with digits= and blank="
-            )
+            raise ValueError(f"no number of type {batch.dtype} stands for {what}; state one with digits= and blank=")
     return table[digits].reshape(batch.shape + batch.board_shape)

@@ -11,7 +11,9 @@ import pytest
 
 
 def texts(boards):
-    return ["".join(".123456789ABCDEFGHIJKLMNOP"[digit] for digit in board) for board in boards.reshape(len(boards), -1)]
+    return [
+        "".join(".123456789ABCDEFGHIJKLMNOP"[digit] for digit in board) for board in boards.reshape(len(boards), -1)
+    ]
 
 
 def command(root, *arguments):
