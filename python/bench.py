@@ -28,7 +28,8 @@ def numpy_score(puzzles: NDArray[Any], predictions: NDArray[Any], labels: NDArra
     is_right = predictions == labels
     is_right.sum(1), (is_right & (puzzles == 0)).sum(1)
     keeps_the_clues = ((predictions > 0) & ((puzzles == 0) | (puzzles == predictions))).all(1)
-    return np.logical_and(numpy_is_valid(predictions), keeps_the_clues)
+    solved: NDArray[np.bool_] = numpy_is_valid(predictions) & keeps_the_clues
+    return solved
 
 
 def seconds(call: Callable[[], object], times: int) -> float:
