@@ -35,3 +35,22 @@ pub fn count<T: Copy>(items: &[T], is_counted: impl Fn(T) -> bool) -> usize {
     // Whole vectors, and few enough for a byte to count.
     items.chunks(224).map(|few| usize::from(count_few(few))).sum()
 }
+
+/// `iter().all()` for bytes, without a branch, which vectorises.
+#[inline(always)]
+pub fn all(bytes: &[u8], passes: impl Fn(u8) -> bool) -> bool {
+    bytes.iter().fold(true, |all, &byte| all & passes(byte))
+}
+
+/// Appends what `change` makes of each byte. A 9x9 board goes through an array, so that the loop vectorises.
+#[inline(always)]
+pub fn push_mapped(list: &mut Vec<u8>, bytes: &[u8], change: impl Fn(u8) -> u8) {
+    let Ok(board) = <&[u8; 81]>::try_from(bytes) else {
+        return list.extend(bytes.iter().map(|&byte| change(byte)));
+    };
+    let mut changed = [0; 81];
+    for (changed, &byte) in changed.iter_mut().zip(board) {
+        *changed = change(byte);
+    }
+    list.extend_from_slice(&changed);
+}

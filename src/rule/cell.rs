@@ -1,5 +1,6 @@
 //! The grid's geometry, and the characters in which cells are held.
 
+use super::bits::all;
 use std::fmt;
 
 use super::reason::Reason;
@@ -23,8 +24,8 @@ pub const fn is_cell(byte: u8) -> bool {
 #[inline(always)]
 pub fn all_cells(text: &[u8]) -> bool {
     // Nearly all boards have only digits and dots, which take fewer comparisons.
-    let all = |passes: fn(u8) -> bool| text.iter().fold(true, |all, &byte| all & passes(byte));
-    all(|byte| (byte.wrapping_sub(b'.') <= b'9' - b'.') & (byte != b'/')) || all(is_cell)
+    all(text, |byte| (byte.wrapping_sub(b'.') <= b'9' - b'.') & (byte != b'/'))
+        || all(text, is_cell)
 }
 
 /// The digit that a cell's character stands for, or 0 for a blank. `A` is 10.

@@ -10,6 +10,7 @@ mod avx2;
 mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+pub mod prefetch;
 pub(super) mod scalar;
 pub mod sixteen;
 #[cfg(test)]
@@ -163,6 +164,30 @@ impl Kernel {
             Backend::Vector(avx2) => avx2.positions(window, wanted),
             _ => window::positions(window, wanted),
         }
+    }
+
+    /// One bit for each of `1` to `9`. It is fast only inside [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn digits_in(self, window: &[u8; window::WINDOW]) -> u32 {
+        // Counted from `1` they are 0 to 8, and any other byte is more, or wraps round to more.
+        let mut raised = *window;
+        for byte in &mut raised {
+            *byte = byte.wrapping_sub(b'1').max(8);
+        }
+        self.positions(&raised, [8])
+    }
+
+    /// Whether the board has nothing but digits and dots. It is fast only inside [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn has_digits_and_dots(self, board: &Cells) -> bool {
+        let windows = board.as_chunks().0;
+        let mut fitting = u32::MAX;
+        for window in
+            [&windows[0], &windows[1], board.last_chunk().expect("a board is longer than a window")]
+        {
+            fitting &= self.digits_in(window) | self.positions(window, *b".0");
+        }
+        fitting == u32::MAX
     }
 
     /// The window with `byte` at each position that has a bit. It is fast only inside

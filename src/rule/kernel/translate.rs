@@ -39,6 +39,8 @@ pub fn plainly(map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
     lowest != 0
 }
 
+/// XOR with a row's high nibble leaves 0 to 15 for that row's bytes, and more for all others. Capping
+/// at 16 and adding 0x70 makes those 0x70 to 0x7F and 0x80, and a look-up gives zero from 0x80 on.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
 pub fn in_vectors<V: Vector>(
@@ -47,45 +49,48 @@ pub fn in_vectors<V: Vector>(
     bytes: &[u8],
     translated: &mut [u8],
 ) -> bool {
-    match map.used_rows.count_ones() {
-        _ if bytes.len() < V::LANES => plainly(map, bytes, translated),
-        ..=1 => by_rows::<V, 1>(cpu, map, bytes, translated),
-        2..=3 => by_rows::<V, 3>(cpu, map, bytes, translated),
-        4..=6 => by_rows::<V, 6>(cpu, map, bytes, translated),
-        _ => by_rows::<V, 16>(cpu, map, bytes, translated),
-    }
-}
-
-/// XOR with a row's high nibble leaves 0 to 15 for that row's bytes, and more for all others. Capping
-/// at 16 and adding 0x70 makes those 0x70 to 0x7F and 0x80, and a look-up gives zero from 0x80 on.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-#[inline(always)]
-fn by_rows<V: Vector, const ROWS: usize>(
-    cpu: V::Cpu,
-    map: &ByteMap,
-    bytes: &[u8],
-    translated: &mut [u8],
-) -> bool {
+    /// Vectors that share the loading of a row. Three of 32 bytes cover a board.
+    const AT_ONCE: usize = 3;
+    let Some(last) = bytes.len().checked_sub(V::LANES) else {
+        return plainly(map, bytes, translated);
+    };
+    let translated = &mut translated[..bytes.len()];
     let zero = V::repeat(cpu, &[0; 16]);
     let one = V::repeat(cpu, &[1; 16]);
     let (cap, shift) = (V::repeat(cpu, &[16; 16]), V::repeat(cpu, &[0x70; 16]));
-    let mut rows = [(zero, zero); ROWS];
-    for (slot, row) in rows.iter_mut().zip(crate::rule::bits::ones(map.used_rows)) {
-        let entries = &map.entries.as_chunks().0[row];
-        *slot = (V::repeat(cpu, &[(row as u8) << 4; 16]), V::repeat(cpu, entries));
-    }
     let (mut start, mut lowest) = (0, one);
-    while start < bytes.len() {
-        // The last vector moves back to fit.
-        let at = start.min(bytes.len() - V::LANES);
-        let found = V::read(cpu, &bytes[at..]);
-        let mut entries = zero;
-        for (high_nibble, row) in rows {
-            entries = entries.or(found.xor(high_nibble).min(cap).add(shift).look_up(row));
+    // The numbers of an array mostly need just the first row, and come by the million.
+    if map.used_rows == 1 {
+        let row = V::repeat(cpu, &map.entries.as_chunks().0[0]);
+        for (piece, translated) in bytes.chunks_exact(128).zip(translated.chunks_exact_mut(128)) {
+            super::prefetch::ahead_of(piece);
+            for at in (0..128).step_by(V::LANES) {
+                let entries = V::read(cpu, &piece[at..]).min(cap).add(shift).look_up(row);
+                entries.store(&mut translated[at..]);
+                lowest = lowest.min(entries);
+            }
+            start += 128;
         }
-        entries.store(&mut translated[at..]);
-        lowest = lowest.min(entries);
-        start += V::LANES;
+    }
+    while start < bytes.len() {
+        let (mut places, mut found, mut entries) = ([0; AT_ONCE], [zero; AT_ONCE], [zero; AT_ONCE]);
+        for (place, found) in places.iter_mut().zip(&mut found) {
+            // The last vectors move back to fit.
+            *place = start.min(last);
+            *found = V::read(cpu, &bytes[*place..]);
+            start += V::LANES;
+        }
+        for row in crate::rule::bits::ones(map.used_rows) {
+            let high_nibble = V::repeat(cpu, &[(row as u8) << 4; 16]);
+            let row = V::repeat(cpu, &map.entries.as_chunks().0[row % 16]);
+            for (entries, found) in entries.iter_mut().zip(found) {
+                *entries = entries.or(found.xor(high_nibble).min(cap).add(shift).look_up(row));
+            }
+        }
+        for (place, entries) in places.into_iter().zip(entries) {
+            entries.store(&mut translated[place..]);
+            lowest = lowest.min(entries);
+        }
     }
     lowest.xor(one).nonzero() == 0
 }
@@ -95,13 +100,14 @@ fn every_kernel_translates_as_the_table_says() {
     let mut rng = fastrand::Rng::with_seed(51);
     for _ in 0..1000 {
         let mut map = ByteMap::EMPTY;
-        let known: Vec<u8> = (0..rng.usize(1..12)).map(|_| rng.u8(..)).collect();
+        let highest = rng.choice([15, 255]).unwrap();
+        let known: Vec<u8> = (0..rng.usize(1..12)).map(|_| rng.u8(..=highest)).collect();
         for &byte in &known {
             map.set(byte, rng.u8(1..));
         }
         let byte = |_| if rng.u8(..) == 0 { rng.u8(..) } else { known[rng.usize(..known.len())] };
         let bytes: Vec<u8> =
-            (0..fastrand::Rng::with_seed(known[0].into()).usize(..200)).map(byte).collect();
+            (0..fastrand::Rng::with_seed(known[0].into()).usize(..400)).map(byte).collect();
         let expected: Vec<u8> = bytes.iter().map(|&byte| map.get(byte)).collect();
         for kernel in super::Kernel::available() {
             let mut found = vec![0; bytes.len()];

@@ -40,3 +40,15 @@ fn positions_are_those_of_a_plain_search() {
         }
     }
 }
+
+#[test]
+fn digits_and_dots_are_those_of_a_plain_search() {
+    let mut rng = fastrand::Rng::with_seed(22);
+    for odd in (0..=255).cycle().take(2000) {
+        let mut board = [(); 81].map(|()| rng.choice(*b".0123456789").unwrap());
+        board[rng.usize(..81)] = odd;
+        for kernel in super::Kernel::available() {
+            assert_eq!(kernel.has_digits_and_dots(&board), odd == b'.' || odd.is_ascii_digit());
+        }
+    }
+}
