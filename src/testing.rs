@@ -132,10 +132,13 @@ pub fn spelled(size: Size, cells: &[u8], blank: &str, style: u64) -> String {
     let mut rng = Rng::with_seed(style);
     let is_packed = blank.chars().count() == 1 && rng.u8(..3) == 0;
     let gap = if is_packed { "" } else { [" ", ", ", ","][rng.usize(..3)] };
-    let (before, after) = [("", ""), ("", ""), ("", ".0"), ("'", "'"), ("np.int64(", ")")]
-        [if is_packed { 0 } else { rng.usize(..5) }];
+    // As NumPy's `savetxt` writes them.
+    let long_decimals = if blank == "0" && size.side() <= 9 { ".00000000e+00" } else { "" };
+    let (before, after) =
+        [("", ""), ("", ""), ("", ".0"), ("'", "'"), ("np.int64(", ")"), ("", long_decimals)]
+            [if is_packed { 0 } else { rng.usize(..6) }];
     let symbol = |&cell: &u8| match crate::rule::cell::digit_of(cell) {
-        0 if blank.parse::<i8>().is_err() && after == ".0" => blank.into(),
+        0 if blank.parse::<i8>().is_err() && after.starts_with('.') => blank.into(),
         0 => format!("{before}{blank}{after}"),
         _ if is_packed => char::from(cell).into(),
         digit => format!("{before}{digit}{after}"),

@@ -1,12 +1,12 @@
 //! Rewrites a board's text so that every cell takes exactly one byte, which a [stencil](super::stencil) needs.
 //!
-//! A wide symbol, such as `null`, `5.0` or `10`, becomes its cell's *code*, a byte from 0xC0 on. An
-//! empty cell gets the code of a blank. With `°` for that code and `⑤` for the code of a five:
+//! A wide symbol, such as `null` or `10`, becomes its cell's *code*, a byte from 0xC0 on, and a digit loses
+//! its decimals. An empty cell gets the code of a blank. With `°` for that code:
 //!
 //! ```text
 //! text       [5.0, null, 3,,7]
-//! squeezed   [⑤, °, 3,,7]
-//! filled     [⑤, °, 3,°,7]
+//! squeezed   [5, °, 3,,7]
+//! filled     [5, °, 3,°,7]
 //! ```
 //!
 //! Both steps find their places as a bit mask, and then move eight bytes at a time by a shuffle that
@@ -59,13 +59,24 @@ const fn shuffles(fills: bool) -> [[u8; 16]; 256] {
 pub struct Narrowing {
     /// Each with its code, shortest first.
     wide: Vec<(Vec<u8>, u8)>,
+    /// What may follow a digit, such as `.0`. It is empty if nothing may.
+    decimals: Vec<u8>,
     /// An empty cell lies between two of these bytes: the separator, and a line end.
     pub empty_between: Option<u8>,
 }
 
 impl Narrowing {
     pub fn is_needed(&self) -> bool {
-        !self.wide.is_empty() || self.empty_between.is_some()
+        self.squeezes() || self.empty_between.is_some()
+    }
+
+    fn squeezes(&self) -> bool {
+        !self.wide.is_empty() || !self.decimals.is_empty()
+    }
+
+    /// Lets a digit have these decimals, and no others. `None` if they are too long.
+    pub fn learn_decimals(&mut self, decimals: &[u8]) -> Option<()> {
+        (decimals.len() < LONGEST_SYMBOL).then(|| self.decimals = decimals.into())
     }
 
     /// Adds a wide symbol. `None` if there is no room for it.
@@ -80,7 +91,9 @@ impl Narrowing {
 
     /// Whether some wide symbol could be mistaken for several cells, unless separators mark it off.
     pub fn needs_separators(&self) -> bool {
-        self.empty_between.is_some() || self.wide.iter().any(|(symbol, _)| symbol.is_ascii())
+        self.empty_between.is_some()
+            || !self.decimals.is_empty()
+            || self.wide.iter().any(|(symbol, _)| symbol.is_ascii())
     }
 
     /// The first `length` bytes of `text`, narrowed. `text` must go on for [`SLACK`] bytes. `None` if
@@ -94,10 +107,10 @@ impl Narrowing {
         [squeezed, filled]: &'a mut [Vec<u8>; 2],
     ) -> Option<&'a [u8]> {
         let mut text = text;
-        if !self.wide.is_empty() {
+        if self.squeezes() {
             length = self.squeeze(kernel, text, length, room(squeezed, length))?;
             text = squeezed;
-        } else if !text[..length].is_ascii() {
+        } else if has_codes(kernel, text, length)? {
             return None;
         }
         if let Some(separator) = self.empty_between {
@@ -120,21 +133,21 @@ impl Narrowing {
             let word_starts = (gaps << 1 | follows_a_gap) & inside;
             follows_a_gap = gaps >> 31;
             let (mut coded, mut replaced) = (*window, 0);
+            if !self.decimals.is_empty() {
+                let digits = kernel.digits_in(window) | kernel.positions(window, [b'0']);
+                let found = word_starts & digits & places_of(kernel, &self.decimals, reach, 1)?;
+                covered |= after_each(found, self.decimals.len() + 1);
+            }
             for (symbol, code) in &self.wide {
                 // A character outside ASCII cannot be part of another, so it may stand anywhere.
-                let mut found = if symbol[0].is_ascii() { word_starts } else { inside };
-                for (offset, &byte) in symbol.iter().enumerate() {
-                    found &=
-                        kernel.positions(reach[offset % LONGEST_SYMBOL..].first_chunk()?, [byte]);
-                }
+                let starts = if symbol[0].is_ascii() { word_starts } else { inside };
+                let found = starts & places_of(kernel, symbol, reach, 0)?;
                 coded = kernel.replace(&coded, found, *code);
                 replaced |= found;
-                // Symbols do not overlap, so this sets the bits after each one's first: 0b1 gives 0b1110 for `null`.
-                covered |= (u64::from(found) << symbol.len()) - (u64::from(found) << 1);
+                covered |= after_each(found, symbol.len());
             }
             let kept = !(covered as u32) & inside;
-            impostors |=
-                kernel.positions(&window.map(|byte| byte & 0xE0), [FIRST_CODE]) & kept & !replaced;
+            impostors |= codes_in(kernel, window) & kept & !replaced;
             let out: &mut [u8; WINDOW + 16] = out.get_mut(written..)?.first_chunk_mut()?;
             for (index, eight) in coded.as_chunks::<8>().0.iter().enumerate() {
                 let before = (kept & ((1 << (8 * index)) - 1)).count_ones() as usize;
@@ -147,6 +160,42 @@ impl Narrowing {
         }
         (impostors == 0).then_some(written)
     }
+}
+
+/// The places in a window from which, `offset` bytes further on, the symbol stands.
+#[inline(always)]
+fn places_of(
+    kernel: Kernel,
+    symbol: &[u8],
+    reach: &[u8; WINDOW + LONGEST_SYMBOL],
+    offset: usize,
+) -> Option<u32> {
+    let mut found = u32::MAX;
+    for (at, &byte) in (offset..).zip(symbol) {
+        found &= kernel.positions(reach[at % LONGEST_SYMBOL..].first_chunk()?, [byte]);
+    }
+    Some(found)
+}
+
+/// The bytes after the first of each symbol, as these do not overlap: 0b1 gives 0b1110 for `null`.
+#[inline(always)]
+fn after_each(starts: u32, length: usize) -> u64 {
+    (u64::from(starts) << length) - (u64::from(starts) << 1)
+}
+
+#[inline(always)]
+fn codes_in(kernel: Kernel, window: &[u8; WINDOW]) -> u32 {
+    kernel.positions(&window.map(|byte| byte & 0xE0), [FIRST_CODE])
+}
+
+#[inline(always)]
+fn has_codes(kernel: Kernel, text: &[u8], length: usize) -> Option<bool> {
+    let mut codes = 0;
+    for start in (0..length).step_by(WINDOW) {
+        let inside = u32::MAX >> (start + WINDOW).saturating_sub(length);
+        codes |= codes_in(kernel, text.get(start..)?.first_chunk()?) & inside;
+    }
+    Some(codes != 0)
 }
 
 #[inline(always)]

@@ -94,6 +94,10 @@ impl<'a> BoardReader<'a> {
 
     /// Returns whether a stencil could be made.
     pub fn learn_now(&mut self, model: &[u8], cells: &[u8], syntax: Syntax) -> bool {
+        let earlier = self.stencils.first_mut();
+        if earlier.is_some_and(|it| it.is_made_for(model, syntax)) {
+            return true;
+        }
         let earlier = self.stencils.first();
         let Some(stencil) = Stencil::new(model, cells, self.alphabet, syntax, earlier) else {
             return false;

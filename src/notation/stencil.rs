@@ -15,7 +15,7 @@
 
 use super::alphabet::Alphabet;
 use super::narrowing::{Narrowing, SLACK, code_of};
-use super::symbols::{decoration_length, is_ruler};
+use super::symbols::{decoration_length, is_ruler, whole_number};
 use crate::rule::cell::{character_of, digit_of};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
@@ -81,8 +81,10 @@ impl Stencil {
         earlier: Option<&Stencil>,
     ) -> Option<Stencil> {
         (model.len() <= LONGEST_PER_CELL * cells.len()).then_some(())?;
-        let Model { bytes, holes, mut narrowing } =
-            Model::of(model, cells, alphabet, syntax, earlier)?;
+        let with = |decimals| Model::of(model, cells, alphabet, syntax, earlier, decimals);
+        let Model { bytes, holes, mut narrowing, has_fixed_decimals } = with(Decimals::Fixed)
+            .filter(|it| !(it.has_fixed_decimals && it.narrowing.is_needed()))
+            .or_else(|| with(Decimals::Narrowed))?;
         let longest_run = holes.split(|is_hole| !is_hole).map(<[bool]>::len).max()?;
         let side = alphabet.size().side();
         // Groups of cells on one line could also be a list of numbers.
@@ -95,6 +97,7 @@ impl Stencil {
         let mut map = ByteMap::EMPTY;
         let fits = |byte: u8| match syntax {
             Syntax::JsonValues => byte.is_ascii_digit(),
+            _ if has_fixed_decimals => byte.is_ascii_digit(),
             // These would need an escape in JSON or XML, or could make a comment of a row.
             _ => !b"\\<&#%/".contains(&byte) && syntax != Syntax::Separated(byte),
         };
@@ -136,13 +139,26 @@ impl Stencil {
         };
         // Whatever else is odd about the model shows in that it does not fit its own stencil.
         let mut again = vec![0; cells.len()];
-        let fits_itself = stencil.read(Kernel::best(), model, model.len(), &mut again);
+        let fits_itself = Kernel::best().vectorised(
+            #[inline(always)]
+            |kernel| stencil.read(kernel, model, model.len(), &mut again),
+        );
         (fits_itself
             && again
                 .iter()
                 .map(|&cell| digit_of(cell))
                 .eq(cells.iter().map(|&cell| digit_of(cell))))
         .then_some(stencil)
+    }
+
+    /// Whether it reads all of this text already.
+    pub fn is_made_for(&mut self, text: &[u8], syntax: Syntax) -> bool {
+        let mut cells = vec![0; self.cell_count];
+        syntax == self.syntax
+            && Kernel::best().vectorised(
+                #[inline(always)]
+                |kernel| self.read(kernel, text, text.len(), &mut cells),
+            )
     }
 
     /// Reads the board that `text` starts with into `cells`, if that is spelled like the model, and
@@ -158,14 +174,16 @@ impl Stencil {
     #[inline(always)]
     fn end_in(&self, kernel: Kernel, text: &[u8]) -> Option<usize> {
         let (byte, mut left) = self.last_byte;
-        for (index, window) in text.as_chunks::<WINDOW>().0.iter().take(self.length).enumerate() {
-            let mut found = kernel.positions(window, [byte]);
+        for start in (0..text.len()).step_by(WINDOW).take(self.length) {
+            // The last window moves back to fit, and leaves out the bytes that it shares.
+            let at = start.min(text.len().checked_sub(WINDOW)?);
+            let mut found = kernel.positions(text[at..].first_chunk()?, [byte]) >> (start - at);
             if found.count_ones() >= left {
                 for _ in 1..left {
                     // Clears the lowest bit: 0b1100 & 0b1011 is 0b1000.
                     found &= found - 1;
                 }
-                return Some(index * WINDOW + found.trailing_zeros() as usize + 1);
+                return Some(start + found.trailing_zeros() as usize + 1);
             }
             left -= found.count_ones();
         }
@@ -210,11 +228,20 @@ impl Stencil {
     }
 }
 
+/// What becomes of the `.0` after a digit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Decimals {
+    /// It is decoration, which is quickest, but only fits if every cell is as wide.
+    Fixed,
+    Narrowed,
+}
+
 /// A model with one byte for each cell.
 struct Model {
     bytes: Vec<u8>,
     holes: Vec<bool>,
     narrowing: Narrowing,
+    has_fixed_decimals: bool,
 }
 
 impl Model {
@@ -226,12 +253,15 @@ impl Model {
         alphabet: &Alphabet,
         syntax: Syntax,
         earlier: Option<&Stencil>,
+        decimals: Decimals,
     ) -> Option<Model> {
         let narrowing = earlier
             .filter(|it| it.syntax == syntax)
             .map(|it| it.narrowing.clone())
             .unwrap_or_default();
-        let mut model = Model { bytes: Vec::new(), holes: Vec::new(), narrowing };
+        let mut model =
+            Model { bytes: Vec::new(), holes: Vec::new(), narrowing, has_fixed_decimals: false };
+        let is_packed = is_packed(text, cells);
         let is_gap =
             |rest: &[u8]| decoration_length(rest) > 0 || syntax == Syntax::Separated(rest[0]);
         for line in text.split_inclusive(|&byte| byte == b'\n') {
@@ -261,8 +291,12 @@ impl Model {
                     model.push_fixed(word);
                 } else if matches!(word, b"null" | b"None") {
                     model.push_symbol(word, b'.')?;
-                } else if let Some(cell) = alphabet.cell(word).filter(|_| !is_packed(text, cells)) {
-                    model.push_symbol(word, cell)?;
+                } else if let Some(cell) = alphabet.cell(word).filter(|_| !is_packed) {
+                    if word.len() > 1 && whole_number(word).len() == 1 {
+                        model.push_float(word, decimals)?;
+                    } else {
+                        model.push_symbol(word, cell)?;
+                    }
                 } else {
                     for character in super::symbols::characters(word) {
                         model.push_symbol(character, alphabet.cell(character)?)?;
@@ -283,11 +317,26 @@ impl Model {
         self.holes.push(true);
     }
 
-    fn push_symbol(&mut self, symbol: &[u8], cell: u8) -> Option<()> {
-        if symbol.len() > 1 {
-            self.narrowing.learn(symbol, digit_of(cell))?;
+    /// One digit and its decimals.
+    fn push_float(&mut self, word: &[u8], decimals: Decimals) -> Option<()> {
+        self.push_hole(word[0]);
+        match decimals {
+            Decimals::Fixed => {
+                self.has_fixed_decimals = true;
+                self.push_fixed(&word[1..]);
+                Some(())
+            }
+            Decimals::Narrowed => self.narrowing.learn_decimals(&word[1..]),
         }
-        self.push_hole(symbol[0]);
+    }
+
+    fn push_symbol(&mut self, symbol: &[u8], cell: u8) -> Option<()> {
+        if let [byte] = *symbol {
+            self.push_hole(byte);
+        } else {
+            self.narrowing.learn(symbol, digit_of(cell))?;
+            self.push_hole(code_of(digit_of(cell)));
+        }
         Some(())
     }
 }

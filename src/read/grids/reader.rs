@@ -1,6 +1,6 @@
 //! Splits a block of grids into rows, one for each grid.
 
-use super::line::{LineKind, Style};
+use super::line::{EmptyRows, LineKind, Style};
 use super::pieces::{NoPiece, Pieces, Reach};
 use crate::error::ErrorKind;
 use crate::notation::reader::BoardReader;
@@ -128,6 +128,7 @@ impl Style {
         let end = start + reader.read_start(kernel, &text[start..], cells)?;
         // Only the careful path tells a row of nothing but separators from a gap.
         if self.has_fixed_places
+            && self.empty_rows != EmptyRows::Separators
             && cells.chunks(size.side()).any(|row| row.iter().all(|&cell| cell == b'.'))
         {
             return None;
