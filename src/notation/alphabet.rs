@@ -1,8 +1,12 @@
 //! What one symbol stands for: a digit, a blank, or nothing that a board may hold.
 
+use std::hint::select_unpredictable;
+
 use super::digit_list;
 use super::symbols::{decoration_length, whole_number};
+use crate::rule::bits::count;
 use crate::rule::cell::{all_cells, character_of, is_clue};
+use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;
 use crate::rule::size::Size;
 
@@ -230,11 +234,14 @@ impl Alphabet {
     /// The cell that a symbol stands for. An empty symbol is a blank.
     #[inline]
     pub(crate) fn cell(&self, symbol: &[u8]) -> Option<u8> {
-        match whole_number(symbol) {
-            [] => Some(b'.'),
-            &[byte] => Some(self.narrow.get(byte)).filter(|&cell| cell != 0),
-            symbol => self.wide.iter().find(|(known, _)| known == symbol).map(|(_, cell)| *cell),
+        let symbol = whole_number(symbol);
+        if symbol.len() > 1 {
+            return self.wide.iter().find(|(known, _)| known == symbol).map(|(_, cell)| *cell);
         }
+        // Whether a cell is empty is a coin toss, so no branch asks.
+        let first = select_unpredictable(symbol.is_empty(), &b"."[..], symbol)[0];
+        let cell = select_unpredictable(symbol.is_empty(), b'.', self.narrow.get(first));
+        (cell != 0).then_some(cell)
     }
 
     /// The cell for each symbol of one byte.
@@ -258,6 +265,18 @@ impl Alphabet {
         self.is_cell(byte) && !self.is_digit(byte)
     }
 
+    /// How many of the bytes are digits, and how many blanks.
+    pub(crate) fn count_digits_and_blanks(&self, text: &[u8]) -> (usize, usize) {
+        let (mut room, mut digits, mut cells) = ([0; 224], 0, 0);
+        for part in text.chunks(room.len()) {
+            let translated = &mut room[..part.len()];
+            Kernel::best().translate(&self.narrow, part, translated);
+            digits += count(translated, is_clue);
+            cells += count(translated, |cell| cell != 0);
+        }
+        (digits, cells - digits)
+    }
+
     #[inline]
     pub(crate) fn all_cells(&self, text: &[u8]) -> bool {
         self.is_plain(text) || text.iter().all(|&byte| self.is_cell(byte))
@@ -266,9 +285,13 @@ impl Alphabet {
     /// Whether the text is cells that stand for themselves, so that the 9x9 kernel may read it as it is.
     #[inline(always)]
     pub(crate) fn is_plain(&self, text: &[u8]) -> bool {
-        matches!(self.basis, Basis::Usual | Basis::OtherBlank(_))
-            && self.size == Size::NINE
-            && all_cells(text)
+        self.has_plain_cells() && all_cells(text)
+    }
+
+    /// Whether each character that the 9x9 kernel knows means the same here.
+    #[inline(always)]
+    pub(crate) fn has_plain_cells(&self) -> bool {
+        matches!(self.basis, Basis::Usual | Basis::OtherBlank(_)) && self.size == Size::NINE
     }
 
     /// Whether its symbols are exactly the characters that the 9x9 kernel knows.

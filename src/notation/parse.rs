@@ -2,7 +2,7 @@
 
 use super::alphabet::Alphabet;
 use super::parse_error::{Hint, ParseError, ParseErrorKind};
-use super::symbols::{Symbols, whole_number};
+use super::symbols::{Symbols, is_one_ascii_word, whole_number};
 use crate::rule::cell::{Cell, digit_of, is_blank};
 
 /// Reads one trimmed field: a board's cells, with or without decoration.
@@ -11,9 +11,19 @@ pub fn field(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
         return Ok(text.into());
     }
     if text.len() == alphabet.size().cells() && text.is_ascii() {
-        return from_values(text.chunks(1), alphabet);
+        return match text.iter().position(|&byte| !alphabet.is_cell(byte)) {
+            Some(at) => Err(ParseErrorKind::Character {
+                found: text[at].into(),
+                cell: alphabet.size().cell(at),
+            }
+            .into()),
+            None => Ok(text.iter().map(|&byte| alphabet.narrow().get(byte)).collect()),
+        };
     }
-    if text.len() < 16 {
+    let may_be_another_size = NAMED_SIDES.iter().any(|side| side * side == text.len());
+    if text.len() < 16
+        || (is_one_ascii_word(text) && !may_be_another_size && whole_number(text) == text)
+    {
         return Err(diagnose(text, alphabet).into());
     }
     let symbols = Symbols::of(text, alphabet.size());
@@ -83,9 +93,13 @@ fn diagnose(text: &[u8], alphabet: &Alphabet) -> ParseErrorKind {
         return ParseErrorKind::Spreadsheet;
     }
     let size = alphabet.size();
-    let characters = String::from_utf8_lossy(text);
-    let cells = characters.chars().count();
-    let hint = match foreign_symbols(&characters, alphabet).next() {
+    let (cells, first_foreign) = if alphabet.all_cells(text) {
+        (text.len(), None)
+    } else {
+        let characters = String::from_utf8_lossy(text);
+        (characters.chars().count(), foreign_symbols(&characters, alphabet).next())
+    };
+    let hint = match first_foreign {
         Some((at, found)) if cells == size.cells() => {
             return ParseErrorKind::Character { found, cell: size.cell(at) };
         }

@@ -4,6 +4,7 @@
 //! Python prints around numbers. What stands between is a *word*. If most words are single values,
 //! as in `[5, -1, 3.0]`, each word is a symbol. Otherwise, as in `53. .7.`, each character is.
 
+use crate::rule::bits::all;
 use crate::rule::size::Size;
 
 /// A board's text, cut into cells whose meaning is still open.
@@ -18,6 +19,9 @@ pub struct Symbols<'a> {
 
 impl<'a> Symbols<'a> {
     pub fn of(text: &'a [u8], size: Size) -> Symbols<'a> {
+        if text.len() <= size.cells() && is_one_ascii_word(text) {
+            return Symbols { values: text.chunks(1).collect(), ..Symbols::default() };
+        }
         if text.len() <= size.cells() && text.iter().all(|&byte| !is_decoration(byte)) {
             return Symbols { values: characters(text).collect(), ..Symbols::default() };
         }
@@ -146,6 +150,17 @@ pub fn is_decoration(byte: u8) -> bool {
         | matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}')
 }
 
+/// Whether each byte is a symbol: none is decoration, or part of a longer character.
+#[inline]
+pub fn is_one_ascii_word(text: &[u8]) -> bool {
+    // The usual symbols lie in a few ranges, and comparing with those vectorises.
+    all(text, |byte| {
+        (b'-'..=b'9').contains(&byte)
+            | (b'?'..=b'Z').contains(&byte)
+            | (b'_'..=b'z').contains(&byte)
+    }) || all(text, |byte| byte.is_ascii() && !is_decoration(byte))
+}
+
 /// The bytes of decoration that `text` starts with: one, three for a box-drawing character, or none.
 #[inline]
 pub fn decoration_length(text: &[u8]) -> usize {
@@ -182,11 +197,16 @@ pub fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// and NumPy write those. Any other symbol is returned as it is.
 #[inline]
 pub fn whole_number(symbol: &[u8]) -> &[u8] {
-    if symbol.len() < 2 {
-        return symbol;
+    match symbol {
+        [] | [_] => symbol,
+        [b'0'..=b'9', b'.', b'0'] => &symbol[..1],
+        _ => without_decimals(symbol),
     }
+}
+
+fn without_decimals(symbol: &[u8]) -> &[u8] {
     let sign = usize::from(symbol.starts_with(b"-"));
-    let digits = symbol[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = symbol[sign..].iter().take(3).take_while(|byte| byte.is_ascii_digit()).count();
     let (number, decimals) = match symbol.split_at(sign + digits) {
         (number, [decimals @ .., b'e' | b'E', b'+', b'0', b'0'])
         | (number, [decimals @ .., b'e' | b'E', b'+', b'0'])

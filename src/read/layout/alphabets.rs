@@ -126,9 +126,16 @@ fn shared_by_most(boards: &[Vec<&[u8]>], usual: &Alphabet) -> Alphabet {
 
 /// The one symbol of a board that is not a digit, if it is none of the usual blanks.
 fn only_mark<'a>(board: &[&'a [u8]], usual: &Alphabet) -> Option<&'a [u8]> {
-    let mut others = board.iter().filter(|symbol| !usual.cell(symbol).is_some_and(is_clue));
-    let first = others.next().filter(|symbol| usual.cell(symbol).is_none())?;
-    let is_one_mark =
-        board.len() >= most_cells(usual.size()) && others.all(|symbol| symbol == first);
+    let is_digit = |symbol: &[u8]| usual.cell(symbol).is_some_and(is_clue);
+    let first = board
+        .iter()
+        .find(|symbol| !is_digit(symbol))
+        .filter(|symbol| usual.cell(symbol).is_none())?;
+    let is_the_mark = |symbol: &[u8]| match (symbol, *first) {
+        ([byte], [mark]) => byte == mark,
+        (symbol, mark) => symbol == mark,
+    };
+    let is_one_mark = board.len() >= most_cells(usual.size())
+        && board.iter().fold(true, |all, symbol| all & (is_digit(symbol) | is_the_mark(symbol)));
     as_mark(first).filter(|_| is_one_mark)
 }

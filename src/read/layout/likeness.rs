@@ -2,7 +2,7 @@
 
 use crate::notation::alphabet::Alphabet;
 use crate::notation::parse;
-use crate::notation::symbols::{Symbols, is_decoration};
+use crate::notation::symbols::{Symbols, is_decoration, is_one_ascii_word};
 use crate::rule::bits::count;
 use crate::rule::cell::is_clue;
 use crate::rule::size::Size;
@@ -46,10 +46,12 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
     if field.len() == 81 && alphabet.is_plain(field) {
         return Look { likeness: Likeness::Exact, is_full: count(field, is_clue) == 81 };
     }
-    let digits = count(field, |byte| alphabet.is_digit(byte));
-    let blanks = count(field, |byte| alphabet.is_blank(byte));
+    let (digits, blanks) = alphabet.count_digits_and_blanks(field);
     if field.len() == size.cells() && digits + blanks == size.cells() {
         return Look { likeness: Likeness::Exact, is_full: blanks == 0 };
+    }
+    if field.len() == size.cells() && is_one_ascii_word(field) {
+        return look_at_characters(field, digits, blanks, alphabet);
     }
     // Long prose is not worth taking apart. `null` in every cell is 324 letters.
     let letters = count(field, |byte| byte.is_ascii_alphabetic() && !alphabet.is_cell(byte));
@@ -146,11 +148,16 @@ fn has_a_foreign_blank(field: &[u8], cells: usize, alphabet: &Alphabet) -> bool 
     if cells < size.scaled(10).max(4) || field.len() > 4 * size.scaled(90) {
         return false;
     }
+    let lengths = most_cells(size)..=size.scaled(90);
+    if field.is_ascii() {
+        let mark = field.iter().copied().find(|&byte| !alphabet.is_cell(byte));
+        let marks = mark.map_or(0, |mark| count(field, |byte| byte == mark));
+        return cells + marks == field.len() && lengths.contains(&field.len());
+    }
     let text = String::from_utf8_lossy(field);
     let mut foreign = parse::foreign_symbols(&text, alphabet).map(|(_, symbol)| symbol);
     let first = foreign.next();
-    foreign.all(|symbol| Some(symbol) == first)
-        && (most_cells(size)..=size.scaled(90)).contains(&text.chars().count())
+    foreign.all(|symbol| Some(symbol) == first) && lengths.contains(&text.chars().count())
 }
 
 pub fn is_written_cell(value: &[u8], alphabet: &Alphabet) -> bool {
@@ -166,10 +173,10 @@ pub fn look_at_cells<'a>(values: impl Iterator<Item = &'a [u8]>, alphabet: &Alph
     let mut longest_run = 0;
     for value in values {
         let cell = alphabet.cell(value);
-        run = if cell.is_some() { run + 1 } else { 0 };
+        run = (run + 1) * usize::from(cell.is_some());
         longest_run = longest_run.max(run);
         cells += usize::from(cell.is_some());
-        written += usize::from(cell.is_some() && !value.is_empty());
+        written += usize::from(cell.is_some() & !value.is_empty());
         blanks += usize::from(cell.is_some_and(|cell| !is_clue(cell)));
     }
     let size = alphabet.size();
