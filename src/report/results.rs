@@ -5,6 +5,7 @@ use super::fast_rows;
 use super::finding::Finding;
 use crate::escape::{push_field, push_file_name, push_value};
 use crate::read::layout::Columns;
+use crate::rule::bits::push_mapped;
 use crate::rule::cell::is_clue;
 use crate::rule::size::Size;
 use crate::rule::status::Status;
@@ -192,12 +193,5 @@ impl RowWriter<'_> {
 /// Appends a character for each cell, with `blank` for every blank.
 #[inline(always)]
 pub fn push_board(text: &mut Vec<u8>, cells: &[u8], blank: u8) {
-    let show = |cell: u8| if is_clue(cell) { cell } else { blank };
-    // Whole vectors first.
-    let (sixteens, rest) = cells.as_chunks::<16>();
-    text.reserve(cells.len());
-    for sixteen in sixteens {
-        text.extend_from_slice(&sixteen.map(show));
-    }
-    text.extend(rest.iter().map(|&cell| show(cell)));
+    push_mapped(text, cells, |cell| if is_clue(cell) { cell } else { blank });
 }

@@ -39,6 +39,23 @@ impl Fields {
         self.bytes.extend_from_slice(trim(field));
         self.spans.push(start..self.bytes.len() as u32);
     }
+
+    /// The same for a field that stands in a text. A short one takes a copy of a fixed size, which needs no call.
+    #[inline(always)]
+    pub fn push_from(&mut self, text: &[u8], span: Range<usize>) {
+        let field = &text[span.clone()];
+        let is_trimmed =
+            [field.first(), field.last()].iter().all(|end| end.is_some_and(u8::is_ascii_graphic));
+        match text[span.start..].first_chunk::<16>() {
+            Some(padded) if is_trimmed && field.len() <= padded.len() => {
+                let start = self.bytes.len();
+                self.bytes.extend_from_slice(padded);
+                self.bytes.truncate(start + field.len());
+                self.spans.push(start as u32..self.bytes.len() as u32);
+            }
+            _ => self.push(field),
+        }
+    }
 }
 
 /// Many records, each of its own width.

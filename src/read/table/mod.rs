@@ -4,6 +4,7 @@
 //! [`guess`] is the fast path for boards of one byte for each cell, and [`spelled`] for all others.
 
 mod careful;
+mod carried;
 mod dialect;
 mod guess;
 mod header;

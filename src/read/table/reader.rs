@@ -4,12 +4,10 @@ use super::careful::{Careful, RecordKind};
 use super::guess::Guesser;
 use super::shape::Table;
 use super::spelled::SpelledRows;
-use super::splitter::Separator;
 use crate::read::batch::Batch;
 use crate::read::batch::row_warnings::RowWarning;
-use crate::read::batch::rows::{Row, RowList};
 use crate::read::text::Parser;
-use crate::read::text::lines::{BOM, after_next_end};
+use crate::read::text::lines::after_next_end;
 use crate::rule::kernel::Kernel;
 
 impl Parser for Table {
@@ -113,66 +111,10 @@ impl Table {
         for row in &rows.listed {
             if (row.end - row.start) as usize >= self.long_row
                 && !row.board.is_damaged()
-                && self.has_an_extra_board(&block.text()[row.start as usize..row.end as usize])
+                && self.has_an_extra_board(block.text(), *row)
             {
                 rows.row_warnings.note(RowWarning::ExtraBoard, row.line);
             }
         }
     }
-
-    fn carry_columns(&self, kernel: Kernel, text: &[u8], rows: &mut RowList) {
-        let mut careful = Careful::new(self, kernel);
-        for index in 0..rows.count() {
-            let row = rows.row(index);
-            let line = &text[row.start as usize..row.end as usize];
-            let mut is_split = false;
-            for &column in &self.columns.carried {
-                let field = match self.unquoted_field(text, row, column) {
-                    Some(field) => field,
-                    None => {
-                        is_split = is_split || careful.read(line, 0, true).is_ok();
-                        careful.record().field(column)
-                    }
-                };
-                rows.carried.push(field);
-            }
-        }
-    }
-
-    /// A field after a board that stands in the text is looked for from that board on.
-    #[inline(always)]
-    fn unquoted_field<'a>(&self, text: &'a [u8], row: Row, index: usize) -> Option<&'a [u8]> {
-        let cells = self.columns.alphabet().size().cells();
-        let last = match self.columns.solution {
-            Some(solution) if solution.index > self.columns.board.index => {
-                (solution.index, row.solution)
-            }
-            _ => (self.columns.board.index, row.board),
-        };
-        let (passed, start) = match (last.0, last.1.offset()) {
-            (column, Some(offset)) if column < index => (column, offset + cells),
-            _ => (0, row.start as usize),
-        };
-        unquoted_field(&text[start..row.end as usize], self.separator, index - passed)
-    }
-}
-
-/// A row's field, if no quote comes before its end. Then the separators alone say where it is.
-#[inline]
-fn unquoted_field(row: &[u8], separator: Separator, index: usize) -> Option<&[u8]> {
-    let Separator::Byte(separator) = separator else {
-        return None;
-    };
-    let mut rest = row.strip_prefix(BOM).unwrap_or(row);
-    for left in (0..=index).rev() {
-        // An id is too short for a call to `memchr` to pay.
-        let near = rest.iter().take(12).position(|&byte| byte == separator || byte == b'"');
-        match near.or_else(|| memchr::memchr2(separator, b'"', rest)) {
-            Some(at) if rest[at] == b'"' => return None,
-            Some(at) if left == 0 => return Some(&rest[..at]),
-            Some(at) => rest = &rest[at + 1..],
-            None => return Some(if left == 0 { rest } else { &[] }),
-        }
-    }
-    None
 }

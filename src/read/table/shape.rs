@@ -5,6 +5,7 @@ use super::splitter::Separator;
 use crate::notation::alphabet::Alphabet;
 use crate::notation::finder;
 use crate::read::batch::fields::Record;
+use crate::read::batch::rows::Row;
 use crate::read::layout::alphabets::commonest;
 use crate::read::layout::likeness::{Likeness, look};
 use crate::read::layout::{BoardColumn, Columns};
@@ -129,8 +130,20 @@ impl Table {
     }
 
     /// Whether the row has more boards than the table has columns for, as when a line end was lost.
-    pub fn has_an_extra_board(&self, row: &[u8]) -> bool {
-        count_boards(row, self.columns.alphabet()) > self.boards_in_a_row
+    pub fn has_an_extra_board(&self, text: &[u8], row: Row) -> bool {
+        let (alphabet, start, end) =
+            (self.columns.alphabet(), row.start as usize, row.end as usize);
+        let has_boards = |part: &[u8]| {
+            part.len() >= alphabet.size().scaled(72) && count_boards(part, alphabet) > 0
+        };
+        // Mostly it is enough to look around the boards that were read.
+        let is_clear = row.board.offset().is_some_and(|board| {
+            let (other, cells) = (row.solution.offset().unwrap_or(board), alphabet.size().cells());
+            let (first, last) = (board.min(other), board.max(other));
+            let around = [start..first, last.min(first + cells)..last, last + cells..end];
+            !around.into_iter().any(|part| has_boards(&text[part]))
+        });
+        !is_clear && count_boards(&text[start..end], alphabet) > self.boards_in_a_row
     }
 
     /// The same for a row that has been split.
