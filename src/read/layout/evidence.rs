@@ -94,13 +94,15 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
+    /// `tallies` are those of the records in this alphabet, if they have been made already.
     pub fn gather(
         records: &'a [Record<'a>],
         names: &'a [Vec<u8>],
         stated: &Stated,
         alphabet: &'a Alphabet,
+        tallies: Option<Tallies>,
     ) -> Result<Evidence<'a>, ErrorKind> {
-        let tallies = Tallies::of(records, alphabet);
+        let tallies = tallies.unwrap_or_else(|| Tallies::of(records, alphabet));
         let candidates = candidates(records, &tallies, names, stated, alphabet)?;
         Ok(Evidence { records, names, alphabet, tallies, candidates })
     }

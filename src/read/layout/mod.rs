@@ -47,13 +47,15 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// `tallies` are those of the records in this alphabet, if they have been made already.
     pub fn choose(
         records: &[Record],
         names: Vec<Vec<u8>>,
         stated: &Stated,
         alphabet: &Alphabet,
+        tallies: Option<Tallies>,
     ) -> Result<Columns, ErrorKind> {
-        let evidence = Evidence::gather(records, &names, stated, alphabet)?;
+        let evidence = Evidence::gather(records, &names, stated, alphabet, tallies)?;
         let given_solution =
             stated.solution_column().map(|it| evidence.given(it, Role::Solution)).transpose()?;
         let (board, board_rule) = match &stated.board {
@@ -140,7 +142,8 @@ impl Columns {
         {
             return Err(ErrorKind::no_boards());
         }
-        Columns::choose(records, names, stated, &alphabet)
+        let tallies = (alphabet == stated.alphabet).then_some(tallies);
+        Columns::choose(records, names, stated, &alphabet, tallies)
     }
 
     /// That of the boards.
@@ -184,7 +187,7 @@ impl Columns {
 
 /// The records with just the board in each field that is stated to be free text.
 fn extracted(records: &[Record], names: &[Vec<u8>], stated: &Stated) -> Result<Records, ErrorKind> {
-    let evidence = Evidence::gather(records, names, stated, &stated.alphabet)?;
+    let evidence = Evidence::gather(records, names, stated, &stated.alphabet, None)?;
     let named = [(stated.board.as_ref(), Role::Board), (stated.solution_column(), Role::Solution)];
     let mut in_text = Vec::new();
     for ((column, role), extract) in named.into_iter().zip(stated.extracts()) {

@@ -93,7 +93,7 @@ pub fn find(
     let rows = sample.rows_from(header.first_row);
     let columns = match stated.extract {
         Some(_) => Columns::of_records(&rows, header.names, stated)?,
-        None => Columns::choose(&rows, header.names, stated, &sample.alphabet)?,
+        None => Columns::choose(&rows, header.names, stated, &sample.alphabet, None)?,
     };
     let is_title = |line: &[u8]| !line.is_empty() && after_comment_marker(line).is_none();
     let titles: Vec<_> = lines(&sample.text[..start])
