@@ -99,11 +99,15 @@ impl Tokens<'_> {
     /// The word or the prose at this offset, or else the length of a name that only decorates.
     #[inline]
     fn word(self, start: usize) -> Result<Token, usize> {
-        let mut end = start;
+        // Three bytes tell most words from a plain board, which is passed in one step.
+        let may_be_a_board =
+            |cells: &[u8; 81]| [1, 3, 80].iter().all(|&at| self.alphabet.is_cell(cells[at]));
+        let is_a_board = self.text[start..]
+            .first_chunk()
+            .is_some_and(|it| may_be_a_board(it) && self.alphabet.is_plain(it));
+        let mut end = if is_a_board { start + 81 } else { start };
         while let Some(&byte) = self.text.get(end) {
-            if self.text.get(end..end + 16).is_some_and(|sixteen| self.alphabet.is_plain(sixteen)) {
-                end += 16;
-            } else if !self.is_in_words(byte)
+            if !self.is_in_words(byte)
                 || is_decoration(byte)
                 || decoration_length(&self.text[end..]) > 0
             {
@@ -159,24 +163,47 @@ impl Tokens<'_> {
     /// jump over prose nearly a window at a time.
     #[inline]
     pub fn after_last_prose(self, window: Range<usize>) -> Option<usize> {
-        let has_letters =
-            |bytes: &[u8]| bytes.iter().fold(false, |any, byte| any | byte.is_ascii_alphabetic());
         let mut end = window.end;
-        while end > window.start {
-            if end >= window.start + 16 && !has_letters(&self.text[end - 16..end]) {
-                end -= 16;
-            } else if self.text[end - 1].is_ascii_alphabetic() {
-                let before = self.text[window.start..end].iter().rev();
-                let start = end - before.take_while(|byte| byte.is_ascii_alphabetic()).count();
-                let letters = self.letters_from(start);
-                if letters.end <= window.end && self.is_prose(letters.clone()) {
-                    return Some(letters.end);
-                }
-                end = start;
-            } else {
-                end -= 1;
+        while let Some(last) = self.last_letter(window.start..end) {
+            let before = self.text[window.start..last].iter().rev();
+            end = last - before.take_while(|byte| byte.is_ascii_alphabetic()).count();
+            let letters = self.letters_from(end);
+            if letters.end <= window.end && self.is_prose(letters.clone()) {
+                return Some(letters.end);
             }
         }
         None
+    }
+
+    /// Looks at eight bytes at a time, from the back.
+    #[inline]
+    fn last_letter(self, window: Range<usize>) -> Option<usize> {
+        let (head, eights) = self.text[window.clone()].as_rchunks::<8>();
+        for (index, eight) in eights.iter().enumerate().rev() {
+            let letters = letters_in(u64::from_le_bytes(*eight));
+            if let Some(highest_bit) = letters.checked_ilog2() {
+                return Some(window.start + head.len() + 8 * index + highest_bit as usize / 8);
+            }
+        }
+        Some(window.start + head.iter().rposition(u8::is_ascii_alphabetic)?)
+    }
+}
+
+/// The top bit of each byte that is an ASCII letter. In lower case, adding 0x1F sets that bit from `a` (0x61)
+/// on, and adding 0x05 sets it from `{` (0x7B) on. Neither sum carries into the next byte.
+#[inline(always)]
+fn letters_in(bytes: u64) -> u64 {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    let lower = (bytes | (0x20 * EACH)) & (0x7F * EACH);
+    (lower + 0x1F * EACH) & !(lower + 0x05 * EACH) & !bytes & (0x80 * EACH)
+}
+
+#[test]
+fn letters_are_found_in_every_place() {
+    let mut rng = fastrand::Rng::with_seed(19);
+    for _ in 0..5000 {
+        let bytes = rng.u64(..);
+        let plain = bytes.to_le_bytes().map(|byte| u8::from(byte.is_ascii_alphabetic()) << 7);
+        assert_eq!(letters_in(bytes).to_le_bytes(), plain);
     }
 }

@@ -56,5 +56,10 @@ pub fn without_ends(record: &[u8]) -> &[u8] {
 #[inline]
 pub fn count_ends(text: &[u8]) -> u32 {
     let is_end = |&at: &usize| text[at] == b'\n' || text.get(at + 1) != Some(&b'\n');
-    memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u32
+    let is_in_an_end = |&at: &usize| matches!(text[at], b'\n' | b'\r');
+    match text.len() {
+        // What lies between two records is too short for a call to `memchr` to pay.
+        ..16 => (0..text.len()).filter(is_in_an_end).filter(is_end).count() as u32,
+        _ => memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u32,
+    }
 }

@@ -40,6 +40,13 @@ impl LineCounter<'_> {
         rows.settled = to;
     }
 
+    /// Settles a record that is known to have no line end.
+    #[inline(always)]
+    pub fn pass_word(&mut self, to: usize, rows: &mut RowList) {
+        rows.lines += u32::from(self.numbering == Numbering::Records);
+        (rows.settled, self.has_a_record) = (to, true);
+    }
+
     /// Settles the rest of the input.
     pub fn finish(&mut self, text: &[u8], rows: &mut RowList) {
         self.pass(text, text.len(), Span::Other, rows);
