@@ -158,7 +158,8 @@ impl Extract {
     /// assert_eq!(found.unwrap(), "1234341221434321");
     /// ```
     pub fn find(&self, text: &str, alphabet: &Alphabet) -> Option<String> {
-        let board = crate::notation::finder::last_board(text.as_bytes(), self.tag(), alphabet)?;
+        let board =
+            crate::notation::finder::last_board(text.as_bytes(), self.tag(), alphabet, None)?;
         Some(String::from_utf8_lossy(&board).into_owned())
     }
 }

@@ -10,11 +10,16 @@
 //! counts are in proportion. The text is read from left to right, and each answer depends only on the
 //! [`SearchPoint`] and on a bounded stretch after it.
 
+mod found;
+mod recall;
+
 use std::ops::{Range, RangeInclusive};
 
+pub use found::Found;
+use found::FoundAs;
+pub use recall::Recall;
+
 use super::alphabet::Alphabet;
-use super::parse;
-use super::parse_error::ParseError;
 use super::symbols::{Symbols, characters, is_decimal, is_ruler, whole_number, without_decoration};
 use super::tokens::{Token, TokenKind, Tokens};
 use crate::rule::cell::is_clue;
@@ -30,49 +35,6 @@ pub struct SearchPoint {
     pub follows_cells: bool,
     /// And they are on this line.
     pub line_has_cells: bool,
-}
-
-pub struct Found<'a> {
-    /// From its first cell or bracket to its last.
-    pub span: Range<usize>,
-    pub first_cell: usize,
-    /// Empty if it is one word, whose characters are its symbols.
-    symbols: Symbols<'a>,
-}
-
-impl<'a> Found<'a> {
-    pub fn is_one_word(&self) -> bool {
-        self.symbols.values.is_empty()
-    }
-
-    pub fn symbols(&self, text: &'a [u8]) -> Vec<&'a [u8]> {
-        if self.is_one_word() {
-            characters(&text[self.span.clone()]).collect()
-        } else {
-            self.symbols.values.clone()
-        }
-    }
-
-    pub fn cells(&self, text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
-        if self.is_one_word() {
-            parse::field(&text[self.span.clone()], alphabet)
-        } else {
-            parse::from_symbols(&self.symbols, alphabet)
-        }
-    }
-
-    /// Text that [`parse::field`] reads as this board: its own, unless that has comment markers or the like.
-    pub fn text(&self, text: &'a [u8], alphabet: &Alphabet) -> std::borrow::Cow<'a, [u8]> {
-        let own = &text[self.span.clone()];
-        if self.is_one_word()
-            || parse::field(own, alphabet).is_ok() == self.cells(text, alphabet).is_ok()
-        {
-            return own.into();
-        }
-        let symbols =
-            self.symbols.values.iter().map(|&it| if it.is_empty() { b"null" } else { it });
-        symbols.collect::<Vec<&[u8]>>().join(&b' ').into()
-    }
 }
 
 /// The answer depends on text still to come.
@@ -130,6 +92,7 @@ impl<'a> Finder<'a> {
         self,
         position: &mut SearchPoint,
         limit: usize,
+        mut recall: Option<&mut Recall>,
     ) -> Result<Option<Found<'a>>, NeedsMore> {
         let shortest = *self.board_lengths().start();
         // Up to here there is no prose, so there is no use in looking for it again.
@@ -152,13 +115,17 @@ impl<'a> Finder<'a> {
                 // What is left before the limit may be half of a decoration, so it is not passed.
                 break;
             };
+            let mut spelled_out = |stands_apart| match &mut recall {
+                Some(recall) => self.recalled(&token, stands_apart, recall),
+                None => self.spelled_out(&token, stands_apart),
+            };
             let found = match token.kind {
-                TokenKind::Open => self.spelled_out(&token, false)?,
+                TokenKind::Open => spelled_out(false)?,
                 TokenKind::Word if token.span.len() >= shortest => {
                     self.long_word(token.span.clone())
                 }
                 TokenKind::Word if !position.line_has_cells => {
-                    self.spelled_out(&token, !position.follows_cells)?
+                    spelled_out(!position.follows_cells)?
                 }
                 _ => None,
             };
@@ -213,11 +180,8 @@ impl<'a> Finder<'a> {
     fn long_word(self, word: Range<usize>) -> Option<Found<'a>> {
         let Tokens { text, alphabet } = self.tokens;
         let cells = alphabet.size().cells();
-        let found = |span: Range<usize>| Found {
-            first_cell: span.start,
-            span,
-            symbols: Symbols::default(),
-        };
+        let found =
+            |span: Range<usize>| Found { first_cell: span.start, span, form: FoundAs::Word };
         let is_whole = |word: &[u8]| word.len() == cells && alphabet.all_cells(word);
         if let Some(span) = self.trimmed(word.clone(), is_whole) {
             return text[span.clone()]
@@ -274,7 +238,7 @@ impl<'a> Finder<'a> {
         for spacing in [CellSpacing::Spaced, CellSpacing::Packed] {
             let stretch = self.stretch(first, spacing)?;
             match self.board_in(stretch, first, stands_apart && spacing == CellSpacing::Spaced) {
-                Some(found) if found.symbols.values.len() == cells => return Ok(Some(found)),
+                Some(found) if found.has_symbols(cells) => return Ok(Some(found)),
                 found => damaged = damaged.or(found),
             }
         }
@@ -462,7 +426,7 @@ impl<'a> Finder<'a> {
         self.is_board_like(&symbols).then_some(Found {
             span,
             first_cell,
-            symbols: Symbols { values: symbols, row_lengths, is_uneven: false },
+            form: FoundAs::Symbols(Symbols { values: symbols, row_lengths, is_uneven: false }),
         })
     }
 
@@ -504,11 +468,19 @@ pub fn offset_in(text: &[u8], part: &[u8]) -> usize {
 
 /// Every board in a complete text.
 pub fn boards<'a>(text: &'a [u8], alphabet: &'a Alphabet) -> impl Iterator<Item = Found<'a>> {
+    search(text, alphabet, None)
+}
+
+fn search<'a>(
+    text: &'a [u8],
+    alphabet: &'a Alphabet,
+    mut recall: Option<&mut Recall>,
+) -> impl Iterator<Item = Found<'a>> {
     let finder = Finder::new(text, alphabet, true);
     let limit = if text.len() < *finder.board_lengths().start() { 0 } else { text.len() };
     let mut position = SearchPoint::default();
     std::iter::from_fn(move || {
-        let found = finder.next(&mut position, limit).ok()??;
+        let found = finder.next(&mut position, limit, recall.as_deref_mut()).ok()??;
         Finder::pass(&mut position, &found);
         Some(found)
     })
@@ -518,7 +490,7 @@ pub fn boards<'a>(text: &'a [u8], alphabet: &'a Alphabet) -> impl Iterator<Item 
 /// A list of some 80 small numbers may well be something else.
 pub fn count_boards(text: &[u8], alphabet: &Alphabet) -> usize {
     let cells = alphabet.size().cells();
-    boards(text, alphabet).filter(|it| it.is_one_word() || it.symbols.values.len() == cells).count()
+    boards(text, alphabet).filter(|it| it.is_one_word() || it.has_symbols(cells)).count()
 }
 
 #[inline]
@@ -548,6 +520,7 @@ pub fn last_board<'a>(
     text: &'a [u8],
     tag: Option<&str>,
     alphabet: &'a Alphabet,
+    recall: Option<&mut Recall>,
 ) -> Option<std::borrow::Cow<'a, [u8]>> {
     let last_tag = |text: &[u8], opening: &[u8], tag: &str| {
         memchr::memrchr_iter(b'<', text).find(|&at| {
@@ -565,7 +538,7 @@ pub fn last_board<'a>(
         }
         None => text,
     };
-    let found = boards(text, alphabet).last()?;
+    let found = search(text, alphabet, recall).last()?;
     Some(found.text(text, alphabet))
 }
 

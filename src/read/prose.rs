@@ -13,7 +13,7 @@ use super::text::spans::{LineCounter, Span};
 use super::text::{Layout, Parser};
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
-use crate::notation::finder::{self, Finder, SearchPoint};
+use crate::notation::finder::{self, Finder, Recall, SearchPoint};
 use crate::place::Numbering;
 use crate::rule::kernel::Kernel;
 use crate::stated::Stated;
@@ -34,8 +34,10 @@ pub fn layout(sample: &[u8], stated: &Stated) -> Result<Layout, ErrorKind> {
         return Err(ErrorKind::NoColumns { contents: "boards in prose" });
     }
     let found: Vec<_> = finder::boards(sample, &stated.alphabet).take(SAMPLED_BOARDS).collect();
-    let alphabet =
-        alphabets::of_boards(&Vec::from_iter(found.iter().map(|it| it.symbols(sample))), stated);
+    let alphabet = alphabets::of_boards(
+        &Vec::from_iter(found.iter().map(|it| it.symbols(sample, &stated.alphabet))),
+        stated,
+    );
     let boards = found.iter().filter_map(|it| it.cells(sample, &alphabet).ok());
     let description = Description {
         keeping: Keeping::Impossible("prose"),
@@ -80,9 +82,10 @@ impl Parser for Prose {
             line_has_cells: flags & LINE_HAS_CELLS != 0,
         };
         let finder = Finder::new(text, &self.alphabet, is_last);
+        let mut recall = Recall::new(kernel, &self.alphabet);
         let cells = self.alphabet.size().cells();
         while !rows.stops_as_full()
-            && let Ok(Some(found)) = finder.next(&mut position, limit)
+            && let Ok(Some(found)) = finder.next(&mut position, limit, Some(&mut recall))
             && found.span.end <= limit
         {
             let word = &text[found.span.clone()];
@@ -96,7 +99,11 @@ impl Parser for Prose {
             };
             lines.pass(text, found.first_cell, Span::Other, rows);
             rows.push(found.first_cell..found.span.end, slot, Slot::ABSENT);
-            lines.pass(text, found.span.end, Span::Record, rows);
+            if found.is_one_word() {
+                lines.pass_word(found.span.end, rows);
+            } else {
+                lines.pass(text, found.span.end, Span::Record, rows);
+            }
             Finder::pass(&mut position, &found);
         }
         if rows.stop.is_none() && is_last {

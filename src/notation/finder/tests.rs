@@ -1,4 +1,5 @@
 use super::*;
+use crate::notation::parse;
 use crate::rule::grid::Grid;
 use crate::rule::size::Size;
 use crate::testing::{THREE_BOARDS, sized_grid, spelled};
@@ -79,7 +80,7 @@ fn a_board_is_found_in_any_spelling_and_size() {
             "Row 3 needs 5 more:\n{}\nThat took 12 steps.",
             spelled(size, &cells, blank, rng.u64(..))
         );
-        let found = last_board(text.as_bytes(), None, &alphabet).expect(&text);
+        let found = last_board(text.as_bytes(), None, &alphabet, None).expect(&text);
         let found = parse::field(&found, &alphabet).expect(&text);
         assert_eq!(Grid::from_cells(size, &found).cells(), cells, "{text}");
         assert!(has_a_board(text.as_bytes(), &Alphabet::usual(size)), "{text}");

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::column::BoardColumn;
 use crate::notation::alphabet::Alphabet;
-use crate::notation::finder;
+use crate::notation::finder::{self, Recall};
 use crate::notation::parse_error::ParseError;
 use crate::notation::reader::BoardReader;
 use crate::read::batch::boards::{BoardStore, Slot};
@@ -25,10 +25,10 @@ pub struct Notation {
 impl Notation {
     /// The part of a field that is its board.
     #[inline]
-    pub fn board_text<'a>(&'a self, field: &'a [u8]) -> Cow<'a, [u8]> {
+    pub fn board_text<'a>(&'a self, field: &'a [u8], recall: Option<&mut Recall>) -> Cow<'a, [u8]> {
         match &self.extract {
             Some(extract) => {
-                finder::last_board(field, extract.tag(), &self.alphabet).unwrap_or_default()
+                finder::last_board(field, extract.tag(), &self.alphabet, recall).unwrap_or_default()
             }
             None => field.into(),
         }
@@ -39,11 +39,14 @@ pub struct FieldReader<'a> {
     kernel: Kernel,
     notation: &'a Notation,
     reader: BoardReader<'a>,
+    recall: Recall<'a>,
 }
 
 impl<'a> FieldReader<'a> {
     pub fn new(kernel: Kernel, notation: &'a Notation) -> FieldReader<'a> {
-        FieldReader { kernel, notation, reader: BoardReader::new(&notation.alphabet) }
+        let (reader, recall) =
+            (BoardReader::new(&notation.alphabet), Recall::new(kernel, &notation.alphabet));
+        FieldReader { kernel, notation, reader, recall }
     }
 
     /// Whether the field is a 9x9 board that the kernel can take as it is.
@@ -56,7 +59,11 @@ impl<'a> FieldReader<'a> {
     /// Reads the board in a trimmed field.
     #[inline]
     pub fn read(&mut self, field: &[u8], cells: &mut [u8]) -> Result<(), ParseError> {
-        self.reader.read(self.kernel, &self.notation.board_text(field), cells)
+        self.reader.read(
+            self.kernel,
+            &self.notation.board_text(field, Some(&mut self.recall)),
+            cells,
+        )
     }
 
     /// Stores the board in a trimmed field.

@@ -202,7 +202,7 @@ fn extracted(records: &[Record], names: &[Vec<u8>], stated: &Stated) -> Result<R
     for record in records {
         for (index, field) in record.fields().enumerate() {
             match in_text.iter().find(|(found, _)| *found == index) {
-                Some((_, notation)) => extracted.fields.push(&notation.board_text(field)),
+                Some((_, notation)) => extracted.fields.push(&notation.board_text(field, None)),
                 None => extracted.fields.push(field),
             }
         }
