@@ -26,7 +26,7 @@ impl<'a> ValueReader<'a> {
         ValueReader { notation, arrays, fields, found: None }
     }
 
-    /// The end of the value at `start`, if it is a board that can be read without parsing it as JSON.
+    /// The end of the value at `start`, if it is a string, or an array that can be read without parsing it as JSON.
     #[inline(always)]
     pub fn try_quickly(
         &mut self,
@@ -39,6 +39,9 @@ impl<'a> ValueReader<'a> {
         let cells = alphabet.size().cells();
         self.found = None;
         let length = match (text.get(start)?, text.get(start..start + cells + 2)) {
+            (b'"', _) if self.notation.extract.is_some() => {
+                return self.read_string(text, start, rows);
+            }
             _ if self.notation.extract.is_some() => return None,
             (_, Some([b'"', content @ .., b'"']))
                 if content.first_chunk::<81>().is_some_and(|it| alphabet.is_plain(it)) =>
@@ -53,10 +56,20 @@ impl<'a> ValueReader<'a> {
                 #[inline(always)]
                 |kernel| self.arrays.read_start(kernel, &text[start..], rows.boards.room(1)),
             )?,
+            (b'"', _) => return self.read_string(text, start, rows),
             _ => return None,
         };
         self.found = Some(rows.boards.add(1));
         Some(start + length)
+    }
+
+    /// Checks and decodes a string in one pass, and returns its end.
+    #[inline(never)]
+    fn read_string(&mut self, text: &[u8], start: usize, rows: &mut RowList) -> Option<usize> {
+        let mut parser = jiter::Jiter::new(&text[start..]);
+        let content = trim(parser.next_str().ok()?.as_bytes());
+        self.found = Some(self.fields.store(content, &mut rows.boards));
+        Some(start + parser.current_index())
     }
 
     /// Stores the board in a well-formed value.
@@ -121,9 +134,9 @@ fn the_quick_way_takes_only_json_and_reads_what_the_parser_reads() {
                 let slots =
                     [reader.found.unwrap(), reader.read_carefully(&value[..end], &mut rows)];
                 let [quick, careful] = slots.map(|slot| {
-                    Vec::from_iter(
-                        rows.boards.board(&value, slot).unwrap().iter().map(|&it| digit_of(it)),
-                    )
+                    rows.boards
+                        .board(&value, slot)
+                        .map(|cells| Vec::from_iter(cells.iter().map(|&it| digit_of(it))))
                 });
                 assert_eq!(quick, careful);
             }
