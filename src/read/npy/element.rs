@@ -5,7 +5,9 @@
 use crate::notation::alphabet::Alphabet;
 use crate::notation::parse;
 use crate::notation::parse_error::ParseError;
+use crate::notation::reader::BoardReader;
 use crate::read::batch::boards::{BoardStore, Slot};
+use crate::rule::bits::all;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;
 
@@ -93,6 +95,29 @@ impl ElementType {
         characters.collect::<String>().trim_end_matches('\0').trim().into()
     }
 
+    /// The quick form of [`text`](Self::text), for the usual element: ASCII, and nothing to trim but padding.
+    fn ascii_text<'a>(self, element: &'a [u8], narrowed: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        let text = match (self.kind, self.is_big_endian) {
+            (ElementKind::Text(1), _) => element,
+            (ElementKind::Text(4), false) => {
+                narrowed.clear();
+                narrowed.extend(
+                    element
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|&code| u32::from_le_bytes(code).min(0xFF) as u8),
+                );
+                narrowed
+            }
+            _ => return None,
+        };
+        let text = &text[..=text.iter().rposition(|&byte| byte != 0)?];
+        all(text, |byte| byte.is_ascii())
+            .then_some(text)
+            .filter(|it| it[0] > b' ' && it[it.len() - 1] > b' ')
+    }
+
     /// Gives each element of several bytes its one byte. The common types have loops that vectorise.
     #[inline(always)]
     fn narrow(self, elements: &[u8], narrowed: &mut [u8]) {
@@ -141,6 +166,9 @@ impl ElementType {
                         i64::from_le_bytes(it).try_into().map_or(OTHER, of_signed)
                     });
                 }
+            }
+            (ElementKind::Float, 2, false) => {
+                each(elements, narrowed, |it| of_float(half_float(u16::from_le_bytes(it))))
             }
             (ElementKind::Float, 4, false) => {
                 each(elements, narrowed, |it| of_float(f32::from_le_bytes(it).into()))
@@ -196,9 +224,15 @@ impl ArrayReader {
         let (count, cells) = (boards.len() / self.length(), self.alphabet.size().cells());
         let boards = &boards[..count * self.length()];
         if let ElementKind::Text(_) = self.element.kind {
-            return slots.extend(
-                boards.chunks(self.length()).map(|board| store.store(self.read_as_text(board))),
-            );
+            let (mut reader, mut narrowed) = (BoardReader::new(&self.alphabet), Vec::new());
+            return slots.extend(boards.chunks(self.length()).map(|board| {
+                let text =
+                    self.element.ascii_text(board, &mut narrowed).filter(|_| self.has_whole_boards);
+                match text.map(|text| reader.read(kernel, text, store.room(1))) {
+                    Some(Ok(())) => store.add(1),
+                    _ => store.store(self.read_as_text(board)),
+                }
+            }));
         }
         let are_sound = self.read_numbers(kernel, boards, store.room(count));
         let first = store.add(count);
@@ -250,17 +284,14 @@ impl ArrayReader {
     }
 }
 
-/// A sign, five bits of exponent counted from 15, and ten of fraction: 0x4500 is 2^(17-15) x 1.25 = 5.
+/// A sign, five bits of exponent counted from 15, and ten of fraction: 0x4500 is 2^(17-15) x 1.25 = 5. Moved to
+/// their places in an `f32`, whose exponent counts from 127, they make a number that is 2^112 too small.
+#[inline(always)]
 fn half_float(bits: u16) -> f64 {
-    let exponent = i32::from(bits >> 10 & 31);
-    let fraction = f64::from(bits & 1023) / 1024.0;
-    let magnitude = match exponent {
-        0 => fraction / 16384.0,
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1.0 + fraction) * 2f64.powi(exponent - 15),
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
+    let (sign, magnitude) = (u32::from(bits & 0x8000) << 16, u32::from(bits & 0x7FFF) << 13);
+    // The highest exponent means infinity or NaN, at either width.
+    let highest = if bits & 0x7C00 == 0x7C00 { 0x7F80_0000 } else { 0 };
+    (f32::from_bits(sign | highest | magnitude) * (1u128 << 112) as f32).into()
 }
 
 #[test]
@@ -300,5 +331,27 @@ fn the_quick_ways_read_what_the_text_says() {
         let is_sound = boards.read_numbers(Kernel::best(), &board, &mut cells);
         assert_eq!(is_sound.then_some(cells), boards.read_as_text(&board).ok(), "{name}");
     }
-    assert_eq!([0x4500, 0xBC00, 0].map(half_float), [5.0, -1.0, 0.0]);
+    assert_eq!(
+        [0x4500, 0xBC00, 0, 0x7C00, 1].map(half_float),
+        [5.0, -1.0, 0.0, f64::INFINITY, 0.5f64.powi(24)]
+    );
+    assert!(half_float(0x7E00).is_nan());
+}
+
+#[test]
+fn the_quick_text_is_the_plain_one() {
+    let mut rng = fastrand::Rng::with_seed(21);
+    let mut quick = 0;
+    for (name, width) in [("|S4", 1), ("<U4", 4)].repeat(500) {
+        let codes =
+            [(); 4].map(|()| rng.choice([0u32, 0xB, 0x20, 0x2E, 0x35, 0x35, 0xB7, 0x135]).unwrap());
+        let bytes: Vec<u8> =
+            codes.iter().flat_map(|code| code.to_le_bytes().into_iter().take(width)).collect();
+        let element = ElementType::named(name).unwrap();
+        if let Some(text) = element.ascii_text(&bytes, &mut Vec::new()) {
+            assert_eq!(text, element.text(&bytes).as_bytes());
+            quick += 1;
+        }
+    }
+    assert!(quick > 50);
 }
