@@ -2,8 +2,10 @@
 
 use super::checked::{Checked, Selection};
 use super::finding::{Finding, Problem};
+use crate::rule::bits::push_mapped;
 use crate::rule::cell::digit_of;
 use crate::rule::difficulty::Difficulty;
+use crate::rule::kernel::Kernel;
 use crate::rule::reason::Reason;
 use crate::rule::status::Status;
 
@@ -65,47 +67,64 @@ impl Results {
         if has_given_solutions {
             self.given_solutions.resize(self.boards.len(), 0);
         }
-        for index in checked.rows(selection) {
-            let (finding, row) = (Finding { checked, index }, self.lines.len());
-            let problem = finding.problem();
-            self.lines.push(finding.line());
-            self.statuses.push(finding.status());
-            self.reasons.push(problem.as_ref().and_then(Problem::reason));
-            self.clues.push(batch.verdicts.clues[index]);
-            if let Some(problem) = problem {
-                self.details.push((row, problem.detail()));
-                if let Problem::Duplicate { place, .. } = problem {
-                    self.originals.push((row, place.number()));
-                }
+        let (first_row, indices) = (self.lines.len(), Vec::from_iter(checked.rows(selection)));
+        let findings = || indices.iter().map(|&index| Finding { checked, index });
+        self.lines.extend(findings().map(|finding| finding.line()));
+        self.statuses.extend(findings().map(|finding| finding.status()));
+        self.clues.extend(indices.iter().map(|&index| batch.verdicts.clues[index]));
+        self.reasons.resize(self.lines.len(), None);
+        for (row, finding) in
+            (first_row..).zip(findings()).filter(|(_, it)| it.status() != Status::Valid)
+        {
+            let Some(problem) = finding.problem() else { continue };
+            self.reasons[row] = problem.reason();
+            self.details.push((row, problem.detail()));
+            if let Problem::Duplicate { place, .. } = problem {
+                self.originals.push((row, place.number()));
             }
-            if extras.boards {
-                push_digits(&mut self.boards, batch.board(index).ok(), cells);
-            }
-            if has_given_solutions {
-                push_digits(&mut self.given_solutions, batch.solution(index).ok(), cells);
-            }
-            if extras.solutions {
-                push_digits(&mut self.solutions, analyses.solution(index), cells);
-            }
-            if let Some(form) = analyses.canonical_forms.get(index) {
-                push_digits(
-                    &mut self.canonical_forms,
-                    form.as_ref().map(|cells| &cells[..]),
-                    cells,
-                );
-            }
-            self.difficulties.extend(analyses.grades.get(index));
         }
+        if extras.boards {
+            push_digits(&mut self.boards, &indices, cells, |index| batch.board(index).ok());
+        }
+        if has_given_solutions {
+            push_digits(&mut self.given_solutions, &indices, cells, |index| {
+                batch.solution(index).ok()
+            });
+        }
+        if extras.solutions {
+            push_digits(&mut self.solutions, &indices, cells, |index| analyses.solution(index));
+        }
+        if !analyses.canonical_forms.is_empty() {
+            let form = |index: usize| Some(&analyses.canonical_forms[index].as_ref()?[..]);
+            push_digits(&mut self.canonical_forms, &indices, cells, form);
+        }
+        self.difficulties.extend(indices.iter().filter_map(|&index| analyses.grades.get(index)));
     }
 }
 
-#[inline]
-fn push_digits(digits: &mut Vec<u8>, board: Option<&[u8]>, cells: usize) {
-    match board {
-        // Without a branch, so that it vectorises: `.` and the other marks have a low nibble above 9.
-        Some(board) if board.len() == 81 => digits
-            .extend(board.iter().map(|cell| cell & 15 & u8::from(cell & 15 < 10).wrapping_neg())),
-        Some(board) => digits.extend(board.iter().map(|&cell| digit_of(cell))),
-        None => digits.resize(digits.len() + cells, 0),
-    }
+fn push_digits<'a>(
+    digits: &mut Vec<u8>,
+    indices: &[usize],
+    cells: usize,
+    board_at: impl Fn(usize) -> Option<&'a [u8]>,
+) {
+    Kernel::best().vectorised(
+        #[inline(always)]
+        |_| {
+            for &index in indices {
+                match board_at(index) {
+                    // Without a branch, so that it vectorises: `.` and the other marks have a low nibble above 9.
+                    Some(board) if board.len() == 81 => {
+                        push_mapped(
+                            digits,
+                            board,
+                            |cell| if cell & 15 < 10 { cell & 15 } else { 0 },
+                        )
+                    }
+                    Some(board) => push_mapped(digits, board, digit_of),
+                    None => digits.resize(digits.len() + cells, 0),
+                }
+            }
+        },
+    )
 }
