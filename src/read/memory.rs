@@ -15,7 +15,8 @@ use super::npy::element::{ArrayReader, ElementType};
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
 use crate::place::Numbering;
-use crate::rule::kernel::Kernel;
+use crate::rule::cell::Cells;
+use crate::rule::kernel::{Kernel, prefetch};
 use crate::rule::size::Size;
 
 /// A trait of its own, so that the texts' lifetime is no part of the type, and an input's may be shortened.
@@ -128,6 +129,7 @@ impl<'a> Boards<'a> {
     ) {
         let picked = |index: usize| self.picks.map_or(index, |picks| picks[index]);
         slots.clear();
+        slots.reserve(indices.len());
         match &self.items {
             &Items::Numbers(bytes, element) => {
                 let reader = ArrayReader::new(element, false, alphabet);
@@ -149,15 +151,22 @@ impl<'a> Boards<'a> {
             }
             Items::Texts(count, texts) => {
                 let notation = Notation { alphabet: alphabet.clone(), extract: None };
-                let mut reader = FieldReader::new(kernel, &notation);
+                let (mut reader, is_plain) =
+                    (FieldReader::new(kernel, &notation), alphabet.has_plain_cells());
                 kernel.vectorised(
                     #[inline(always)]
-                    |_| {
+                    |kernel| {
                         for index in indices.map(picked) {
-                            slots.push(match (index < *count).then(|| texts.at(index)).flatten() {
-                                Some(text) if reader.is_plain(&text) => store.store_nine(&text),
-                                Some(text) => reader.store(trim(&text), store),
-                                None => Slot::ABSENT,
+                            let text = if index < *count { texts.at(index) } else { None };
+                            let text = text.as_deref().unwrap_or_default();
+                            slots.push(match <&Cells>::try_from(text) {
+                                Ok(board) if is_plain && kernel.has_digits_and_dots(board) => {
+                                    // Texts mostly lie back to back.
+                                    prefetch::ahead_of(board);
+                                    store.store_nine(board)
+                                }
+                                _ if text.is_empty() => Slot::ABSENT,
+                                _ => reader.store(trim(text), store),
                             });
                         }
                     },
