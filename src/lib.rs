@@ -44,8 +44,8 @@ mod testing;
 mod warning;
 
 pub use check::builder::Check;
-pub use check::direct::Score;
 pub use check::options::Options;
+pub use check::score::Scores;
 pub use check::sinks::Progress;
 pub use error::{Error, ErrorKind};
 pub use notation::alphabet::{Alphabet, AlphabetError};

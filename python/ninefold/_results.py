@@ -134,10 +134,10 @@ class Scores(_Verdicts):
     def __init__(self, columns: dict[str, Any], shape: Shape, cells: int) -> None:
         super().__init__(columns, shape)
         self.solved = shaped(self._statuses == VALID, shape)
-        self.blanks = shaped(columns["blanks"], shape)
+        self.blanks = shaped(columns["blanks"].view(np.int32), shape)
         if "cells_right" in columns:
-            self.cells_right = shaped(columns["cells_right"], shape)
-            self.blanks_right = shaped(columns["blanks_right"], shape)
+            self.cells_right = shaped(columns["cells_right"].view(np.int32), shape)
+            self.blanks_right = shaped(columns["blanks_right"].view(np.int32), shape)
             self.exact = self.cells_right == cells
 
     def to_dict(self) -> dict[str, NDArray[Any]]:

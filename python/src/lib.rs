@@ -3,7 +3,7 @@
 
 mod arrow;
 #[allow(unsafe_code)]
-mod capsules;
+mod ffi;
 mod running;
 mod settings;
 mod source;
@@ -51,6 +51,16 @@ fn status_code(status: Status) -> u8 {
 /// Zero is no reason.
 fn reason_code(reason: Option<Reason>) -> u8 {
     reason.map_or(0, |reason| reason as u8 + 1)
+}
+
+fn set_verdicts(
+    columns: &Bound<PyDict>,
+    statuses: Vec<Status>,
+    reasons: Vec<Option<Reason>>,
+) -> PyResult<()> {
+    let py = columns.py();
+    columns.set_item("status", PyArray1::from_iter(py, statuses.into_iter().map(status_code)))?;
+    columns.set_item("reason", PyArray1::from_iter(py, reasons.into_iter().map(reason_code)))
 }
 
 #[pyfunction]
@@ -101,27 +111,11 @@ fn score<'py>(
         puzzles.score(&predictions, labels.as_ref(), &options)
     })?;
     let (scores, columns) = (scores.map_err(|error| exception(&error))?, PyDict::new(py));
-    columns.set_item(
-        "status",
-        PyArray1::from_iter(py, scores.iter().map(|it| status_code(it.status))),
-    )?;
-    columns.set_item(
-        "reason",
-        PyArray1::from_iter(py, scores.iter().map(|it| reason_code(it.reason))),
-    )?;
-    columns.set_item(
-        "blanks",
-        PyArray1::from_iter(py, scores.iter().map(|it| i32::from(it.blanks))),
-    )?;
+    set_verdicts(&columns, scores.statuses, scores.reasons)?;
+    columns.set_item("blanks", scores.blanks.into_pyarray(py))?;
     if labels.is_some() {
-        columns.set_item(
-            "cells_right",
-            PyArray1::from_iter(py, scores.iter().map(|it| i32::from(it.cells_right))),
-        )?;
-        columns.set_item(
-            "blanks_right",
-            PyArray1::from_iter(py, scores.iter().map(|it| i32::from(it.blanks_right))),
-        )?;
+        columns.set_item("cells_right", scores.cells_right.into_pyarray(py))?;
+        columns.set_item("blanks_right", scores.blanks_right.into_pyarray(py))?;
     }
     Ok(columns)
 }
@@ -149,6 +143,7 @@ fn check<'py>(
         .map(|boards| Input::boards("against", boards, None));
     columns_of(
         settings.py(),
+        Results::default(),
         is_quick(count, &options),
         options,
         input,
@@ -167,8 +162,15 @@ fn check_file<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let (options, against) =
         (settings::options(alphabet, settings)?, against.iter().map(Input::path).collect());
+    let mut results = Results::default();
+    if options.with_board {
+        // A plain dump has a byte for each cell. Room that stays unused costs nothing, and growing would.
+        let room = path.metadata().map_or(0, |file| file.len().min(1 << 30) as usize);
+        _ = results.boards.try_reserve(room).and(results.given_solutions.try_reserve(room));
+    }
     columns_of(
         settings.py(),
+        results,
         false,
         options,
         Input::path(path),
@@ -179,30 +181,25 @@ fn check_file<'py>(
 
 fn columns_of<'py>(
     py: Python<'py>,
+    mut results: Results,
     is_quick: bool,
     options: Options,
     input: Input,
     solutions: Option<Input>,
     against: Vec<Input>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let mut results = Results::default();
     let outcome = run(py, options, is_quick, |options| {
         let check = against.into_iter().fold(Check::new(options), Check::against);
         solutions.into_iter().fold(check, Check::solutions).columns(&mut results).run([input])
     })?;
     let summary = outcome.map_err(|incomplete| exception(&incomplete.errors[0]))?;
+    results.boards.shrink_to_fit();
+    results.given_solutions.shrink_to_fit();
     let (detailed_rows, details): (Vec<usize>, Vec<String>) = results.details.into_iter().unzip();
     let (duplicates, originals): (Vec<usize>, Vec<u64>) = results.originals.into_iter().unzip();
     let grades = results.difficulties.iter().map(|grade| grade.map_or(0, |grade| grade as u8 + 1));
     let columns = PyDict::new(py);
-    columns.set_item(
-        "status",
-        PyArray1::from_iter(py, results.statuses.into_iter().map(status_code)),
-    )?;
-    columns.set_item(
-        "reason",
-        PyArray1::from_iter(py, results.reasons.into_iter().map(reason_code)),
-    )?;
+    set_verdicts(&columns, results.statuses, results.reasons)?;
     columns.set_item("clues", results.clues.into_pyarray(py))?;
     columns.set_item("line", results.lines.into_pyarray(py))?;
     columns.set_item("inputs", results.inputs)?;

@@ -9,7 +9,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::{arrow, capsules};
+use crate::{arrow, ffi};
 
 /// Texts that can be read without the interpreter's lock.
 #[pyclass(frozen, module = "ninefold._native")]
@@ -53,13 +53,13 @@ impl Texts {
     /// `None` unless the object is an Arrow column of text or lists.
     #[staticmethod]
     fn from_arrow(column: &Bound<PyAny>) -> PyResult<Option<Texts>> {
-        Ok(capsules::chunks_of(column, |kind| arrow::depth_of(kind).is_some())?.map(
-            |(kind, chunks)| Texts {
+        Ok(ffi::chunks_of(column, |kind| arrow::depth_of(kind).is_some())?.map(|(kind, chunks)| {
+            Texts {
                 count: chunks.iter().map(|chunk| chunk.len()).sum(),
                 depth: arrow::depth_of(&kind).unwrap_or(0),
                 storage: Storage::Arrow(chunks),
-            },
-        ))
+            }
+        }))
     }
 }
 

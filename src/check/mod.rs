@@ -2,13 +2,14 @@
 //! them, taking the inputs' blocks from the [`queue`].
 
 pub mod builder;
-pub mod direct;
+mod direct;
 mod index;
 mod job;
 pub mod options;
 mod queue;
 mod run;
 mod schedule;
+pub mod score;
 pub mod sinks;
 mod solution_file;
 pub(crate) mod stages;

@@ -3,8 +3,6 @@
 use std::fmt;
 
 use crate::notation::parse_error::{Hint, ParseError, ParseErrorKind};
-use crate::read::batch::verdicts::fills_in;
-use crate::rule::bits::count;
 use crate::rule::cell::{Cell, digit_of, is_clue};
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::reason::Reason;
@@ -56,23 +54,6 @@ impl SolutionProblem {
             clue: digit_of(puzzle[at]),
             found: digit_of(solution[at]),
         })
-    }
-
-    /// The [reason](Self::reason) for a solution that is known to be wrong, without finding the place.
-    #[inline(always)]
-    pub fn reason_why_wrong(
-        size: Size,
-        puzzle: &[u8],
-        solution: Result<&[u8], ParseError>,
-    ) -> Reason {
-        match solution {
-            Err(ParseError(ParseErrorKind::Missing)) => Reason::Missing,
-            Err(_) => Reason::Malformed,
-            Ok(cells) if fills_in(puzzle, cells) => Reason::Repeat,
-            Ok(cells) if count(cells, is_clue) < cells.len() => Reason::Incomplete,
-            Ok(cells) if conflict::keeps_the_rule(size, cells) => Reason::ChangedClue,
-            Ok(_) => Reason::Repeat,
-        }
     }
 
     pub fn reason(&self) -> Reason {

@@ -41,15 +41,11 @@ fn digits_and_texts_are_checked_validated_and_scored_like_a_file() {
             let keep_the_rule: Vec<bool> =
                 expected.statuses.iter().map(|&it| it != Status::Invalid).collect();
             assert!(boards.validate(&options).unwrap() == keep_the_rule);
-            for (row, score) in
-                boards.score(&labels, Some(&labels), &options).unwrap().into_iter().enumerate()
-            {
-                assert_eq!(
-                    (score.status, score.reason),
-                    (expected.statuses[row], expected.reasons[row])
-                );
-                assert_eq!((score.cells_right, score.blanks_right), (81, 81 - expected.clues[row]));
-            }
+            let scores = boards.score(&labels, Some(&labels), &options).unwrap();
+            assert!(scores.statuses == expected.statuses && scores.reasons == expected.reasons);
+            let blanks: Vec<u32> = expected.clues.iter().map(|&it| 81 - u32::from(it)).collect();
+            assert!(scores.blanks == blanks && scores.blanks_right == blanks);
+            assert!(scores.cells_right.iter().all(|&it| it == 81));
             assert!(columns(Input::boards("memory", boards, Some(labels)), &options) == expected);
         }
     }

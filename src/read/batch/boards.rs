@@ -150,6 +150,24 @@ impl BoardStore {
         }
     }
 
+    /// These boards, if they are 9x9 and were stored one straight after the other.
+    #[inline(always)]
+    pub fn run_of_81(
+        &self,
+        slots: impl ExactSizeIterator<Item = Slot> + Clone,
+    ) -> Option<&[Cells]> {
+        let first =
+            slots.clone().next().filter(|it| !it.is_damaged() && self.size == Size::NINE)?;
+        let run = self
+            .cells
+            .get(first.0.checked_sub(Slot::BESIDE)? as usize..)?
+            .get(..81 * slots.len())?;
+        let strays = slots
+            .enumerate()
+            .fold(0, |strays, (index, slot)| strays | (slot.0 ^ (first.0 + 81 * index as u32)));
+        (strays == 0).then_some(run.as_chunks().0)
+    }
+
     /// A board's cells, with a zero for each that could not be read.
     #[inline(always)]
     pub fn remains<'a>(&'a self, text: &'a [u8], slot: Slot) -> &'a [u8] {

@@ -157,6 +157,11 @@ impl RowList {
         self.listed.len() + self.strided as usize
     }
 
+    /// All rows but the strided ones.
+    pub fn listed(&self) -> &[Row] {
+        &self.listed
+    }
+
     /// Whether row `n` is on line `n`.
     pub fn has_a_row_on_every_line(&self) -> bool {
         let is_in_place = |(index, row): (usize, &Row)| {

@@ -127,7 +127,7 @@ impl Verdicts {
 
 /// Whether the solution has a digit in every cell, and the puzzle's own wherever that has one.
 #[inline(always)]
-pub fn fills_in(puzzle: &[u8], solution: &[u8]) -> bool {
+fn fills_in(puzzle: &[u8], solution: &[u8]) -> bool {
     let fits = |(&clue, &cell): (&u8, &u8)| is_clue(cell) & (!is_clue(clue) | (clue == cell));
     puzzle.iter().zip(solution).fold(true, |all, pair| all & fits(pair))
 }

@@ -1,6 +1,4 @@
-//! Takes a column out of the capsules of Arrow's C data interface. This is the binding's only `unsafe`.
-//!
-//! A capsule's name is its producer's promise of what it points to, and that the arrays are well-formed.
+//! The binding's only `unsafe`: where it takes columns from Arrow's C data interface, and memory from the system.
 
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::{ArrayStreamReader, FFI_ArrowArrayStream};
@@ -16,6 +14,8 @@ fn failed(error: ArrowError) -> PyErr {
 
 /// The column's chunks, if it has one of the two protocols and its type `is_wanted`. The type is looked at
 /// first, as some cannot be imported.
+///
+/// A capsule's name is its producer's promise of what it points to, and that the arrays are well-formed.
 pub fn chunks_of(
     column: &Bound<PyAny>,
     is_wanted: impl Fn(&DataType) -> bool,
@@ -48,5 +48,55 @@ pub fn chunks_of(
         )))
     } else {
         Ok(None)
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod huge_pages {
+    use std::alloc::{GlobalAlloc, Layout, System};
+
+    use rustix::mm::{Advice, madvise};
+
+    /// The system's allocator, asking for huge pages for large columns as NumPy does. Touching small pages for
+    /// the first time takes longer than finding what goes into them.
+    struct HugePages;
+
+    #[global_allocator]
+    static ALLOCATOR: HugePages = HugePages;
+
+    const LARGE: usize = 2 << 20;
+
+    fn advised(start: *mut u8, size: usize) -> *mut u8 {
+        if size >= LARGE && !start.is_null() {
+            let before = start.addr() % rustix::param::page_size();
+            // SAFETY: these are the pages of a live allocation, and this advice changes none of their bytes.
+            _ = unsafe {
+                madvise(start.wrapping_sub(before).cast(), before + size, Advice::LinuxHugepage)
+            };
+        }
+        start
+    }
+
+    // SAFETY: each method hands its arguments to the system's allocator, and returns that one's answer.
+    unsafe impl GlobalAlloc for HugePages {
+        unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+            // SAFETY: the caller's promises are the same.
+            advised(unsafe { System.alloc(layout) }, layout.size())
+        }
+
+        unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+            // SAFETY: the caller's promises are the same.
+            advised(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        }
+
+        unsafe fn realloc(&self, start: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+            // SAFETY: the caller's promises are the same.
+            advised(unsafe { System.realloc(start, layout, size) }, size)
+        }
+
+        unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
+            // SAFETY: the caller's promises are the same.
+            unsafe { System.dealloc(start, layout) }
+        }
     }
 }

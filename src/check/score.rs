@@ -1,0 +1,244 @@
+//! Scores predictions in memory: by the rule, and against labels.
+
+use super::direct::in_batches;
+use super::options::Options;
+use crate::error::Error;
+use crate::read::batch::Batch;
+use crate::read::batch::boards::Slot;
+use crate::read::memory::Boards;
+use crate::report::solution_problem::SolutionProblem;
+use crate::rule::cell::is_clue;
+use crate::rule::conflict;
+use crate::rule::kernel::window::WINDOW;
+use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
+use crate::rule::reason::Reason;
+use crate::rule::size::Size;
+use crate::rule::status::Status;
+
+/// How predictions do, with an entry in each column for each. See [`Boards::score`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scores {
+    /// [`Status::Valid`] if the prediction solves its puzzle, whether or not it is the label.
+    pub statuses: Vec<Status>,
+    /// Why it does not.
+    pub reasons: Vec<Option<Reason>>,
+    /// The puzzle's blanks, or 0 if it is malformed.
+    pub blanks: Vec<u32>,
+    /// The cells in which the prediction has the label's digit. All 0 without labels.
+    pub cells_right: Vec<u32>,
+    /// Those of them that are blanks of the puzzle.
+    pub blanks_right: Vec<u32>,
+}
+
+/// The columns' entries for one batch.
+struct ScoreStretch<'a> {
+    statuses: &'a mut [Status],
+    reasons: &'a mut [Option<Reason>],
+    blanks: &'a mut [u32],
+    cells_right: &'a mut [u32],
+    blanks_right: &'a mut [u32],
+}
+
+impl Boards<'_> {
+    /// Scores a prediction for each of these puzzles, and counts its right cells if there are labels. Among
+    /// numbers, one that is no digit is one wrong cell; text that is no board has no cell right.
+    ///
+    /// ```
+    /// use ninefold::{Alphabet, Boards, Options, Size, Status};
+    ///
+    /// let mut options = Options::default();
+    /// options.alphabet = Alphabet::usual(Size::new(4).unwrap());
+    /// let [puzzles, predictions, labels] = [["12343412........"], ["1234341243212143"], ["1234341221434321"]];
+    /// let labels = Boards::texts(&labels);
+    /// let scores = Boards::texts(&puzzles).score(&Boards::texts(&predictions), Some(&labels), &options)?;
+    /// assert_eq!((scores.statuses[0], scores.cells_right[0], scores.blanks_right[0]), (Status::Valid, 8, 0));
+    /// # Ok::<(), ninefold::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`validate`](Self::validate), and if the counts of boards differ.
+    pub fn score(
+        &self,
+        predictions: &Boards,
+        labels: Option<&Boards>,
+        options: &Options,
+    ) -> Result<Scores, Error> {
+        let (kernel, alphabet) = (options.kernel.unwrap_or_else(Kernel::best), &options.alphabet);
+        let count = self.count_with(labels.into_iter().chain([predictions]), alphabet.size())?;
+        let mut scores = Scores {
+            statuses: vec![Status::Valid; count],
+            reasons: vec![None; count],
+            blanks: vec![0; count],
+            cells_right: vec![0; count],
+            blanks_right: vec![0; count],
+        };
+        in_batches(
+            count,
+            |rows| scores.stretches(rows),
+            options,
+            |indices, batch, mut stretch| {
+                self.fill(Some(predictions), indices.clone(), kernel, alphabet, batch);
+                batch.judge(kernel);
+                stretch.take_verdicts(batch);
+                stretch.find_reasons(kernel, batch);
+                if let Some(labels) = labels {
+                    let mut slots = Vec::new();
+                    labels.store(indices, kernel, alphabet, &mut batch.rows.boards, &mut slots);
+                    kernel.vectorised(
+                        #[inline(always)]
+                        |kernel| stretch.compare(kernel, batch, &slots),
+                    );
+                }
+            },
+        )?;
+        Ok(scores)
+    }
+}
+
+impl Scores {
+    fn stretches(&mut self, rows: usize) -> impl Iterator<Item = ScoreStretch<'_>> {
+        let verdicts = self.statuses.chunks_mut(rows).zip(self.reasons.chunks_mut(rows));
+        let right = self.cells_right.chunks_mut(rows).zip(self.blanks_right.chunks_mut(rows));
+        verdicts.zip(self.blanks.chunks_mut(rows)).zip(right).map(
+            |(((statuses, reasons), blanks), (cells_right, blanks_right))| ScoreStretch {
+                statuses,
+                reasons,
+                blanks,
+                cells_right,
+                blanks_right,
+            },
+        )
+    }
+}
+
+impl ScoreStretch<'_> {
+    fn take_verdicts(&mut self, batch: &Batch) {
+        let cells = batch.rows.boards.size.cells() as u32;
+        self.statuses.copy_from_slice(&batch.verdicts.statuses);
+        for ((blanks, &clues), &status) in
+            self.blanks.iter_mut().zip(&batch.verdicts.clues).zip(&*self.statuses)
+        {
+            *blanks = if status == Status::Malformed { 0 } else { cells - u32::from(clues) };
+        }
+    }
+
+    /// Many predictions fail, so the kernel is asked why, a full set of lanes at a time.
+    fn find_reasons(&mut self, kernel: Kernel, batch: &Batch) {
+        let size = batch.rows.boards.size;
+        // Which rows fail is a coin toss, so they are listed without a branch.
+        let (mut failed, mut count) = (vec![0; self.statuses.len() + 1], 0);
+        for (index, &status) in self.statuses.iter().enumerate() {
+            failed[count] = index;
+            count += usize::from(status != Status::Valid);
+        }
+        for indices in failed[..count].chunks(LANES) {
+            let mut lanes = [EMPTY_BOARD; LANES];
+            let mut is_asked = [false; LANES];
+            for (lane, &index) in indices.iter().enumerate() {
+                self.reasons[index] = match (batch.board(index), batch.solution(index)) {
+                    (Err(error), _) => Some(error.reason()),
+                    (Ok(puzzle), _) if self.statuses[index] == Status::Invalid => {
+                        conflict::first(size, puzzle).map(|it| it.unit.kind_and_number().0)
+                    }
+                    (_, Ok(prediction)) if size == Size::NINE => {
+                        lanes[lane] = prediction.try_into().expect("a board has 81 cells");
+                        is_asked[lane] = true;
+                        continue;
+                    }
+                    (Ok(puzzle), prediction) => {
+                        SolutionProblem::find(size, puzzle, prediction).map(|it| it.reason())
+                    }
+                };
+            }
+            let scan = kernel.scan(&lanes);
+            for (lane, &index) in indices.iter().enumerate().filter(|&(lane, _)| is_asked[lane]) {
+                self.reasons[index] = Some(match (scan.clues[lane], scan.repeats >> lane & 1) {
+                    (..81, _) => Reason::Incomplete,
+                    (_, 1) => Reason::Repeat,
+                    _ => Reason::ChangedClue,
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&mut self, kernel: Kernel, batch: &Batch, labels: &[Slot]) {
+        let store = &batch.rows.boards;
+        let rows = || batch.rows.listed().iter();
+        let runs = [
+            store.run_of_81(rows().map(|row| row.board)),
+            store.run_of_81(rows().map(|row| row.solution)),
+            store.run_of_81(labels.iter().copied()),
+        ];
+        if let [Some(puzzles), Some(predictions), Some(labels)] = runs {
+            let counts = self.cells_right.iter_mut().zip(&mut *self.blanks_right);
+            for (((right, in_blanks), puzzle), (prediction, label)) in
+                counts.zip(puzzles).zip(predictions.iter().zip(labels))
+            {
+                (*right, *in_blanks) =
+                    count_right_of_81(kernel, [puzzle, prediction, label]).unwrap_or_default();
+            }
+            return;
+        }
+        for (index, &label) in labels.iter().enumerate() {
+            let row = batch.rows.row(index);
+            let boards = [
+                store.remains(&[], row.board),
+                store.remains(&[], row.solution),
+                store.remains(&[], label),
+            ];
+            let (right, in_blanks) =
+                count_right_of_81(kernel, boards).unwrap_or_else(|| count_right(boards));
+            self.cells_right[index] = right;
+            self.blanks_right[index] = if row.board.is_damaged() { 0 } else { in_blanks };
+        }
+    }
+}
+
+/// The cells in which the prediction has the label's digit, and those of them that the puzzle leaves blank.
+fn count_right([puzzle, prediction, label]: [&[u8]; 3]) -> (u32, u32) {
+    let (mut right, mut in_blanks) = (0, 0);
+    for ((&clue, &predicted), &labelled) in puzzle.iter().zip(prediction).zip(label) {
+        let is_right = (predicted == labelled) & is_clue(labelled);
+        right += u32::from(is_right);
+        in_blanks += u32::from(is_right & !is_clue(clue));
+    }
+    (right, in_blanks)
+}
+
+/// The same for 9x9 boards, with a bit for each cell. It is fast only inside [`Kernel::vectorised`].
+#[inline(always)]
+fn count_right_of_81(
+    kernel: Kernel,
+    [puzzle, prediction, label]: [&[u8]; 3],
+) -> Option<(u32, u32)> {
+    let (mut right, mut in_blanks) = (0, 0);
+    (puzzle.len() == 81).then_some(())?;
+    // The last window moves back to fit, and leaves out the 15 cells that it shares.
+    for (start, shared) in [(0, 0), (WINDOW, 0), (81 - WINDOW, 15)] {
+        let label = label.get(start..)?.first_chunk()?;
+        let mut differences: [u8; WINDOW] = *prediction.get(start..)?.first_chunk()?;
+        for (difference, labelled) in differences.iter_mut().zip(label) {
+            *difference ^= labelled;
+        }
+        let are_right = kernel.positions(&differences, [0]) & kernel.digits_in(label);
+        let clues = kernel.digits_in(puzzle.get(start..)?.first_chunk()?);
+        right += (are_right >> shared).count_ones();
+        in_blanks += ((are_right & !clues) >> shared).count_ones();
+    }
+    Some((right, in_blanks))
+}
+
+#[test]
+fn the_quick_count_is_the_plain_one() {
+    let mut rng = fastrand::Rng::with_seed(44);
+    for _ in 0..1000 {
+        let boards = [(); 3].map(|()| [(); 81].map(|()| rng.choice(*b".0\x00199").unwrap()));
+        let boards = boards.each_ref().map(|board| &board[..]);
+        for kernel in Kernel::available() {
+            assert_eq!(count_right_of_81(kernel, boards), Some(count_right(boards)));
+        }
+    }
+}
