@@ -87,6 +87,7 @@ impl Texts {
                 }
             }
         }
+        #[inline(always)]
         move |index| {
             let (first, text_at) =
                 &chunks[chunks.partition_point(|(first, _)| *first <= index) - 1];

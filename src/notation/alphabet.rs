@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::digit_list;
 use super::symbols::{decoration_length, whole_number};
 use crate::rule::bits::count;
-use crate::rule::cell::{all_cells, character_of, is_clue};
+use crate::rule::cell::{Cells, all_cells, character_of, is_clue};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;
 use crate::rule::size::Size;
@@ -279,7 +279,9 @@ impl Alphabet {
 
     #[inline]
     pub(crate) fn all_cells(&self, text: &[u8]) -> bool {
-        self.is_plain(text) || text.iter().all(|&byte| self.is_cell(byte))
+        // A fixed length is whole vectors, and no loop.
+        <&Cells>::try_from(text).map_or_else(|_| self.is_plain(text), |board| self.is_plain(board))
+            || text.iter().all(|&byte| self.is_cell(byte))
     }
 
     /// Whether the text is cells that stand for themselves, so that the 9x9 kernel may read it as it is.

@@ -10,25 +10,65 @@ use super::batch::boards::{BoardStore, Slot};
 use super::batch::fields::trim;
 use super::dump::{BatchReader, Description, Dump, ReadSettings};
 use super::keep::Keeping;
-use super::layout::{FieldReader, Notation};
 use super::npy::element::{ArrayReader, ElementType};
 use crate::error::ErrorKind;
 use crate::notation::alphabet::Alphabet;
+use crate::notation::reader::BoardReader;
 use crate::place::Numbering;
 use crate::rule::cell::Cells;
 use crate::rule::kernel::{Kernel, prefetch};
 use crate::rule::size::Size;
 
-/// A trait of its own, so that the texts' lifetime is no part of the type, and an input's may be shortened.
+/// A trait of its own, so that the texts' lifetime is no part of the type, and an input's may be shortened. It
+/// takes many at a time, so that the function that gives them is inlined.
 trait Texts: Send + Sync {
-    fn at(&self, index: usize) -> Option<Cow<'_, [u8]>>;
+    /// Stores the boards with these indices, and adds their slots to `slots`.
+    fn store(
+        &self,
+        indices: &[usize],
+        kernel: Kernel,
+        alphabet: &Alphabet,
+        store: &mut BoardStore,
+        slots: &mut Vec<Slot>,
+    );
 }
 
-struct TextsFromFn<'a, F>(F, PhantomData<&'a [u8]>);
+struct TextsFromFn<'a, F> {
+    count: usize,
+    text_at: F,
+    texts: PhantomData<&'a [u8]>,
+}
 
 impl<'a, F: Fn(usize) -> Option<Cow<'a, [u8]>> + Send + Sync> Texts for TextsFromFn<'a, F> {
-    fn at(&self, index: usize) -> Option<Cow<'_, [u8]>> {
-        self.0(index)
+    fn store(
+        &self,
+        indices: &[usize],
+        kernel: Kernel,
+        alphabet: &Alphabet,
+        store: &mut BoardStore,
+        slots: &mut Vec<Slot>,
+    ) {
+        let (mut reader, is_plain) = (BoardReader::new(alphabet), alphabet.has_plain_cells());
+        kernel.vectorised(
+            #[inline(always)]
+            |kernel| {
+                for &index in indices {
+                    let text = if index < self.count { (self.text_at)(index) } else { None };
+                    let text = text.as_deref().unwrap_or_default();
+                    slots.push(match <&Cells>::try_from(text) {
+                        Ok(board) if is_plain && kernel.has_digits_and_dots(board) => {
+                            // Texts mostly lie back to back.
+                            prefetch::ahead_of(board);
+                            store.store_nine(board)
+                        }
+                        _ => match reader.read(kernel, trim(text), store.room(1)) {
+                            Ok(()) => store.add(1),
+                            Err(error) => store.store_damaged(error, Slot::ABSENT),
+                        },
+                    });
+                }
+            },
+        );
     }
 }
 
@@ -71,7 +111,10 @@ impl<'a> Boards<'a> {
         text_at: impl Fn(usize) -> Option<Cow<'a, [u8]>> + Send + Sync + 'a,
     ) -> Boards<'a> {
         Boards {
-            items: Items::Texts(count, Box::new(TextsFromFn(text_at, PhantomData))),
+            items: Items::Texts(
+                count,
+                Box::new(TextsFromFn { count, text_at, texts: PhantomData }),
+            ),
             picks: None,
         }
     }
@@ -149,28 +192,8 @@ impl<'a> Boards<'a> {
                     }
                 }
             }
-            Items::Texts(count, texts) => {
-                let notation = Notation { alphabet: alphabet.clone(), extract: None };
-                let (mut reader, is_plain) =
-                    (FieldReader::new(kernel, &notation), alphabet.has_plain_cells());
-                kernel.vectorised(
-                    #[inline(always)]
-                    |kernel| {
-                        for index in indices.map(picked) {
-                            let text = if index < *count { texts.at(index) } else { None };
-                            let text = text.as_deref().unwrap_or_default();
-                            slots.push(match <&Cells>::try_from(text) {
-                                Ok(board) if is_plain && kernel.has_digits_and_dots(board) => {
-                                    // Texts mostly lie back to back.
-                                    prefetch::ahead_of(board);
-                                    store.store_nine(board)
-                                }
-                                _ if text.is_empty() => Slot::ABSENT,
-                                _ => reader.store(trim(text), store),
-                            });
-                        }
-                    },
-                );
+            Items::Texts(_, texts) => {
+                texts.store(&Vec::from_iter(indices.map(picked)), kernel, alphabet, store, slots)
             }
         }
     }

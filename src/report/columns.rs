@@ -67,7 +67,11 @@ impl Results {
         if has_given_solutions {
             self.given_solutions.resize(self.boards.len(), 0);
         }
-        let (first_row, indices) = (self.lines.len(), Vec::from_iter(checked.rows(selection)));
+        let first_row = self.lines.len();
+        let indices: Vec<usize> = match selection {
+            Selection::All => (0..batch.rows.count()).collect(),
+            _ => checked.rows(selection).collect(),
+        };
         let findings = || indices.iter().map(|&index| Finding { checked, index });
         self.lines.extend(findings().map(|finding| finding.line()));
         self.statuses.extend(findings().map(|finding| finding.status()));
@@ -84,12 +88,22 @@ impl Results {
             }
         }
         if extras.boards {
-            push_digits(&mut self.boards, &indices, cells, |index| batch.board(index).ok());
+            push_digits(
+                &mut self.boards,
+                &indices,
+                cells,
+                #[inline(always)]
+                |index| batch.board(index).ok(),
+            );
         }
         if has_given_solutions {
-            push_digits(&mut self.given_solutions, &indices, cells, |index| {
-                batch.solution(index).ok()
-            });
+            push_digits(
+                &mut self.given_solutions,
+                &indices,
+                cells,
+                #[inline(always)]
+                |index| batch.solution(index).ok(),
+            );
         }
         if extras.solutions {
             push_digits(&mut self.solutions, &indices, cells, |index| analyses.solution(index));
@@ -98,7 +112,7 @@ impl Results {
             let form = |index: usize| Some(&analyses.canonical_forms[index].as_ref()?[..]);
             push_digits(&mut self.canonical_forms, &indices, cells, form);
         }
-        self.difficulties.extend(indices.iter().filter_map(|&index| analyses.grades.get(index)));
+        self.difficulties.extend(indices.iter().map_while(|&index| analyses.grades.get(index)));
     }
 }
 

@@ -181,13 +181,16 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn has_digits_and_dots(self, board: &Cells) -> bool {
         let windows = board.as_chunks().0;
-        let mut fitting = u32::MAX;
-        for window in
-            [&windows[0], &windows[1], board.last_chunk().expect("a board is longer than a window")]
-        {
-            fitting &= self.digits_in(window) | self.positions(window, *b".0");
-        }
-        fitting == u32::MAX
+        let last = board.last_chunk().expect("a board is longer than a window");
+        self.digits_and_dots_in(&windows[0])
+            & self.digits_and_dots_in(&windows[1])
+            & self.digits_and_dots_in(last)
+            == u32::MAX
+    }
+
+    #[inline(always)]
+    fn digits_and_dots_in(self, window: &[u8; window::WINDOW]) -> u32 {
+        self.digits_in(window) | self.positions(window, *b".0")
     }
 
     /// The window with `byte` at each position that has a bit. It is fast only inside
