@@ -115,15 +115,18 @@ impl<'a> Finder<'a> {
                 // What is left before the limit may be half of a decoration, so it is not passed.
                 break;
             };
+            // At 4x4, a number with many decimals is as long as a board.
+            let word = &self.tokens.text[token.span.clone()];
+            let is_long = word.len() >= shortest
+                && (word.len() == self.tokens.alphabet.size().cells()
+                    || whole_number(word).len() > 2);
             let mut spelled_out = |stands_apart| match &mut recall {
                 Some(recall) => self.recalled(&token, stands_apart, recall),
                 None => self.spelled_out(&token, stands_apart),
             };
             let found = match token.kind {
                 TokenKind::Open => spelled_out(false)?,
-                TokenKind::Word if token.span.len() >= shortest => {
-                    self.long_word(token.span.clone())
-                }
+                TokenKind::Word if is_long => self.long_word(token.span.clone()),
                 TokenKind::Word if !position.line_has_cells => {
                     spelled_out(!position.follows_cells)?
                 }
@@ -132,7 +135,7 @@ impl<'a> Finder<'a> {
             if found.is_some() || token.span.end > limit {
                 return Ok(found);
             }
-            let is_cells = token.kind == TokenKind::Word && token.span.len() < shortest;
+            let is_cells = token.kind == TokenKind::Word && !is_long;
             let is_decoration = !matches!(token.kind, TokenKind::Word | TokenKind::Other);
             *position = SearchPoint {
                 offset: token.span.end,
