@@ -7,7 +7,7 @@ use crate::read::batch::Batch;
 use crate::read::batch::boards::Slot;
 use crate::read::memory::Boards;
 use crate::report::solution_problem::SolutionProblem;
-use crate::rule::cell::is_clue;
+use crate::rule::cell::{Cells, is_clue};
 use crate::rule::conflict;
 use crate::rule::kernel::window::WINDOW;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
@@ -80,17 +80,17 @@ impl Boards<'_> {
             options,
             |indices, batch, mut stretch| {
                 self.fill(Some(predictions), indices.clone(), kernel, alphabet, batch);
+                let mut slots = Vec::new();
+                if let Some(labels) = labels {
+                    labels.store(indices, kernel, alphabet, &mut batch.rows.boards, &mut slots);
+                }
                 batch.judge(kernel);
                 stretch.take_verdicts(batch);
                 stretch.find_reasons(kernel, batch);
-                if let Some(labels) = labels {
-                    let mut slots = Vec::new();
-                    labels.store(indices, kernel, alphabet, &mut batch.rows.boards, &mut slots);
-                    kernel.vectorised(
-                        #[inline(always)]
-                        |kernel| stretch.compare(kernel, batch, &slots),
-                    );
-                }
+                kernel.vectorised(
+                    #[inline(always)]
+                    |kernel| stretch.compare(kernel, batch, &slots),
+                );
             },
         )?;
         Ok(scores)
@@ -120,7 +120,7 @@ impl ScoreStretch<'_> {
         for ((blanks, &clues), &status) in
             self.blanks.iter_mut().zip(&batch.verdicts.clues).zip(&*self.statuses)
         {
-            *blanks = if status == Status::Malformed { 0 } else { cells - u32::from(clues) };
+            *blanks = (cells - u32::from(clues)) * u32::from(status != Status::Malformed);
         }
     }
 
@@ -214,21 +214,31 @@ fn count_right_of_81(
     kernel: Kernel,
     [puzzle, prediction, label]: [&[u8]; 3],
 ) -> Option<(u32, u32)> {
-    let (mut right, mut in_blanks) = (0, 0);
-    (puzzle.len() == 81).then_some(())?;
-    // The last window moves back to fit, and leaves out the 15 cells that it shares.
-    for (start, shared) in [(0, 0), (WINDOW, 0), (81 - WINDOW, 15)] {
-        let label = label.get(start..)?.first_chunk()?;
-        let mut differences: [u8; WINDOW] = *prediction.get(start..)?.first_chunk()?;
-        for (difference, labelled) in differences.iter_mut().zip(label) {
-            *difference ^= labelled;
-        }
-        let are_right = kernel.positions(&differences, [0]) & kernel.digits_in(label);
-        let clues = kernel.digits_in(puzzle.get(start..)?.first_chunk()?);
-        right += (are_right >> shared).count_ones();
-        in_blanks += ((are_right & !clues) >> shared).count_ones();
+    let boards = [puzzle.try_into().ok()?, prediction.try_into().ok()?, label.try_into().ok()?];
+    let (first, second) =
+        (right_in_window(kernel, boards, 0)?, right_in_window(kernel, boards, WINDOW)?);
+    let last = right_in_window(kernel, boards, 81 - WINDOW)?;
+    // The last window starts at cell 49, so its first 15 cells are in the second too.
+    let count = |kind: usize| {
+        first[kind].count_ones() + second[kind].count_ones() + (last[kind] >> 15).count_ones()
+    };
+    Some((count(0), count(1)))
+}
+
+/// The right cells of the window at `start`, and the right blanks.
+#[inline(always)]
+fn right_in_window(
+    kernel: Kernel,
+    [puzzle, prediction, label]: [&Cells; 3],
+    start: usize,
+) -> Option<[u32; 2]> {
+    let label = label[start..].first_chunk()?;
+    let mut differences: [u8; WINDOW] = *prediction[start..].first_chunk()?;
+    for (difference, labelled) in differences.iter_mut().zip(label) {
+        *difference ^= labelled;
     }
-    Some((right, in_blanks))
+    let right = kernel.positions(&differences, [0]) & kernel.digits_in(label);
+    Some([right, right & !kernel.digits_in(puzzle[start..].first_chunk()?)])
 }
 
 #[test]
