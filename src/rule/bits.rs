@@ -42,15 +42,20 @@ pub fn all(bytes: &[u8], passes: impl Fn(u8) -> bool) -> bool {
     bytes.iter().fold(true, |all, &byte| all & passes(byte))
 }
 
-/// Appends what `change` makes of each byte. A 9x9 board goes through an array, so that the loop vectorises.
+/// Appends what `change` makes of each byte. A 9x9 board goes sixteen at a time, which vectorises.
 #[inline(always)]
 pub fn push_mapped(list: &mut Vec<u8>, bytes: &[u8], change: impl Fn(u8) -> u8) {
     let Ok(board) = <&[u8; 81]>::try_from(bytes) else {
         return list.extend(bytes.iter().map(|&byte| change(byte)));
     };
-    let mut changed = [0; 81];
-    for (changed, &byte) in changed.iter_mut().zip(board) {
-        *changed = change(byte);
+    list.extend_from_slice(&[change(board[80]); 81]);
+    let start = list.len() - 81;
+    for (room, &(mut sixteen)) in
+        list[start..].as_chunks_mut::<16>().0.iter_mut().zip(board.as_chunks::<16>().0)
+    {
+        for byte in &mut sixteen {
+            *byte = change(*byte);
+        }
+        *room = sixteen;
     }
-    list.extend_from_slice(&changed);
 }
