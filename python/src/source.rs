@@ -89,8 +89,10 @@ impl Texts {
         }
         #[inline(always)]
         move |index| {
-            let (first, text_at) =
-                &chunks[chunks.partition_point(|(first, _)| *first <= index) - 1];
+            let (first, text_at) = match &chunks[..] {
+                [only] => only,
+                _ => &chunks[chunks.partition_point(|(first, _)| *first <= index) - 1],
+            };
             text_at(index - first)
         }
     }

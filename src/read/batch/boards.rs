@@ -108,8 +108,13 @@ impl BoardStore {
     /// Stores the cells of a 9x9 board, by a copy of a fixed size.
     #[inline(always)]
     pub fn store_nine(&mut self, cells: &[u8]) -> Slot {
-        self.room(1)[..81].copy_from_slice(&cells[..81]);
-        self.add(1)
+        let (start, end) = (self.used, self.used + 81);
+        match self.cells.get_mut(start..end) {
+            Some(room) => room.copy_from_slice(&cells[..81]),
+            None => self.room(1).copy_from_slice(&cells[..81]),
+        }
+        self.used = end;
+        Slot(Slot::BESIDE + start as u32)
     }
 
     /// `remains` has the cells that could be read, if the board has the right number of them.

@@ -208,6 +208,13 @@ impl RowList {
             for (cells, row) in lanes.iter_mut().zip(rows) {
                 *cells = as_cells(&row[offset..][..cell_count]);
             }
+        } else if strided == 0
+            && let Some(rows) = self.listed.get(first..first + LANES)
+            && let Some(run) = self.boards.run_of_81(rows.iter().map(|row| slot(*row)))
+        {
+            for (cells, board) in lanes.iter_mut().zip(run) {
+                *cells = as_cells(board);
+            }
         } else if first > strided {
             for (cells, row) in lanes.iter_mut().zip(&self.listed[first - strided..]) {
                 *cells = as_cells(self.boards.cells(text, slot(*row), cell_count));
