@@ -50,6 +50,8 @@ def common_shape(*batches: Batch | None) -> Shape:
 def batch_of(boards: Boards, side: int) -> Batch:
     if isinstance(boards, str | bytes):
         return Batch(Texts([boards]), ())
+    if isinstance(boards, list) and boards and _are_texts(boards):
+        return Batch(Texts(boards), (len(boards),))
     is_pandas = type(boards).__module__.partition(".")[0] == "pandas"
     if not isinstance(boards, np.ndarray | list | tuple):
         texts = _arrow_column(boards, is_pandas)
@@ -68,7 +70,7 @@ def batch_of(boards: Boards, side: int) -> Batch:
     if array.dtype.kind in "iuf":
         return _of_numbers(array, side)
     if array.dtype.kind in "SUT":
-        return Batch(Texts([_text_of(item) for item in array.ravel().tolist()]), array.shape)
+        return Batch(_texts_of(array.ravel().tolist()), array.shape)
     if array.dtype.kind == "O" and array.ndim > 0:
         return _of_objects(array, side)
     what = type(boards).__name__ if array.dtype.kind == "O" else array.dtype.name
@@ -122,7 +124,7 @@ def _of_objects(array: NDArray[Any], side: int) -> Batch:
     items = array.ravel().tolist()
     first = next((item for item in items if not _is_missing(item)), None)
     if first is None or isinstance(first, str | bytes):
-        return Batch(Texts([_text_of(item) for item in items]), array.shape)
+        return Batch(_texts_of(items), array.shape)
     if isinstance(first, numbers.Real):
         axes = _board_axes(array.shape, side)
         if not axes:
@@ -131,7 +133,16 @@ def _of_objects(array: NDArray[Any], side: int) -> Batch:
         return Batch(Texts(texts), array.shape[:-axes], array.shape[-axes:], np.dtype(np.int64))
     is_nested = len(first) > 0 and hasattr(first[0], "__len__") if hasattr(first, "__len__") else False
     board_shape = (side, side) if is_nested else (side * side,)
-    return Batch(Texts([_text_of(item) for item in items]), array.shape, board_shape, np.dtype(np.int64))
+    return Batch(_texts_of(items), array.shape, board_shape, np.dtype(np.int64))
+
+
+def _are_texts(items: list[Any]) -> bool:
+    """Whether the native part takes them as they are. This looks at each without running a line of Python."""
+    return set(map(type, items)) <= {str, bytes, type(None)}
+
+
+def _texts_of(items: list[Any]) -> Texts:
+    return Texts(items if _are_texts(items) else [_text_of(item) for item in items])
 
 
 def _text_of(item: Any) -> str | bytes | None:
