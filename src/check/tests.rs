@@ -245,7 +245,7 @@ fn each_fast_path_takes_its_shape() {
         }
         let stated = Stated::default();
         let quick = table::layout_from_first_rows(text.as_bytes(), &stated, Kernel::best());
-        assert!(quick.is_some() || shape.contains(['A', 'C', 'W']), "{shape}");
+        assert!(quick.is_some() || ["$C,3", "$W,$S"].contains(&shape), "{shape}");
         let (table, ..) =
             table::find(&Sample::best(text.as_bytes(), &stated), true, &stated).unwrap();
         let mut batch = Batch::of_text(text.as_bytes());

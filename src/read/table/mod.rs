@@ -6,6 +6,7 @@
 mod careful;
 mod carried;
 mod dialect;
+mod first_rows;
 mod guess;
 mod header;
 mod reader;
@@ -15,6 +16,7 @@ mod spelled;
 mod splitter;
 mod window;
 
+pub use first_rows::layout_from_first_rows;
 pub use sample::Sample;
 pub use shape::Table;
 
@@ -23,23 +25,15 @@ use super::layout::Columns;
 use super::text::Layout;
 use crate::error::ErrorKind;
 use crate::escape::printable;
-use crate::read::batch::rows::RowList;
-use crate::read::layout::warnings::is_rounded;
 use crate::read::text::line_kind::after_comment_marker;
 use crate::read::text::lines::lines;
-use crate::rule::bits::count;
-use crate::rule::cell::{all_cells, is_digit};
-use crate::rule::kernel::Kernel;
 use crate::stated::{Column, Stated};
 use crate::warning::WarningKind;
-use guess::Guesser;
 use header::Top;
 use splitter::Separator;
 
 /// More than this, and they may be rows of some other kind.
 const MOST_TITLES: usize = 20;
-/// How many lines are tried as a sample of their own.
-const FIRST_LINES: usize = 16;
 
 /// `is_whole` says that the sample is the entire input.
 pub fn layout(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<Layout, ErrorKind> {
@@ -106,58 +100,4 @@ pub fn find(
     let are_doubtful = titles.len() > MOST_TITLES || titles.windows(2).any(repeats);
     let table = Table::new(sample, header.first_row, columns, header.repeatable_lines);
     Ok((table, start, are_doubtful.then_some(WarningKind::ManyTitles { lines: titles.len() })))
-}
-
-/// Finds the layout of the common dump from its first lines, since studying the whole sample would take ten
-/// times as long as checking it. That is only done if it is sure to give the same: the first lines are
-/// flawless, and every other line has the same kind of boards in the same fields, and no room for more.
-pub fn layout_from_first_rows(text: &[u8], stated: &Stated, kernel: Kernel) -> Option<Layout> {
-    /// No shorter field looks like a board, except for a number such as `4.3E+78`.
-    const SHORTEST_BOARD: usize = 16;
-    let first = &text[..lines(text).nth(FIRST_LINES)?.start];
-    let sample = Sample::best(first, stated);
-    let (table, start, warning) = find(&sample, false, stated).ok()?;
-    let is_flawless = table.is_plain
-        && sample.alphabet.is_the_kernels()
-        && warning.is_none()
-        && table.columns.warnings.is_empty()
-        && sample.is_flawless_from(start, FIRST_LINES * 3 / 4);
-    let mut rows = RowList { settled: start, ..RowList::default() };
-    if !is_flawless || memchr::memchr(b'+', &text[start..]).is_some() {
-        return None;
-    }
-    Guesser::new(&table, kernel).add_rows(text, &mut rows);
-    let cells = |slot: super::batch::boards::Slot| text.get(slot.offset()?..)?.first_chunk::<81>();
-    let is_full = |cells: &[u8; 81]| count(cells, is_digit) == 81;
-    let model = rows.listed.first().copied()?;
-    let fullness = [model.board, model.solution].map(|slot| cells(slot).map(is_full));
-    let room = 81 * fullness.iter().flatten().count() + SHORTEST_BOARD;
-    let with_nines = (0..rows.count().min(8))
-        .filter(|&it| cells(rows.row(it).board).is_some_and(|it| it.contains(&b'9')));
-    let are_alike = kernel.vectorised(
-        #[inline(always)]
-        |_| {
-            let mut are_alike = true;
-            for row in (0..rows.count()).map(|index| rows.row(index)) {
-                are_alike &= (row.end - row.start) as usize <= room;
-                for (slot, is_model_full) in [row.board, row.solution].into_iter().zip(fullness) {
-                    if let Some(cells) = cells(slot) {
-                        // A puzzle nearly always has a blank among its first sixteen cells.
-                        let is_full = count(&cells[..16], is_digit) == 16 && is_full(cells);
-                        are_alike &= all_cells(cells)
-                            && Some(is_full) == is_model_full
-                            && !is_rounded(cells);
-                    }
-                }
-            }
-            are_alike
-        },
-    );
-    // The fast path leaves the very last line, as it cannot look beyond that.
-    let last_lines = &text[rows.settled..];
-    let ends_alike = last_lines.len() <= room
-        && (last_lines.is_empty()
-            || Sample::best(&[first, last_lines].concat(), stated).is_flawless_from(start, 0));
-    (are_alike && ends_alike && with_nines.count() > 1)
-        .then(|| described(&sample, (table, start, None)))
 }

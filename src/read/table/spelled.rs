@@ -23,6 +23,8 @@ pub struct SpelledRows<'a> {
     /// From left to right: the columns with boards, and their readers.
     columns: Vec<(BoardColumn, BoardReader<'a>)>,
     model: Option<ModelRow>,
+    /// A row with so many bytes besides its boards needs a closer look.
+    pub room_for_a_board: usize,
 }
 
 /// What the rows that the stencils fit have in common.
@@ -50,7 +52,8 @@ impl<'a> SpelledRows<'a> {
         let readers = table.columns.notations.iter().map(|it| BoardReader::new(&it.alphabet));
         let mut columns: Vec<_> = used.zip(readers).collect();
         columns.sort_by_key(|(column, _)| column.index);
-        SpelledRows { table, kernel, columns, model: None }
+        let room_for_a_board = table.columns.alphabet().size().scaled(72);
+        SpelledRows { table, kernel, columns, model: None, room_for_a_board }
     }
 
     /// Takes the last row in the list, whose fields are `record`, as the model for those that follow.
@@ -81,15 +84,23 @@ impl<'a> SpelledRows<'a> {
         let mut lines = 1;
         for (index, (column, reader)) in self.columns.iter_mut().enumerate() {
             let before = column.index.checked_sub(next_field)?;
-            let (start, end) = match table.separator {
-                Separator::Byte(separator) => {
-                    extent(Delimited { kernel, separator }, text, at, before, index, column.width())
-                }
-                Separator::Spaces => {
-                    extent(Spaced { kernel }, text, at, before, index, column.width())
-                }
-                Separator::None => Some((at, line_at(text, at).content_end)),
-            }?;
+            let (start, end) = kernel.vectorised(
+                #[inline(always)]
+                |kernel| match table.separator {
+                    Separator::Byte(separator) => extent(
+                        Delimited { kernel, separator },
+                        text,
+                        at,
+                        before,
+                        index,
+                        column.width(),
+                    ),
+                    Separator::Spaces => {
+                        extent(Spaced { kernel }, text, at, before, index, column.width())
+                    }
+                    Separator::None => Some((at, line_at(text, at).content_end)),
+                },
+            )?;
             let slot = if *column == table.columns.board { model.board } else { model.solution };
             let syntax = match (table.separator, column.spread) {
                 (Separator::Byte(separator), Some(_)) => Syntax::Separated(separator),
@@ -163,7 +174,7 @@ impl<'a> SpelledRows<'a> {
             .row_end(dialect, self.table.separator, text, at)
             .filter(|end| end - start <= MAX_ROW)?;
         // Other fields that have room for a board need a look, and a row of nothing but separators is no row.
-        let has_room = end - start - in_boards >= rows.boards.size.scaled(72);
+        let has_room = end - start - in_boards >= self.room_for_a_board;
         if has_room || has_an_empty_board {
             return None;
         }
@@ -212,6 +223,7 @@ fn board_start(
 }
 
 /// Where that board starts and ends, if it takes `fields` fields.
+#[inline(always)]
 fn extent(
     dialect: impl Dialect,
     text: &[u8],
