@@ -102,8 +102,12 @@ impl<'a> RecordReader<'a> {
             }
             _ => {
                 let column = self.schema.map_or(0, |schema| schema.columns.board.index);
-                let end = self.boards[0]
-                    .try_quickly(self.kernel, text.bytes, start, rows)
+                let end = self
+                    .kernel
+                    .vectorised(
+                        #[inline(always)]
+                        |kernel| self.boards[0].try_quickly(kernel, text.bytes, start, rows),
+                    )
                     .map_or_else(|| skip_value(text, start, depth), Ok)?;
                 self.values.push((column, start..end));
                 Ok(end)
@@ -179,7 +183,10 @@ impl<'a> RecordReader<'a> {
     ) -> Result<usize, JsonError> {
         let mut keys = keys.in_order.iter();
         text.for_each_item(start, |item| {
-            self.read_member(self.kernel, text, item, depth + 1, keys.next(), rows)
+            self.kernel.vectorised(
+                #[inline(always)]
+                |kernel| self.read_member(kernel, text, item, depth + 1, keys.next(), rows),
+            )
         })
     }
 
@@ -199,7 +206,10 @@ impl<'a> RecordReader<'a> {
         let mut key = Some(key);
         text.for_each_item(start, |item| {
             self.has_a_longer_list |= key.is_none();
-            self.read_member(self.kernel, text, item, depth + 1, key.take(), rows)
+            self.kernel.vectorised(
+                #[inline(always)]
+                |kernel| self.read_member(kernel, text, item, depth + 1, key.take(), rows),
+            )
         })
     }
 

@@ -44,7 +44,9 @@ impl<'a> ValueReader<'a> {
             }
             _ if self.notation.extract.is_some() => return None,
             (_, Some([b'"', content @ .., b'"']))
-                if content.first_chunk::<81>().is_some_and(|it| alphabet.is_plain(it)) =>
+                if alphabet.has_plain_cells()
+                    && let Some(board) = content.first_chunk()
+                    && (kernel.has_digits_and_dots(board) || alphabet.is_plain(board)) =>
             {
                 self.found = Some(Slot::in_text(start + 1));
                 return Some(start + cells + 2);

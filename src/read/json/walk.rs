@@ -177,15 +177,19 @@ impl<'a> JsonWalk<'a> {
             let line_text = Text { bytes: &text.bytes[..line.content_end], is_last: true, ..text };
             self.rows.settled = start;
             self.nesting.push(IS_COLLECTION);
-            let walked = std::iter::repeat_with(|| self.step(line_text))
-                .find(|step| !matches!(step, Ok(true)));
+            let walked = loop {
+                match self.step(line_text) {
+                    Ok(true) if self.rows.settled < line.content_end || self.nesting.len() > 1 => {}
+                    last => break last,
+                }
+            };
             self.nesting.clear();
             match walked {
-                Some(Err(WalkError::Json(JsonError::TooDeep(_)))) => {
+                Err(WalkError::Json(JsonError::TooDeep(_))) => {
                     self.rows.go_back(before);
                     return self.rows.fail(ErrorKind::TooDeep);
                 }
-                Some(Err(_)) => {
+                Err(_) => {
                     self.rows.go_back(before);
                     self.rows.settled = start;
                     self.reader.clear();

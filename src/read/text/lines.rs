@@ -12,7 +12,7 @@ pub struct Line<'a> {
     pub end: usize,
 }
 
-#[inline]
+#[inline(always)]
 pub fn line_at(text: &[u8], start: usize) -> Line<'_> {
     let content_end =
         memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |at| start + at);
