@@ -16,7 +16,7 @@
 use super::alphabet::Alphabet;
 use super::narrowing::{Narrowing, SLACK, code_of};
 use super::symbols::{decoration_length, is_ruler, whole_number};
-use crate::rule::cell::{character_of, digit_of};
+use crate::rule::cell::{Cells, character_of, digit_of};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::sixteen::Sixteen;
 use crate::rule::kernel::translate::ByteMap;
@@ -43,6 +43,8 @@ pub struct Stencil {
     cell_count: usize,
     /// From a byte in a hole to its cell.
     cells: ByteMap,
+    /// That is of no use for a 9x9 board of digits and dots, which stand for themselves.
+    has_plain_holes: bool,
     /// So many blanks in a row could also be a ruler, which only the parser can tell. `None` if the
     /// blanks cannot draw one.
     ruler_length: Option<usize>,
@@ -117,12 +119,15 @@ impl Stencil {
         for digit in (0..=side as u8).filter(|_| narrowing.is_needed()) {
             map.set(code_of(digit), character_of(digit));
         }
+        let has_plain_holes =
+            !narrowing.is_needed() && b".0123456789".iter().all(|&it| map.get(it) == it);
         let last = *model.last()?;
         let mut stencil = Stencil {
             chunks: chunks(&bytes, &holes)?,
             length: bytes.len(),
             cell_count: cells.len(),
             cells: map,
+            has_plain_holes,
             ruler_length: has_ruler_marks.then_some(if (4..side).contains(&longest_run) {
                 longest_run
             } else {
@@ -195,6 +200,14 @@ impl Stencil {
     pub fn read(&mut self, kernel: Kernel, text: &[u8], length: usize, cells: &mut [u8]) -> bool {
         self.squeeze(kernel, text, length).is_some() && {
             let squeezed = &self.scratch.squeezed[..self.cell_count];
+            if self.has_plain_holes
+                && let (Ok(board), Ok(cells)) =
+                    (<&Cells>::try_from(squeezed), <&mut Cells>::try_from(&mut *cells))
+                && kernel.has_digits_and_dots(board)
+            {
+                *cells = *board;
+                return true;
+            }
             kernel.translate(&self.cells, squeezed, cells)
                 && self.ruler_length.is_none_or(|length| !squeezed.chunks(length).any(is_ruler))
         }
