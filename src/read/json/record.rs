@@ -271,6 +271,10 @@ impl<'a> RecordReader<'a> {
             && let Some(end) = self.boards[reader].try_quickly(kernel, text.bytes, start, rows)
         {
             end
+        } else if let Some(length) =
+            plain_number_length(kernel, &text.bytes[start.min(text.bytes.len())..])
+        {
+            start + length
         } else {
             skip_value(text, start, depth)?
         };
@@ -353,4 +357,34 @@ fn skip_value(text: Text, start: usize, depth: usize) -> Result<usize, JsonError
         text.outline(start, depth).1.map_or(Ok(()), Err)?;
     }
     Ok(start + value.len())
+}
+
+/// The fast path for an id or a rating: the length of the number that `text` starts with, if that is just digits
+/// with at most one point among them, and ends its member. It is fast only inside [`Kernel::vectorised`].
+#[inline(always)]
+fn plain_number_length(kernel: Kernel, text: &[u8]) -> Option<usize> {
+    let window = text.first_chunk()?;
+    let digits = kernel.digits_in(window) | kernel.positions(window, [b'0']);
+    let whole = digits.trailing_ones();
+    // A point counts if it comes straight after those digits, and another digit follows it.
+    let point = kernel.positions(window, [b'.']) & 1u32.unbounded_shl(whole) & digits >> 1;
+    let length = (digits | point).trailing_ones() as usize;
+    let has_a_leading_zero = (window[0] == b'0') & (whole > 1);
+    ((whole > 0) & !has_a_leading_zero & matches!(window.get(length)?, b',' | b'}' | b']'))
+        .then_some(length)
+}
+
+#[test]
+fn a_plain_number_is_what_the_parser_skips() {
+    let (mut rng, mut plain) = (fastrand::Rng::with_seed(23), 0);
+    for _ in 0..5000 {
+        let text = [(); 40].map(|()| rng.choice(*b"00123456789..,,}e- ").unwrap());
+        if let Some(length) = plain_number_length(Kernel::best(), &text) {
+            let mut parser = jiter::Jiter::new(&text);
+            parser.next_skip().unwrap();
+            assert_eq!(parser.current_index(), length);
+            plain += 1;
+        }
+    }
+    assert!(plain > 500);
 }
