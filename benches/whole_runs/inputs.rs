@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::parquet_file;
+use super::{parquet_file, shuffled};
 
 /// Puzzles and solutions. Longer inputs repeat them.
 pub struct Inputs {
@@ -28,6 +28,15 @@ fn generated(arguments: &str) -> Vec<(String, String)> {
 fn spelled(board: &str, gap: &str, row_gap: &str) -> String {
     let cells: Vec<String> = board.chars().map(|cell| cell.to_string().replace('.', "0")).collect();
     cells.chunks(9).map(|row| row.join(gap)).collect::<Vec<_>>().join(row_gap)
+}
+
+fn drawn(board: &str) -> String {
+    let spaced = spelled(board, " ", "\n").replace('0', "_");
+    let lines: Vec<String> = spaced
+        .lines()
+        .map(|line| format!("{} | {} | {}\n", &line[..5], &line[6..11], &line[12..]))
+        .collect();
+    lines.chunks(3).map(<[String]>::concat).collect::<Vec<_>>().join("------+-------+------\n")
 }
 
 impl Inputs {
@@ -68,6 +77,14 @@ impl Inputs {
                 fs::write(path.join(index.to_string()), lines.concat())
             });
         }
+        if name == "two-files" {
+            let (puzzles, solutions): (String, String) = rows
+                .map(|(puzzle, solution)| (format!("{puzzle}\n"), format!("{solution}\n")))
+                .unzip();
+            fs::create_dir_all(path)?;
+            return fs::write(path.join("puzzles"), puzzles)
+                .and_then(|()| fs::write(path.join("solutions"), solutions));
+        }
         if name.ends_with(".parquet") {
             let as_lists = name == "lists.parquet";
             return parquet_file::write(&rows.collect::<Vec<_>>(), as_lists, File::create(path)?)
@@ -78,10 +95,12 @@ impl Inputs {
             file = Box::new(flate2::write::GzEncoder::new(file, Default::default()));
         }
         let mut file = BufWriter::new(file);
+        let element = if name == "int64.npy" { "<i8" } else { "|u1" };
         let npy_header =
-            format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({count}, 81), }}");
+            format!("{{'descr': '{element}', 'fortran_order': False, 'shape': ({count}, 81), }}");
         let (start, end) = match name {
-            "boards.npy" => {
+            "utf-16.txt" => (b"\xFF\xFE".into(), ""),
+            "boards.npy" | "tokens.npy" | "int64.npy" => {
                 ([b"\x93NUMPY\x01\0\x76\0", format!("{npy_header:117}\n").as_bytes()].concat(), "")
             }
             "pairs.json" => (b"[".into(), "]"),
@@ -89,9 +108,11 @@ impl Inputs {
             _ => (Vec::new(), ""),
         };
         file.write_all(&start)?;
+        let rng = &mut fastrand::Rng::with_seed(0);
         for (id, (puzzle, solution)) in rows.enumerate() {
             let object =
                 || format!(r#"{{"id": {id}, "puzzle": "{puzzle}", "solution": "{solution}"}}"#);
+            let digits = || puzzle.bytes().map(|cell| cell.saturating_sub(b'0'));
             match name {
                 "pairs.csv" => write!(file, "{puzzle},{solution}\r\n"),
                 "ragged.csv" => writeln!(file, "{id},{puzzle},{solution},{}", id * 31 % 17),
@@ -103,9 +124,48 @@ impl Inputs {
                 "pairs.jsonl" => writeln!(file, "{}", object()),
                 "pairs.json" => write!(file, "{}{}", if id == 0 { "" } else { ", " }, object()),
                 "games.xml" => writeln!(file, "<game data=\"{puzzle}\"/>"),
-                "boards.npy" => file.write_all(
-                    &puzzle.bytes().map(|cell| cell.saturating_sub(b'0')).collect::<Vec<_>>(),
+                "boards.npy" => file.write_all(&digits().collect::<Vec<_>>()),
+                "tokens.npy" => {
+                    file.write_all(&digits().map(|digit| digit + 1).collect::<Vec<_>>())
+                }
+                "int64.npy" => file.write_all(
+                    &digits().flat_map(|digit| i64::from(digit).to_le_bytes()).collect::<Vec<_>>(),
                 ),
+                "x-blanks.txt" => writeln!(file, "{}", puzzle.replace('.', "x")),
+                "utf-16.txt" => file.write_all(
+                    &puzzle.bytes().chain(*b"\r\n").flat_map(|byte| [byte, 0]).collect::<Vec<_>>(),
+                ),
+                "malformed.txt" => writeln!(file, "{}", &puzzle[1..]),
+                "empty-cells.csv" => {
+                    writeln!(file, "{}", spelled(puzzle, ",", ",").replace('0', ""))
+                }
+                "float-cells.csv" => writeln!(
+                    file,
+                    "{}",
+                    format!("{}.0", spelled(puzzle, ".0,", ".0,")).replace("0.0", "")
+                ),
+                "nulls.jsonl" => writeln!(
+                    file,
+                    r#"{{"puzzle": [[{}]]}}"#,
+                    spelled(puzzle, ", ", "], [").replace('0', "null")
+                ),
+                "drawn.txt" => writeln!(file, "{}", drawn(puzzle)),
+                "source.ts" => writeln!(file, "  {{ id: {id}, grid: \"{puzzle}\" }},"),
+                "notes.md" => {
+                    writeln!(file, "## Puzzle {id}\n\n```\n{}\n```\n", spelled(puzzle, " ", "\n"))
+                }
+                "replies.jsonl" => {
+                    let thoughts =
+                        format!("Row {} lacks one digit, so try that.\\n", id % 9 + 1).repeat(30);
+                    writeln!(
+                        file,
+                        r#"{{"puzzle": "{puzzle}", "reply": "{thoughts}<answer>{solution}</answer>"}}"#
+                    )
+                }
+                "hard.txt" => writeln!(file, "{}", shuffled::hard(rng)),
+                "4x4.txt" => writeln!(file, "{}", shuffled::half_filled(2, rng)),
+                "16x16.txt" => writeln!(file, "{}", shuffled::half_filled(4, rng)),
+                "25x25.txt" => writeln!(file, "{}", shuffled::half_filled(5, rng)),
                 _ => writeln!(file, "{puzzle}"),
             }?;
         }

@@ -3,6 +3,7 @@
 
 mod inputs;
 mod parquet_file;
+mod shuffled;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -19,6 +20,7 @@ const TIME_PER_ROW: Duration = Duration::from_secs(2);
 type Baseline = (&'static str, &'static str);
 
 const WC: Baseline = ("`wc -l`", r#"wc -l "$F""#);
+const WC_EACH: Baseline = ("`wc -l`", r#"wc -l "$F"/*"#);
 const SORT: Baseline = ("`sort -u`", r#"LC_ALL=C sort -u "$F""#);
 const DUCKDB: Baseline = (
     "DuckDB's load",
@@ -32,7 +34,7 @@ const COUNT: &str = "--rows none";
 
 /// What the input is, its file, its boards, the flags, and the baseline.
 #[rustfmt::skip]
-const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 27] = [
+const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("one board a line", "plain.txt", 5_000_000, COUNT, Some(("`cat`", r#"cat "$F""#))),
     ("one board a line", "plain.txt", 5_000_000, COUNT, Some(WC)),
     ("one board a line", "plain.txt", 5_000_000, "", Some(WC)),
@@ -41,13 +43,30 @@ const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 27] = [
     ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, COUNT, Some(WC)),
     ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, "--with-board --with-column 1", Some(WC)),
     ("id, puzzle, solution, all quoted", "quoted.csv", 2_000_000, COUNT, Some(WC)),
+    ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, "--rows none --by 4", Some(WC)),
+    ("solutions in a second file", "two-files", 2_000_000, COUNT, Some(WC_EACH)),
+    ("`x` for blanks", "x-blanks.txt", 2_000_000, COUNT, Some(WC)),
+    ("UTF-16", "utf-16.txt", 1_000_000, COUNT, Some(WC)),
+    ("all malformed", "malformed.txt", 1_000_000, "", Some(WC)),
     ("all invalid", "invalid.txt", 3_000_000, "", Some(WC)),
     ("9x9 arrays", "arrays.txt", 1_000_000, COUNT, Some(WC)),
     ("81 columns", "cells.csv", 1_000_000, COUNT, Some(WC)),
+    ("81 columns, blanks empty", "empty-cells.csv", 1_000_000, COUNT, Some(WC)),
+    ("81 columns, as pandas' floats", "float-cells.csv", 1_000_000, COUNT, Some(WC)),
+    ("JSON arrays with `null`", "nulls.jsonl", 400_000, COUNT, Some(WC)),
+    ("drawn grids with `_`", "drawn.txt", 500_000, COUNT, Some(WC)),
+    ("source code", "source.ts", 1_000_000, "--rows none --format prose", Some(WC)),
+    ("Markdown with nine-line grids", "notes.md", 200_000, "--rows none --format prose", Some(WC)),
+    ("a model's replies", "replies.jsonl", 200_000, "--rows none --solution reply --extract=answer", Some(WC)),
     ("nine-line grids", "grids.txt", 1_000_000, COUNT, Some(WC)),
-    ("a folder, 1,000 boards a file", "folder", 2_000_000, COUNT, Some(("`wc -l`", r#"wc -l "$F"/*"#))),
+    ("a folder, 1,000 boards a file", "folder", 2_000_000, COUNT, Some(WC_EACH)),
     ("gzip", "plain.txt.gz", 1_000_000, COUNT, Some(("`gzip -dc`", r#"gzip -dc "$F""#))),
     ("NumPy, `uint8`", "boards.npy", 2_000_000, COUNT, Some(WC)),
+    ("NumPy, as tokens", "tokens.npy", 2_000_000, COUNT, Some(WC)),
+    ("NumPy, `int64`", "int64.npy", 500_000, COUNT, Some(WC)),
+    ("4x4, one board a line", "4x4.txt", 5_000_000, "--rows none --size 4", Some(WC)),
+    ("16x16, one board a line", "16x16.txt", 500_000, "--rows none --size 16", Some(WC)),
+    ("25x25, one board a line", "25x25.txt", 200_000, "--rows none --size 25", Some(WC)),
     ("XML", "games.xml", 500_000, COUNT, Some(WC)),
     ("JSON Lines with solutions", "pairs.jsonl", 1_000_000, COUNT, Some(DUCKDB)),
     ("a JSON list with solutions", "pairs.json", 1_000_000, COUNT, Some(DUCKDB)),
@@ -59,6 +78,9 @@ const ROWS: [(&str, &str, usize, &str, Option<Baseline>); 27] = [
     ("minimal puzzles", "proper.txt", 20_000, "-j1 --minimal", None),
     ("minimal puzzles", "proper.txt", 100_000, "-j1 --with-difficulty", None),
     ("minimal puzzles", "proper.txt", 100_000, "-j1 --with-canonical", None),
+    ("famously hard puzzles", "hard.txt", 10_000, "-j1 --unique-solution", None),
+    ("4x4, half filled", "4x4.txt", 200_000, "-j1 --unique-solution --size 4", None),
+    ("16x16, half filled", "16x16.txt", 5_000, "-j1 --unique-solution --size 16", None),
     ("full grids", "full.txt", 20_000, "-j1 --with-canonical", None),
 ];
 
@@ -88,12 +110,17 @@ fn main() {
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let inputs = Inputs::new(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("whole-runs"));
     println!("| input | flags | boards/s | baseline | time, against it |\n|---|---|---|---|---|");
-    for (input, name, boards, flags, baseline) in ROWS {
+    for &(input, name, boards, flags, baseline) in ROWS {
         if !wanted.iter().all(|word| input.contains(word) || flags.contains(word)) {
             continue;
         }
         let file = inputs.path(name, boards);
-        let ours = format!(r#""$NINEFOLD" check -q {flags} "$F""#);
+        let files = if name == "two-files" {
+            r#""$F"/puzzles --solution-file "$F"/solutions"#
+        } else {
+            r#""$F""#
+        };
+        let ours = format!(r#""$NINEFOLD" check -q {flags} {files}"#);
         // The first runs also bring the file into the page cache.
         let baseline = baseline.filter(|(_, command)| seconds(command, &file, 0).is_some());
         let mut times = Vec::new();
