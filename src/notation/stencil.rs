@@ -103,18 +103,13 @@ impl Stencil {
             // These would need an escape in JSON or XML, or could make a comment of a row.
             _ => !b"\\<&#%/".contains(&byte) && syntax != Syntax::Separated(byte),
         };
-        for byte in (0..128).filter(|&byte| fits(byte)) {
-            map.set(byte, alphabet.narrow().get(byte));
-        }
         // Rulers are rare as blanks, so they are only taken from a model that has them.
         let has_ruler_marks =
             bytes.iter().zip(&holes).any(|(&byte, &is_hole)| is_hole && is_ruler(&[byte]));
-        if !has_ruler_marks {
-            let mut without_rulers = ByteMap::EMPTY;
-            for byte in (0..128).filter(|&byte| !is_ruler(&[byte])) {
-                without_rulers.set(byte, map.get(byte));
+        for byte in (0..128).filter(|&byte| alphabet.is_cell(byte)) {
+            if fits(byte) && (has_ruler_marks || !is_ruler(&[byte])) {
+                map.set(byte, alphabet.narrow().get(byte));
             }
-            map = without_rulers;
         }
         for digit in (0..=side as u8).filter(|_| narrowing.is_needed()) {
             map.set(code_of(digit), character_of(digit));
@@ -272,14 +267,13 @@ impl Model {
             .filter(|it| it.syntax == syntax)
             .map(|it| it.narrowing.clone())
             .unwrap_or_default();
-        let mut model =
-            Model { bytes: Vec::new(), holes: Vec::new(), narrowing, has_fixed_decimals: false };
+        let (bytes, holes) = (Vec::with_capacity(text.len()), Vec::with_capacity(text.len()));
+        let mut model = Model { bytes, holes, narrowing, has_fixed_decimals: false };
         let is_packed = is_packed(text, cells);
         let is_gap =
             |rest: &[u8]| decoration_length(rest) > 0 || syntax == Syntax::Separated(rest[0]);
         for line in text.split_inclusive(|&byte| byte == b'\n') {
-            let marks = super::symbols::without_decoration(line);
-            if line.len() < text.len() && is_ruler(&marks) {
+            if line.len() < text.len() && is_ruler(&super::symbols::without_decoration(line)) {
                 model.push_fixed(line);
                 continue;
             }
@@ -300,7 +294,9 @@ impl Model {
                 let word = rest.split_off(
                     ..(1..rest.len()).find(|&at| is_gap(&rest[at..])).unwrap_or(rest.len()),
                 )?;
-                if word.len() > 1 && byte.is_ascii_alphabetic() && rest.starts_with(b"(") {
+                if word.len() == 1 && alphabet.is_cell(byte) {
+                    model.push_hole(byte);
+                } else if word.len() > 1 && byte.is_ascii_alphabetic() && rest.starts_with(b"(") {
                     model.push_fixed(word);
                 } else if matches!(word, b"null" | b"None") {
                     model.push_symbol(word, b'.')?;
@@ -321,8 +317,10 @@ impl Model {
     }
 
     fn push_fixed(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
-        self.holes.resize(self.bytes.len(), false);
+        for &byte in bytes {
+            self.bytes.push(byte);
+            self.holes.push(false);
+        }
     }
 
     fn push_hole(&mut self, byte: u8) {
