@@ -26,6 +26,8 @@ use crate::rule::cell::is_clue;
 
 /// For each cell, the most bytes that a board is looked for in.
 const REACH_PER_CELL: usize = 64;
+/// No board has more levels of brackets. Without this limit, each bracket of a long run would search all of it.
+const MOST_LEVELS: usize = 8;
 
 /// Where the search stands, and what it needs to know of the text before.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -266,6 +268,7 @@ impl<'a> Finder<'a> {
                 TokenKind::Other => break,
                 TokenKind::Comma => {}
                 TokenKind::LineEnd => line_ends += 1,
+                TokenKind::Open if open.len() == MOST_LEVELS => break,
                 TokenKind::Open => open.push(before),
                 TokenKind::Close => {
                     let inside = before - open.pop().unwrap_or(before);

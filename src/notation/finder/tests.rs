@@ -107,3 +107,10 @@ fn the_marks_of_a_comment_are_no_blanks() {
         );
     }
 }
+
+#[test]
+fn a_board_is_found_under_any_number_of_brackets() {
+    let list = format!("{:?}", [[1, 0, 0]; 27].concat());
+    let text = ["[".repeat(100_000), list, "]".repeat(100_000)].concat();
+    assert_eq!(count_boards(text.as_bytes(), &Alphabet::default()), 1);
+}
