@@ -1,6 +1,7 @@
 //! Reads the boards under one key from their JSON values.
 
 use super::outline::board_field_of;
+use crate::notation::alphabet::Alphabet;
 use crate::notation::reader::BoardReader;
 use crate::notation::stencil::Syntax;
 use crate::read::batch::boards::Slot;
@@ -43,11 +44,7 @@ impl<'a> ValueReader<'a> {
                 return self.read_string(text, start, rows);
             }
             _ if self.notation.extract.is_some() => return None,
-            (_, Some([b'"', content @ .., b'"']))
-                if alphabet.has_plain_cells()
-                    && let Some(board) = content.first_chunk()
-                    && (kernel.has_digits_and_dots(board) || alphabet.is_plain(board)) =>
-            {
+            (_, Some([b'"', content @ .., b'"'])) if is_plain(kernel, alphabet, content) => {
                 self.found = Some(Slot::in_text(start + 1));
                 return Some(start + cells + 2);
             }
@@ -87,6 +84,16 @@ impl<'a> ValueReader<'a> {
         }
         rows.careful_rows += 1;
         slot
+    }
+}
+
+#[inline(always)]
+fn is_plain(kernel: Kernel, alphabet: &Alphabet, content: &[u8]) -> bool {
+    match content.try_into() {
+        Ok(board) if alphabet.has_plain_cells() => {
+            kernel.has_digits_and_dots(board) || alphabet.is_plain(board)
+        }
+        _ => false,
     }
 }
 
