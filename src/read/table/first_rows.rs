@@ -8,6 +8,7 @@ use super::careful::{Careful, RecordKind};
 use super::guess::Guesser;
 use super::spelled::SpelledRows;
 use super::{Sample, Table, described, find};
+use crate::read::batch::boards::Slot;
 use crate::read::batch::rows::{Row, RowList};
 use crate::read::layout::warnings::is_rounded;
 use crate::read::text::Layout;
@@ -77,7 +78,7 @@ fn add_spelled_rows(table: &Table, kernel: Kernel, text: &[u8], rows: &mut RowLi
 
 /// Whether each column has only puzzles or only full grids, and none of them deserves a warning.
 fn have_like_boards(kernel: Kernel, text: &[u8], rows: &RowList) -> Option<bool> {
-    let cells = |slot| <&Cells>::try_from(rows.boards.board(text, slot).ok()?).ok();
+    let cells = |slot: Slot| (!slot.is_damaged()).then(|| rows.boards.nine(text, slot));
     let is_full = |cells: &Cells| count(cells, is_digit) == 81;
     let model = rows.listed().first()?;
     let fullness = [model.board, model.solution].map(|slot| cells(slot).map(is_full));
