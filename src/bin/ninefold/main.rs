@@ -27,6 +27,7 @@ fn main() -> ExitCode {
         Command::Man => commands::man::run(),
         Command::Completions { shell } => commands::completions::run(shell),
     });
+    signals::wait_if_ending();
     let exit = outcome.unwrap_or_else(|error| {
         terminal::messages::error(&error);
         if error == CommandError::ClosedPipe { Exit::ClosedPipe } else { Exit::Error }

@@ -13,6 +13,12 @@ pub fn held_back() -> MutexGuard<'static, Vec<CleanUp>> {
     CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Does not return once a signal is being handled. What its clean-up has done, such as ending a program, must not
+/// be reported as a failure, nor end the process in another way.
+pub fn wait_if_ending() {
+    drop(CLEAN_UPS.lock());
+}
+
 /// Cleans up, and keeps all others from making more litter until `end` has ended the process.
 fn clean_up_and(end: impl FnOnce()) {
     let mut clean_ups = CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner);

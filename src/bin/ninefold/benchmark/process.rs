@@ -26,7 +26,9 @@ impl Process {
 
     /// `None` while it runs.
     pub fn status(&self) -> io::Result<Option<ExitStatus>> {
-        self.child().try_wait()
+        let status = self.child().try_wait();
+        signals::wait_if_ending();
+        status
     }
 
     /// It is no error if all have ended already.
