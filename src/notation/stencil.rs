@@ -138,27 +138,27 @@ impl Stencil {
             }),
         };
         // Whatever else is odd about the model shows in that it does not fit its own stencil.
-        let mut again = vec![0; cells.len()];
-        let fits_itself = Kernel::best().vectorised(
-            #[inline(always)]
-            |kernel| stencil.read(kernel, model, model.len(), &mut again),
-        );
-        (fits_itself
-            && again
-                .iter()
-                .map(|&cell| digit_of(cell))
-                .eq(cells.iter().map(|&cell| digit_of(cell))))
-        .then_some(stencil)
+        let again = stencil.cells_of(model)?;
+        again
+            .into_iter()
+            .map(digit_of)
+            .eq(cells.iter().map(|&cell| digit_of(cell)))
+            .then_some(stencil)
     }
 
     /// Whether it reads all of this text already.
     pub fn is_made_for(&mut self, text: &[u8], syntax: Syntax) -> bool {
+        syntax == self.syntax && self.cells_of(text).is_some()
+    }
+
+    /// Reads all of this text, from outside [`Kernel::vectorised`].
+    fn cells_of(&mut self, text: &[u8]) -> Option<Vec<u8>> {
         let mut cells = vec![0; self.cell_count];
-        syntax == self.syntax
-            && Kernel::best().vectorised(
-                #[inline(always)]
-                |kernel| self.read(kernel, text, text.len(), &mut cells),
-            )
+        let is_read = Kernel::best().vectorised(
+            #[inline(always)]
+            |kernel| self.read(kernel, text, text.len(), &mut cells),
+        );
+        is_read.then_some(cells)
     }
 
     /// Reads the board that `text` starts with into `cells`, if that is spelled like the model, and
