@@ -226,8 +226,11 @@ impl ArrayReader {
         if let ElementKind::Text(_) = self.element.kind {
             let (mut reader, mut narrowed) = (BoardReader::new(&self.alphabet), Vec::new());
             return slots.extend(boards.chunks(self.length()).map(|board| {
-                let text =
-                    self.element.ascii_text(board, &mut narrowed).filter(|_| self.has_whole_boards);
+                let text = if self.has_whole_boards {
+                    self.element.ascii_text(board, &mut narrowed)
+                } else {
+                    None
+                };
                 match text.map(|text| reader.read(kernel, text, store.room(1))) {
                     Some(Ok(())) => store.add(1),
                     _ => store.store(self.read_as_text(board)),
