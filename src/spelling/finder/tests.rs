@@ -1,0 +1,250 @@
+use super::*;
+use crate::ParseError;
+use crate::rule::grid::Grid;
+use crate::rule::size::Size;
+use crate::spelling::extract::{Extract, last_board};
+use crate::spelling::field;
+use crate::testing::{THREE_BOARDS, sized_grid, spelled};
+
+/// Each board as `=` if it is the first of the three boards, and else as what is wrong with it.
+fn found_in(template: &str) -> String {
+    let board = THREE_BOARDS[0];
+    let rows = |gap: &str| (0..9).map(|row| &board[row * 9..][..9]).collect::<Vec<_>>().join(gap);
+    let spaced = board.chars().map(String::from).collect::<Vec<_>>().join(" ");
+    let text = template
+        .replace("$B", board)
+        .replace("$G", &rows("\n"))
+        .replace("$C", &rows("\n// "))
+        .replace("$S", &spaced);
+    let alphabet = Alphabet::default();
+    let describe = |found: Result<Vec<u8>, ParseError>| match found {
+        Ok(cells) if Grid::from_cells(Size::NINE, &cells).to_string() == board => "=".into(),
+        Ok(_) => "other".into(),
+        Err(error) => error.reason().to_string(),
+    };
+    boards(&text, &alphabet).into_iter().map(describe).collect::<Vec<_>>().join(" ")
+}
+
+fn boards(text: &str, alphabet: &Alphabet) -> Vec<Result<Vec<u8>, ParseError>> {
+    let mut finder = Finder::of_whole(text.as_bytes(), alphabet);
+    let mut cells = vec![0; alphabet.size().cells()];
+    std::iter::from_fn(|| Some(finder.next(&mut cells)?.outcome.map(|()| cells.clone()))).collect()
+}
+
+#[test]
+fn what_stands_around_a_board_is_no_part_of_it() {
+    for text in [
+        "It is $B.",
+        "**$B**.",
+        "`$B`",
+        "“$B”",
+        "a\\n$B",
+        "?p=$B&t=1",
+        "Grid 1\n$G\n9 rows",
+        "So: $S.",
+        "**$S**",
+        "I think $S I hope",
+        "// $C",
+        "(7, [$S])",
+        "1 2 3 4 5 6 7 8 9\n$G",
+        "-----------\n$G\n-----------",
+        "<a>$G</a>",
+        "level_$B",
+        "id7x$B",
+        "Answer$S!",
+        "example.org/p/$B",
+        "levels/7/$B",
+        "<!-- $S -->",
+        "[a]\" \"$S",
+    ] {
+        assert_eq!(found_in(text), "=", "{text}");
+    }
+    assert_eq!(found_in("$G\n$G\n\n$G\n$B,$B\n$S\n$S"), ["="; 7].join(" "));
+}
+
+#[test]
+fn near_misses_are_damaged_and_the_rest_is_nothing() {
+    assert_eq!(found_in("$B5 and $S 5 and\n$G\n123456789"), "length length length");
+    assert_eq!(found_in("$B$B or $S $S"), "length length");
+    assert_eq!(found_in(&THREE_BOARDS[0].replace("419", "4x9")), "character");
+    let lists = ["0.5, ", "123, ", "2.0, "].map(|item| format!("[{}]", item.repeat(27)));
+    for text in
+        [&"-".repeat(81), &"0".repeat(81), &"3fa9".repeat(20), &"0.25 ".repeat(81), &lists.concat()]
+    {
+        assert_eq!(found_in(text), "", "{text}");
+    }
+}
+
+#[test]
+fn a_board_is_found_in_any_spelling_and_size() {
+    let mut rng = fastrand::Rng::with_seed(52);
+    for _ in 0..1500 {
+        let size = Size::new([4, 6, 9, 9, 9, 12, 16, 25][rng.usize(..8)]).unwrap();
+        let blank = [".", "0", "_", "-", "null", "x", "-1", "□"][rng.usize(..8)];
+        let alphabet = Alphabet::with_blank(size, blank.as_bytes());
+        let mut cells = sized_grid(size, &mut rng);
+        for index in (0..size.cells()).filter(|index| index % size.side() > 0 && rng.bool()) {
+            cells[index] = b'.';
+        }
+        let text = format!(
+            "Row 3 needs 5 more:\n{}\nThat took 12 steps.",
+            spelled(size, &cells, blank, rng.u64(..))
+        );
+        let found = last_board(text.as_bytes(), None, &alphabet).expect(&text);
+        let found = field::parse(&text.as_bytes()[found], &alphabet).expect(&text);
+        assert_eq!(Grid::from_cells(size, &found).cells(), cells, "{text}");
+    }
+}
+
+#[test]
+fn the_marks_of_a_comment_are_no_blanks() {
+    let alphabet = Alphabet::default();
+    let board = format!(
+        "{:?}",
+        crate::testing::THREE_BOARDS[0]
+            .as_bytes()
+            .iter()
+            .map(|&it| crate::rule::cell::digit_of(it))
+            .collect::<Vec<_>>()
+    )
+    .replace(['[', ']', ','], "");
+    for comment in ["<!-- @ -->", "/* @ */", "/** @ */", "-- @"] {
+        assert_eq!(
+            boards(&comment.replace('@', &board), &alphabet).iter().flatten().count(),
+            1,
+            "{comment}"
+        );
+    }
+}
+
+#[test]
+fn a_board_is_found_under_any_number_of_brackets() {
+    let list = format!("{:?}", [[1, 2, 0]; 27].concat());
+    let text = ["[".repeat(100_000), list, "]".repeat(100_000)].concat();
+    assert_eq!(boards(&text, &Alphabet::default()).len(), 1);
+}
+
+/// A full or partly full 9x9 board in one of the decorated styles. `odd` replaces one of its cells.
+fn decorated(cells: &[u8], odd: Option<(usize, &str)>, style: u64) -> String {
+    let mut rng = fastrand::Rng::with_seed(style);
+    let mut pick = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+    let label = pick(&["", "", "Row #: ", "R# | ", "#. ", "# ", "@ ", "> ", "- ", "| R# | "]);
+    let gap = pick(&[" ", " ", ", ", " & ", "\u{a0}", " | ", "\t", ""]);
+    let stack_gap = if gap.trim().is_empty() { pick(&[gap, " | ", " │ "]) } else { gap };
+    let end = pick(&["\n", "\r\n", " \\\\\n"]);
+    let ruler = pick(&["", "", "\n", "------+-------+------\n", "├───┼───┤\n", "\\hline\n"]);
+    let mut text = pick(&["", "", "  A B C D E F G H I\n", "  1 2 3 4 5 6 7 8 9\n"]).to_owned();
+    for (index, &cell) in cells.iter().enumerate() {
+        let (row, column) = (index / 9, index % 9);
+        text += &match column {
+            0 => [if row == 3 || row == 6 { ruler } else { "" }, label]
+                .concat()
+                .replace('#', &(row + 1).to_string())
+                .replace('@', &"ABCDEFGHI"[row..=row]),
+            3 | 6 => stack_gap.into(),
+            _ => gap.into(),
+        };
+        match odd {
+            Some((at, odd)) if at == index => text += odd,
+            _ => text.push(cell.into()),
+        }
+        text += if column == 8 { end } else { "" };
+    }
+    text
+}
+
+fn well_filled_board(rng: &mut fastrand::Rng) -> Vec<u8> {
+    let grid = crate::testing::random_grid(rng);
+    grid.map(|cell| if rng.u8(..3) == 0 { b'.' } else { cell }).into()
+}
+
+#[test]
+fn a_decorated_board_is_the_same_as_a_field_in_prose_and_in_a_reply() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(53), Alphabet::default());
+    for _ in 0..2000 {
+        let cells = well_filled_board(&mut rng);
+        let text = decorated(&cells, None, rng.u64(..));
+        assert_eq!(field::parse(text.trim().as_bytes(), &alphabet).as_ref(), Ok(&cells), "{text}");
+        let prose = format!("Try 2 of these:\n{text}\nor, in 3 steps,\n\n{text}Done.");
+        assert_eq!(boards(&prose, &alphabet), [Ok(cells.clone()), Ok(cells.clone())], "{prose}");
+        let reply = format!("<think>{}</think>So:\n{text}", THREE_BOARDS[0]);
+        let found = Extract::LastBoard.find(&reply, &alphabet).expect(&reply);
+        assert_eq!(field::parse(found.trim().as_bytes(), &alphabet), Ok(cells), "{reply}");
+    }
+}
+
+#[test]
+fn with_one_cell_damaged_it_is_exactly_one_damaged_board() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(54), Alphabet::default());
+    for _ in 0..5000 {
+        let odd = (rng.usize(..81), rng.choice(["x", "?", "NA", "12", "5/6", "é"]).unwrap());
+        let text = decorated(&well_filled_board(&mut rng), Some(odd), rng.u64(..));
+        assert!(field::parse(text.trim().as_bytes(), &alphabet).is_err(), "{text}");
+        let found = boards(&format!("Here it is:\n{text}\nThat is all."), &alphabet);
+        assert!(matches!(found[..], [Err(_)]), "{found:?} in\n{text}");
+    }
+}
+
+#[test]
+fn the_numbers_of_the_columns_do_not_stand_in_for_a_broken_last_row() {
+    let rows: String =
+        (0..8).map(|row| format!("{}\n", &THREE_BOARDS[0][row * 9..][..9])).collect();
+    for last in ["....x..79", "....8.79"] {
+        let text = format!("123456789\n{rows}{last}\n\n{}", "More text. ".repeat(9));
+        assert_eq!(found_in(&text), "length", "{text}");
+    }
+}
+
+#[test]
+fn columns_and_boxes_are_no_grid() {
+    for name in ["Column", "Box", "Block"] {
+        let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
+        assert_eq!(found_in(&format!("$G\n\n{}", lines.collect::<String>())), "=");
+    }
+}
+
+#[test]
+fn joined_boards_and_endless_digits_take_one_pass() {
+    assert_eq!(found_in(&["$B"; 9000].join("+")).len(), 2 * 9000 - 1);
+    assert_eq!(found_in(&"1\n".repeat(240_000)), "");
+}
+
+#[test]
+fn the_fast_paths_find_what_the_lexer_does() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(56), Alphabet::default());
+    let between = [
+        "",
+        "\n",
+        "Grid 12\n",
+        "12345678\n",
+        "# 7\n\n",
+        "```\n",
+        "[\n",
+        "---+---\n",
+        "1 2 3, or 4:\n",
+    ];
+    for round in 0..3000 {
+        let mut text = Vec::new();
+        for _ in 0..4 {
+            let ruler = rng.choice(["", "", "\n", "---+---+---\n"]).unwrap();
+            text.extend([(); 2].map(|()| rng.choice(between).unwrap()).concat().bytes());
+            for (index, row) in well_filled_board(&mut rng).chunks(9).enumerate() {
+                text.extend(
+                    [row, b"\n", if index == 2 || index == 5 { ruler.as_bytes() } else { b"" }]
+                        .concat(),
+                );
+            }
+        }
+        let at = rng.usize(..text.len());
+        text.splice(at..text.len().min(at + rng.usize(..12)), rng.choice(between).unwrap().bytes());
+        let context = [Context::Grids, Context::FreeText][round % 2];
+        let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
+            let (mut finder, mut cells) =
+                (Finder::new(&text, &alphabet, context, kernel, true), [0; 81]);
+            Vec::from_iter(std::iter::from_fn(|| {
+                finder.next(&mut cells).map(|it| (it.span, it.outcome.map(|()| cells)))
+            }))
+        });
+        assert_eq!(fast, plain, "{}", text.escape_ascii());
+    }
+}

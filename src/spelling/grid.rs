@@ -1,0 +1,453 @@
+//! Reads boards that have a line for each row, and decides how far a damaged one reaches.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::alphabet::Alphabet;
+use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
+use super::lexer::Lexer;
+use super::parse_error::{ParseError, ParseErrorKind};
+use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+use crate::lines::{is_comment, line_at};
+use crate::rule::cell::{different_digits, digit_of};
+use crate::rule::conflict::keeps_the_rule;
+use crate::rule::kernel::Kernel;
+use crate::rule::size::{MAX_CELLS, MAX_SIDE, Size};
+
+/// How many lines may stand between two rows.
+const LONGEST_BREAK: usize = 3;
+
+/// What a text is taken to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    /// Only most of a grid is a damaged grid.
+    FreeText,
+    /// A file of grids. Even a single row is a damaged grid, and comments are passed over.
+    Grids,
+}
+
+/// A board that stands in a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub span: Range<usize>,
+    /// If it is whole, its cells have been written to where the caller asked.
+    pub outcome: Result<(), ParseError>,
+}
+
+#[derive(Clone, Default)]
+struct Line {
+    content: Range<usize>,
+    is_comment: bool,
+    row: GridLine,
+}
+
+/// Nine rows that make a grid, by their indices among the reader's lines.
+#[derive(Clone, Copy)]
+struct Rows {
+    indices: [u8; MAX_SIDE],
+    /// No further row follows directly.
+    is_bounded: bool,
+    /// Either all of its bands are set apart, or none is.
+    is_even: bool,
+}
+
+/// Which [faint](LineKind::Faint) lines are rulers. The others are rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rulers {
+    None,
+    BetweenBands,
+    All,
+}
+
+pub struct GridReader<'a> {
+    text: &'a [u8],
+    alphabet: &'a Alphabet,
+    context: Context,
+    /// Set if plain rows may take the fast paths. The scalar kernel takes none, which makes it their plain twin.
+    pub kernel: Option<Kernel>,
+    line_reader: LineReader<'a>,
+    /// The lines from the one that was last asked about, as far as they have been needed.
+    lines: VecDeque<Line>,
+    next_line: usize,
+    /// An answer has depended on how the text goes on after its end.
+    pub has_met_the_end: bool,
+}
+
+/// Reads a field that is a grid, with no more around it than rulers and a line of column labels.
+pub fn read_field(
+    text: &[u8],
+    alphabet: &Alphabet,
+    cells: &mut [u8],
+) -> Option<Result<(), ParseError>> {
+    let mut reader = GridReader::new(text, alphabet, Context::FreeText, Some(Kernel::best()));
+    let found =
+        crate::lines::lines(text).take(5).find_map(|line| reader.read(line.start, cells))?;
+    let words = |part: &[u8]| {
+        let words = Lexer::new(part, 0, alphabet).words();
+        words.filter(|word| part[word.span()].iter().any(u8::is_ascii_alphanumeric)).count()
+    };
+    let above = &text[..found.span.start];
+    let side = alphabet.size().side();
+    let has_labels = words(above) == side || (words(above) <= side / 2 && has_each_digit(above));
+    ((words(above) == 0 || has_labels) && words(&text[found.span.end..]) == 0)
+        .then_some(found.outcome)
+}
+
+/// Whether the line could be one row of a grid.
+pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
+    line.len() >= alphabet.size().side()
+        && LineReader::new(alphabet).read(line).kind == LineKind::Row
+}
+
+/// Whether the text counts up, as `123 456 789` does.
+fn has_each_digit(text: &[u8]) -> bool {
+    let digits = || text.iter().filter(|byte| byte.is_ascii_digit());
+    digits().count() > 3 && digits().is_sorted()
+}
+
+impl<'a> GridReader<'a> {
+    /// Without a kernel, no line takes the fast path.
+    pub fn new(
+        text: &'a [u8],
+        alphabet: &'a Alphabet,
+        context: Context,
+        kernel: Option<Kernel>,
+    ) -> GridReader<'a> {
+        GridReader {
+            text,
+            alphabet,
+            context,
+            kernel: kernel.filter(|&it| it != Kernel::SCALAR && alphabet.has_plain_cells()),
+            line_reader: LineReader::new(alphabet),
+            lines: VecDeque::new(),
+            next_line: 0,
+            has_met_the_end: false,
+        }
+    }
+
+    /// The grid whose first row is the line at this offset, whole or damaged. Its span ends before the line
+    /// end of its last row.
+    pub fn read(&mut self, start: usize, cells: &mut [u8]) -> Option<Found> {
+        while self.lines.front().is_some_and(|line| line.content.start != start) {
+            self.lines.pop_front();
+        }
+        if self.lines.is_empty() {
+            self.next_line = start;
+        }
+        let (kind, side) = (self.kind(0), self.size().side());
+        if matches!(kind, LineKind::Text | LineKind::Gap) {
+            return None;
+        }
+        let here = self.rows_from(0).filter(|&rows| !self.starts_with_column_numbers(rows));
+        if let Some(rows) = here.filter(|rows| rows.is_bounded && kind == LineKind::Row) {
+            return Some(self.whole(rows, cells));
+        }
+        let is_sound = here.is_some_and(|rows| self.keeps_the_rule(rows));
+        if self.may_be_a_caption() && !(is_sound && here.is_some_and(|rows| rows.is_bounded)) {
+            let below = (1..LONGEST_BREAK)
+                .find(|&index| matches!(self.kind(index), LineKind::Faint | LineKind::Row));
+            let next = self.rows_from(below.unwrap_or(LONGEST_BREAK));
+            if next.is_some_and(|rows| rows.is_bounded || (!is_sound && self.keeps_the_rule(rows)))
+            {
+                return None;
+            }
+        }
+        // Grids may follow each other without a gap, but a few rows more belong to this one.
+        let here = here.filter(|rows| {
+            let after = usize::from(rows.indices[side - 1]) + 1;
+            let more = (after..after + side).filter(|&index| self.kind(index) > LineKind::Gap);
+            let has_more = more.count() > side / 2;
+            let is_the_next_grid = |index: usize| {
+                self.kind(index - 1) != LineKind::Row
+                    && self.rows_from(index).is_some_and(|it| it.is_bounded && it.is_even)
+            };
+            rows.is_bounded
+                || (has_more
+                    && !(after + 1..after + side / 2 + LONGEST_BREAK).any(is_the_next_grid))
+        });
+        match here {
+            Some(rows)
+                if is_sound
+                    || rows.is_bounded
+                    || usize::from(rows.indices[side - 1]) >= side
+                    || !self.has_slipped() =>
+            {
+                Some(self.whole(rows, cells))
+            }
+            _ => self.damaged(cells),
+        }
+    }
+
+    fn size(&self) -> Size {
+        self.alphabet.size()
+    }
+
+    #[inline(always)]
+    fn kind(&mut self, index: usize) -> LineKind {
+        if index >= self.lines.len() {
+            self.read_lines(index);
+        }
+        self.lines[index].row.kind
+    }
+
+    /// Reads on up to the line with this index. Beyond the end of the text, each line is text.
+    fn read_lines(&mut self, last: usize) {
+        while self.lines.len() <= last {
+            if let Some(kernel) = self.kernel {
+                kernel.vectorised(
+                    #[inline(always)]
+                    |kernel| {
+                        while self.lines.len() <= last.max(15) && self.add_plain(kernel).is_some() {
+                        }
+                    },
+                );
+            }
+            if self.lines.len() <= last {
+                let line = line_at(self.text, self.next_line);
+                let is_comment = self.context == Context::Grids && is_comment(line.content);
+                let row = match line.start == self.text.len() {
+                    true => GridLine::default(),
+                    false => self.line_reader.read(if is_comment { b"" } else { line.content }),
+                };
+                self.has_met_the_end |= line.end == self.text.len();
+                let content = line.start..line.content_end;
+                self.lines.push_back(Line { content, is_comment, row });
+                self.next_line = line.end;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_plain(&mut self, kernel: Kernel) -> Option<()> {
+        let start = self.next_line;
+        let (window, _) = self.text.get(start..start + 34)?.split_first_chunk()?;
+        let (row, length) = GridLine::read_plain(kernel, window)?;
+        let next =
+            start + length + 1 + usize::from(self.text[start + length..].starts_with(b"\r\n"));
+        self.lines.push_back(Line { content: start..start + length, is_comment: false, row });
+        self.next_line = next;
+        Some(())
+    }
+
+    fn first_line_counts_up(&self) -> bool {
+        let cells = &self.lines[0].row.cells[..self.size().side()];
+        cells.iter().map(|&cell| digit_of(cell)).is_sorted_by(|a, b| a + 1 == *b)
+    }
+
+    /// Whether these rows are really the numbers of the columns and a grid without its last row, which is broken.
+    fn starts_with_column_numbers(&mut self, rows: Rows) -> bool {
+        let side = self.size().side();
+        let after = usize::from(rows.indices[side - 1]) + 1;
+        self.first_line_counts_up()
+            && self.kind(after) == LineKind::Broken
+            && (usize::from(self.lines[after].row.count) == side || !self.keeps_the_rule(rows))
+    }
+
+    /// Whether the first line could also be a title, or the labels of the columns.
+    fn may_be_a_caption(&self) -> bool {
+        let row = &self.lines[0].row;
+        // A spreadsheet pads a title with empty places.
+        let is_padded = self.lines.get(1).is_some_and(|next| {
+            row.blanks & !next.row.blanks & EMPTY_PLACES != 0 && next.row.cells.contains(&b'0')
+        });
+        is_padded
+            || row.kind != LineKind::Row
+            || row.label.shape != 0
+            || self.first_line_counts_up()
+    }
+
+    /// The whole grid that starts with this line. One that ends where the rows do is preferred.
+    fn rows_from(&mut self, first: usize) -> Option<Rows> {
+        let with_faint_rows = self.collect_rows(first, Rulers::None);
+        let has_faint_lines = || self.lines.iter().any(|line| line.row.kind == LineKind::Faint);
+        if with_faint_rows.is_some_and(|rows| rows.is_bounded) || !has_faint_lines() {
+            return with_faint_rows;
+        }
+        let others = [Rulers::BetweenBands, Rulers::All].map(|it| self.collect_rows(first, it));
+        let bounded = others.into_iter().flatten().find(|rows| rows.is_bounded);
+        bounded.or(with_faint_rows).or(others[1])
+    }
+
+    fn collect_rows(&mut self, first: usize, rulers: Rulers) -> Option<Rows> {
+        let (size, side) = (self.size(), self.size().side());
+        let mut indices = [0; MAX_SIDE];
+        let (mut next, mut breaks, mut blanks) = (first, [0u32; 2], [0; 2]);
+        for (row, index) in indices[..side].iter_mut().enumerate() {
+            let after_last_row = next;
+            loop {
+                let is_between_bands =
+                    next == after_last_row && row.is_multiple_of(size.box_rows());
+                match (self.kind(next), rulers) {
+                    (LineKind::Row, _) | (LineKind::Faint, Rulers::None) => break,
+                    (LineKind::Faint, Rulers::BetweenBands) if row == 0 || !is_between_bands => {
+                        break;
+                    }
+                    (LineKind::Gap | LineKind::Faint, _)
+                        if row > 0 && next - after_last_row < LONGEST_BREAK => {}
+                    _ => return None,
+                }
+                breaks[usize::from(self.lines[next].is_comment)] |= 1 << row;
+                next += 1;
+            }
+            let line = &self.lines[next].row;
+            blanks[usize::from(line.kind == LineKind::Faint)] |= line.blanks;
+            (*index, next) = (next as u8, next + 1);
+        }
+        let is_bounded = self.kind(next) != LineKind::Row;
+        let breaks = breaks[0] | if is_bounded { 0 } else { breaks[1] };
+        // A break elsewhere, or a comment among too many rows, may be where one grid ends too soon and the next begins.
+        let are_regular =
+            |pitch: usize| crate::rule::bits::ones(breaks).all(|row| row % pitch == 0);
+        let has_regular_breaks = are_regular(size.box_rows())
+            || are_regular(size.box_columns())
+            || breaks.count_ones() as usize == side - 1;
+        let labels = indices[..side].iter().map(|&index| self.lines[usize::from(index)].row.label);
+        let [in_rows, in_faint_rows] = blanks;
+        let is_even = [1, size.box_rows(), size.box_columns(), side]
+            .contains(&(breaks.count_ones() as usize + 1));
+        (has_regular_breaks && in_faint_rows & !in_rows == 0 && are_alike(labels, side))
+            .then_some(Rows { indices, is_bounded, is_even })
+    }
+
+    fn copy_cells(&self, rows: Rows, cells: &mut [u8]) {
+        let side = self.size().side();
+        for (cells, &index) in cells.chunks_exact_mut(side).zip(&rows.indices) {
+            let row = &self.lines[usize::from(index)].row.cells;
+            match cells.first_chunk_mut::<9>().filter(|_| side == 9) {
+                Some(nine) => nine.copy_from_slice(&row[..9]),
+                None => cells.copy_from_slice(&row[..side]),
+            }
+        }
+    }
+
+    fn keeps_the_rule(&self, rows: Rows) -> bool {
+        let cells = &mut [0; MAX_CELLS][..self.size().cells()];
+        self.copy_cells(rows, cells);
+        keeps_the_rule(self.size(), cells)
+    }
+
+    fn whole(&self, rows: Rows, cells: &mut [u8]) -> Found {
+        self.copy_cells(rows, cells);
+        let last = &self.lines[usize::from(rows.indices[self.size().side() - 1])];
+        Found { span: self.lines[0].content.start..last.content.end, outcome: Ok(()) }
+    }
+
+    fn starts_a_sound_grid(&mut self, index: usize) -> bool {
+        self.rows_from(index).is_some_and(|rows| self.keeps_the_rule(rows))
+    }
+
+    /// Among grids without gaps, a lost or extra row shows only in where the next sound grid starts.
+    fn has_slipped(&mut self) -> bool {
+        let side = self.size().side();
+        !self.starts_a_sound_grid(side)
+            && (self.starts_a_sound_grid(side - 1) || self.starts_a_sound_grid(side + 1))
+    }
+
+    /// One damaged grid. It reaches to where the next whole one starts, as near to nine rows on as can be.
+    fn damaged(&mut self, cells: &mut [u8]) -> Option<Found> {
+        let (size, side) = (self.size(), self.size().side());
+        // The lines that could start the next grid, each with the number of rows above it.
+        let (mut starts, mut rows, mut skipped) = (Vec::new(), Vec::new(), 0);
+        for index in 0..usize::from(u8::MAX) - 4 * side {
+            match self.kind(index) {
+                LineKind::Text if self.context == Context::FreeText => break,
+                _ if skipped > LONGEST_BREAK || rows.len() >= 2 * side => break,
+                LineKind::Text | LineKind::Gap => skipped += 1,
+                kind => {
+                    starts.push((index, rows.len()));
+                    rows.extend((kind != LineKind::Faint).then_some(index));
+                    skipped = 0;
+                }
+            }
+        }
+        starts.push((usize::MAX, rows.len()));
+        starts.retain(|&(_, count)| count > 0 && count < 2 * side - 1);
+        starts.sort_by_key(|&(_, count)| count.abs_diff(side));
+        let follows_a_break = |&(index, count): &(usize, usize)| index > rows[count - 1] + 1;
+        let next = starts.iter().find(|start| match start.0 {
+            usize::MAX => start.1 <= side + side / 2,
+            index => self.rows_from(index).is_some_and(|next| {
+                next.is_even
+                    && ((next.is_bounded && follows_a_break(start)) || self.keeps_the_rule(next))
+            }),
+        });
+        let near = starts.iter().take(3).find(|start| follows_a_break(start));
+        let count = next.or(near).or(starts.first())?.1;
+        let lines = || rows[..count].iter().map(|&index| &self.lines[index].row);
+        let whole_rows = || lines().filter(|line| line.kind == LineKind::Row);
+        let with_shape = |shape: u32| whole_rows().filter(|it| it.label.shape == shape).count();
+        let shape = whole_rows().map(|line| line.label.shape).max_by_key(|&it| with_shape(it));
+        let alike = shape.map_or(0, with_shape);
+        let is_a_grid = match self.context {
+            _ if self.lines[0].row.kind == LineKind::Faint => false,
+            Context::Grids => {
+                whole_rows().any(|line| line.label.shape == 0 || count >= 3)
+                    || (count >= side - 1 && lines().all(|line| usize::from(line.count) == side))
+            }
+            Context::FreeText => {
+                (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
+                    .contains(&(count * side))
+                    && (alike * 2 > count || (count == side && whole_rows().count() * 2 < side))
+                    && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
+            }
+        };
+        let is_odd =
+            |line: &GridLine| line.kind == LineKind::Broken || Some(line.label.shape) != shape;
+        let foreign =
+            lines().flat_map(|line| &line.cells[..side]).filter(|&&cell| cell == 0).count();
+        let damage = match lines().enumerate().find(|(_, line)| is_odd(line)) {
+            _ if count != side => ParseErrorKind::RowCount { rows: count, side },
+            Some((row, line)) => line.damage(row, foreign, size),
+            None => {
+                let is_irregular = |row: &usize| {
+                    rows[*row] > rows[row - 1] + 1 && !row.is_multiple_of(size.box_rows())
+                };
+                match (1..side).find(is_irregular) {
+                    Some(after_row) => ParseErrorKind::GridInterrupted { after_row },
+                    None => lines().next()?.damage(0, foreign, size),
+                }
+            }
+        };
+        cells
+            .chunks_mut(side)
+            .zip(lines())
+            .for_each(|(row, line)| row.copy_from_slice(&line.cells[..side]));
+        let span = self.lines[0].content.start..self.lines[rows[count - 1]].content.end;
+        is_a_grid.then_some(Found { span, outcome: Err(damage.into()) })
+    }
+}
+
+impl GridLine {
+    /// What is wrong with this line as the row with this index, in a grid with so many foreign symbols.
+    fn damage(&self, row: usize, foreign: usize, size: Size) -> ParseErrorKind {
+        let (side, count) = (size.side(), usize::from(self.count));
+        let column = self.cells[..side].iter().position(|&cell| cell == 0);
+        match column.filter(|_| count == side) {
+            Some(column) => {
+                let cell = size.cell(row * side + column);
+                ParseErrorKind::Foreign { found: Some(self.foreign), cell, count: foreign }
+            }
+            None if count != side || self.label.is_like_a_cell => {
+                let cells = count + usize::from(self.label.is_like_a_cell);
+                ParseErrorKind::RowLength { row: row + 1, cells, side }
+            }
+            None => ParseErrorKind::RowLabel { row: row + 1 },
+        }
+    }
+}
+
+/// Whether the labels are the same but for a counter that goes up. Any text may stand before the first row
+/// if the others have none, as in `board = [[5, 3, ...`.
+#[inline(always)]
+fn are_alike(labels: impl Iterator<Item = Label> + Clone, side: usize) -> bool {
+    let (Some(first), rest) = (labels.clone().next(), labels.clone().skip(1)) else { return false };
+    if rest.clone().all(|label| label.shape == 0) {
+        return !first.is_like_a_cell;
+    }
+    let counts_up = (1..=2).contains(&first.counter)
+        && labels.clone().is_sorted_by(|a, b| a.counter < b.counter)
+        && labels.clone().all(|label| usize::from(label.counter) <= side + 2);
+    let is_fixed = rest.clone().all(|label| label.counter == first.counter)
+        && !(first.is_like_a_cell && first.counter > 0);
+    rest.clone().all(|label| label.shape == first.shape) && (counts_up || is_fixed)
+}

@@ -1,0 +1,336 @@
+//! What one line is to a grid that has a line for each row: a row, a damaged row, or something between rows.
+
+use std::ops::Range;
+
+use super::alphabet::Alphabet;
+use super::lexer::{Lexer, Word, characters};
+use super::thresholds::FEWEST_CELLS;
+use crate::rule::bits::count;
+use crate::rule::cell::is_clue;
+use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
+
+/// The later a kind, the more it is like a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LineKind {
+    #[default]
+    Text,
+    /// An empty line or a ruler.
+    Gap,
+    /// Nine dashes or nine empty places, which may be a ruler or a row without clues.
+    Faint,
+    /// About a row's worth of cells, but not quite a row.
+    Broken,
+    Row,
+}
+
+/// What stands before a row's cells, such as `Row 3:`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    /// The same for all labels that differ only in their counter, and zero if there is no label.
+    pub shape: u32,
+    /// One more than its number, with `A` as 0. Zero if it has neither.
+    pub counter: u8,
+    /// It could also be a tenth cell, as `3` and `-` could.
+    pub is_like_a_cell: bool,
+}
+
+/// The bits of [`GridLine::blanks`].
+const DASHES: u8 = 1;
+pub const EMPTY_PLACES: u8 = 2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GridLine {
+    pub kind: LineKind,
+    pub label: Label,
+    /// Which of the blanks that rulers are also made of it has.
+    pub blanks: u8,
+    /// How many cells it has.
+    pub count: u8,
+    /// The cells of a row. A broken one has a zero for each symbol that is no cell.
+    pub cells: [u8; WINDOW],
+    /// The first character of the first such symbol.
+    pub foreign: char,
+}
+
+/// Its lists are only room to work in.
+pub struct LineReader<'a> {
+    alphabet: &'a Alphabet,
+    words: Vec<Word>,
+    places: Vec<Range<usize>>,
+}
+
+impl<'a> LineReader<'a> {
+    pub fn new(alphabet: &'a Alphabet) -> LineReader<'a> {
+        LineReader { alphabet, words: Vec::new(), places: Vec::new() }
+    }
+
+    /// Reads a line without its line end.
+    pub fn read(&mut self, line: &[u8]) -> GridLine {
+        let (size, side) = (self.alphabet.size(), self.alphabet.size().side());
+        if line.as_chunks::<32>().0.iter().any(|part| self.alphabet.is_plain(part)) {
+            return GridLine::other(line);
+        }
+        self.words.clear();
+        let mut cells = 0;
+        for word in Lexer::new(line, 0, self.alphabet).words() {
+            // A board on the line is no part of a label.
+            cells += if word.cell != 0 {
+                1
+            } else if word.foreign == 0 {
+                word.length
+            } else {
+                0
+            };
+            let is_long = word.cell == 0 && word.length >= size.scaled(FEWEST_CELLS).max(side + 3);
+            let is_a_board = is_long || cells >= size.scaled(FEWEST_CELLS).max(3 * side);
+            if is_a_board || self.words.len() > 3 * side {
+                return GridLine::other(line);
+            }
+            self.words.push(word);
+        }
+        let by_words = self.by_words(line, false).or_else(|| self.by_words(line, true));
+        // With a place for each cell, a counter and eight cells are also nine words.
+        let has_few_marks = || {
+            count(line, |byte| matches!(byte, b'|' | b',' | b';' | b'&' | b'\t' | 0xE2)) < side - 1
+        };
+        let found = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
+        let found = found.or(by_words).or_else(|| self.as_broken(line));
+        found.unwrap_or_else(|| GridLine::other(line))
+    }
+
+    /// The row in the line's longest run of cells, each of which is a word or, if packed, a character.
+    fn by_words(&self, line: &[u8], is_packed: bool) -> Option<GridLine> {
+        let side = self.alphabet.size().side();
+        let width = |word: &Word| match is_packed {
+            true if word.foreign == 0 => word.length,
+            true => 0,
+            false => usize::from(word.cell != 0),
+        };
+        let total = |run: &[Word]| run.iter().map(width).sum::<usize>();
+        let whole = self.words.split(|word| width(word) == 0).max_by_key(|run| total(run))?;
+        // A bullet and a counter may both pass for cells.
+        let run =
+            (0..whole.len().min(3)).map(|label| &whole[label..]).find(|it| total(it) == side)?;
+        // `5 3 12` has a cell that is too wide, and is not in groups.
+        let in_groups = run.iter().filter(|word| word.length > 1).map(width).sum::<usize>();
+        if is_packed && in_groups * 3 < side * 2 {
+            return None;
+        }
+        let mut row = GridLine::default();
+        run.iter().for_each(|&word| row.push_word(word, line, is_packed, self.alphabet));
+        Some(row.labelled(self.label(line, run[0].start)))
+    }
+
+    /// The row in a line that leaves some of its places empty, as in `5,,3`, `|5| |3|` and `|5 3|   |`.
+    fn by_places(&mut self, line: &[u8]) -> Option<GridLine> {
+        let (side, across) = (self.alphabet.size().side(), self.alphabet.size().box_columns());
+        let is_a_bar = |mark: &[u8]| matches!(mark, b"|" | [0xE2, 0x94 | 0x95, _]);
+        let has_bars = memchr::memchr2(b'|', 0xE2, line).is_some();
+        let separator = match has_bars {
+            true => 0,
+            false => *b"&\t,;".iter().find(|separator| line.contains(separator))?,
+        };
+        let mut at = 0;
+        self.places.clear();
+        self.places.push(0..line.len());
+        for mark in characters(line).take(WINDOW * side) {
+            if if has_bars { is_a_bar(mark) } else { mark == [separator] } {
+                self.places.last_mut()?.end = at;
+                self.places.push(at + mark.len()..line.len());
+            }
+            at += mark.len();
+        }
+        let wanted = if has_bars && self.places.len() < side { side / across } else { side };
+        let is_empty =
+            |place: &Range<usize>| !self.words.iter().any(|it| place.contains(&it.start));
+        let places = match &self.places[..] {
+            // A drawing that is closed on the right is closed on the left too.
+            [places @ .., last] if has_bars && places.len() >= wanted && is_empty(last) => {
+                places.get(1..)?
+            }
+            // A comma after the last cell does not open another place.
+            [places @ .., _] if places.len() == side && !places.iter().any(is_empty) => {
+                return None;
+            }
+            places => places,
+        };
+        let places =
+            places.get(places.len().checked_sub(wanted).filter(|&labels| labels < 2)?..)?;
+        let width = |span: Range<usize>| characters(&line[span]).count();
+        let (cells, widest) = (side / wanted, places.iter().cloned().map(width).max()?);
+        let pitch = if cells == 1 { usize::MAX } else { (widest + 1) / cells };
+        let mut row = GridLine { count: side as u8, blanks: EMPTY_PLACES, ..GridLine::default() };
+        let mut filled = 0;
+        for (number, place) in places.iter().enumerate() {
+            for word in self.words.iter().filter(|word| place.contains(&word.start)) {
+                let mut part = GridLine::default();
+                part.push_word(*word, line, pitch == 1, self.alphabet);
+                let first = width(place.start..word.start).checked_div(pitch)?;
+                let slots = row.cells[number * cells..][..cells].get_mut(first..)?;
+                for (index, &cell) in part.cells.iter().enumerate().take(part.count.into()) {
+                    // Whoever writes some blanks does not leave others out.
+                    let slot = slots.get_mut(index).filter(|slot| **slot == 0 && is_clue(cell))?;
+                    (*slot, filled) = (cell, filled + 1);
+                }
+            }
+        }
+        row.cells[..side].iter_mut().filter(|cell| **cell == 0).for_each(|cell| *cell = b'.');
+        (filled < side && pitch > 0).then(|| row.labelled(self.label(line, places[0].start)))
+    }
+
+    /// A line with about as many symbols as a row, which are nearly all cells or else have one other mark.
+    fn as_broken(&self, line: &[u8]) -> Option<GridLine> {
+        let side = self.alphabet.size().side();
+        let after_label = self.words.iter().rposition(|word| line[word.start] == b':');
+        let words = &self.words[after_label.map_or(0, |colon| colon + 1)..];
+        let label =
+            words.iter().take_while(|word| word.foreign > 0 && word.length < side - 2).count();
+        let is_packed = words.len() - label <= side.div_ceil(2);
+        let label = if is_packed || words.len() > side { label } else { 0 };
+        // What looks like the label's last word may be a damaged group, as `3.x` is.
+        let has_a_cell = |word: &Word| is_packed && word.foreign < word.length;
+        let group = label.checked_sub(1).filter(|&last| has_a_cell(&words[last]));
+        let broken = |first: usize| self.broken_row(&words[first..], line, is_packed);
+        broken(label).or_else(|| broken(group?))
+    }
+
+    fn broken_row(&self, words: &[Word], line: &[u8], is_packed: bool) -> Option<GridLine> {
+        let side = self.alphabet.size().side();
+        let mut row = GridLine { kind: LineKind::Broken, ..GridLine::default() };
+        words.iter().for_each(|&word| row.push_word(word, line, is_packed, self.alphabet));
+        let cells = row.cells.get(..row.count.into())?;
+        let foreign = cells.iter().filter(|&&cell| cell == 0).count();
+        let marks =
+            || characters(line).filter(|it| it == &row.foreign.encode_utf8(&mut [0; 4]).as_bytes());
+        let is_close = (side - side / 4..=side + side / 2).contains(&cells.len())
+            && cells.iter().any(|&cell| is_clue(cell))
+            && (foreign <= side / 4 || marks().count() == foreign);
+        is_close.then_some(row)
+    }
+
+    /// The label that the words before this offset make. `None` if it names a column or a box.
+    fn label(&self, line: &[u8], end: usize) -> Option<Label> {
+        let mut label = Label::default();
+        for word in self.words.iter().take_while(|word| word.end <= end) {
+            let bytes = &line[word.span()];
+            let letters = || bytes.iter().filter(|it| it.is_ascii_alphabetic()).map(|it| it | 0x20);
+            let digits = || bytes.iter().filter(|it| it.is_ascii_digit()).map(|it| it - b'0');
+            let starts_with = |name: &[u8]| letters().take(name.len()).eq(name.iter().copied());
+            let is_numbered = digits().next().is_some();
+            if [&b"col"[..], b"box", b"block"].into_iter().any(starts_with)
+                || (is_numbered && (letters().eq(*b"c") || letters().eq(*b"b")))
+            {
+                return None;
+            }
+            label.is_like_a_cell = word.foreign == 0 || word.cell != 0;
+            label.shape = label.shape.wrapping_mul(31) | 1;
+            match (letters().count(), letters().next()) {
+                (1, Some(letter)) if !is_numbered => label.counter = letter - b'a' + 1,
+                _ => letters()
+                    .for_each(|it| label.shape = label.shape.rotate_left(5) ^ u32::from(it)),
+            }
+            if is_numbered {
+                let number =
+                    digits().fold(0u8, |sum, it| sum.saturating_mul(10).saturating_add(it));
+                label.counter = number.saturating_add(1);
+            }
+        }
+        Some(label)
+    }
+}
+
+impl GridLine {
+    fn other(line: &[u8]) -> GridLine {
+        let is_text = line.iter().any(u8::is_ascii_alphanumeric) && line.trim_ascii() != b"\\hline";
+        GridLine {
+            kind: if is_text { LineKind::Text } else { LineKind::Gap },
+            ..GridLine::default()
+        }
+    }
+
+    fn push_word(&mut self, word: Word, line: &[u8], is_packed: bool, alphabet: &Alphabet) {
+        let mut push = |cell: u8, symbol: &[u8]| {
+            if let Some(slot) = self.cells.get_mut(usize::from(self.count)) {
+                *slot = cell;
+            }
+            if cell == 0 && self.foreign == '\0' {
+                self.foreign = String::from_utf8_lossy(symbol).chars().next().unwrap_or('?');
+            }
+            self.blanks |= if matches!(symbol, b"-" | b"*") { DASHES } else { 0 };
+            self.count = self.count.saturating_add(1);
+        };
+        match &line[word.span()] {
+            word if is_packed => {
+                characters(word).for_each(|it| push(alphabet.cell(it).unwrap_or(0), it))
+            }
+            symbol => push(word.cell, symbol),
+        }
+    }
+
+    /// Makes it a row with this label, or text if the label says that it is none.
+    fn labelled(self, label: Option<Label>) -> GridLine {
+        let is_faint = self.blanks != 0 && !self.cells.iter().any(|&cell| is_clue(cell));
+        let kind = if is_faint { LineKind::Faint } else { LineKind::Row };
+        match label {
+            Some(label) => GridLine { kind, label, ..self },
+            None => GridLine::default(),
+        }
+    }
+
+    /// The fast path, for a 9x9 row or a ruler that ends within the window and has only the usual
+    /// characters. Returns the line's length too. It is fast only inside [`Kernel::vectorised`].
+    #[inline(always)]
+    pub fn read_plain(kernel: Kernel, window: &[u8; WINDOW]) -> Option<(GridLine, usize)> {
+        let length = kernel.positions(window, *b"\n\r").trailing_zeros() as usize;
+        let line = !u32::MAX.checked_shl(length as u32)?;
+        let cells = (kernel.digits_in(window) | kernel.positions(window, *b".0_")) & line;
+        let spaces = kernel.positions(window, *b" ");
+        let mut row = GridLine { kind: LineKind::Gap, ..GridLine::default() };
+        if cells == 0 {
+            // A plus sign makes a ruler of any number of dashes.
+            let crosses = kernel.positions(window, *b"+") & line;
+            let is_a_ruler =
+                crosses != 0 && (crosses | kernel.positions(window, *b"-")) & line == line;
+            return (is_a_ruler || line == 0).then_some((row, length));
+        }
+        // Each cell is a word, or they stand in groups of three or all together.
+        let starts = cells & !(cells << 1);
+        let is_even =
+            starts == cells || starts.wrapping_mul(7) == cells || starts.count_ones() == 1;
+        let bars = kernel.positions(window, *b"|") & line;
+        let is_bare = (cells | spaces | bars) & line == line && bars.count_ones() < 8;
+        if !(is_even && is_bare && cells.count_ones() == 9) {
+            return None;
+        }
+        let mut packed = [0; 2 * WINDOW];
+        kernel.compress(window, cells.into(), &mut packed);
+        row.cells[..9].copy_from_slice(&packed[..9]);
+        Some((GridLine { kind: LineKind::Row, count: 9, ..row }, length))
+    }
+}
+
+#[test]
+fn a_plain_line_is_what_the_lexer_makes_of_it() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(55), Alphabet::default());
+    let mut quick = 0;
+    for _ in 0..20_000 {
+        let styles =
+            ["#########", "# # # | # # # | # # #", "| ### | ### | ### |", "---+---+---", ""];
+        let cell = |mark| if mark == b'#' { rng.choice(*b".0_123456789").unwrap() } else { mark };
+        let mut line: Vec<u8> = styles[quick % 5].bytes().map(cell).collect();
+        if rng.bool() {
+            line.insert(rng.usize(..=line.len()), rng.choice(*b" |5.-+x").unwrap());
+        }
+        let mut window = [b'\n'; WINDOW];
+        window[..line.len()].copy_from_slice(&line);
+        let expected = (LineReader::new(&alphabet).read(&line), line.len());
+        let found =
+            Kernel::available().into_iter().filter_map(|it| GridLine::read_plain(it, &window));
+        quick += found
+            .map(|found| assert_eq!(found, expected, "{}", line.escape_ascii()))
+            .count()
+            .min(1);
+    }
+    assert!(quick > 10_000);
+}

@@ -1,0 +1,354 @@
+//! Cuts text into words and decoration. This is the grammar of a board's text: fields, grids and
+//! prose are all read through it, and it allocates nothing.
+//!
+//! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands,
+//! the names that Python prints around numbers, and all beyond ASCII that is no letter, digit or cell.
+//! A *word* is what stands between decoration. It may be one cell (`5`, `-1`, `3.0`), several (`53..7`),
+//! or none (`Row`).
+
+use std::ops::Range;
+
+use super::alphabet::Alphabet;
+use crate::rule::kernel::translate::ByteMap;
+
+/// The classes of bytes that are not cells. The class of a cell is its character, which is higher.
+pub mod class {
+    pub const GAP: u8 = 1;
+    pub const OPEN: u8 = 2;
+    pub const ROW_END: u8 = 3;
+    pub const LINE_END: u8 = 4;
+    pub const PARENTHESIS_END: u8 = 5;
+    pub const QUOTE: u8 = 6;
+    pub const BACKSLASH: u8 = 7;
+    /// These stand alone even if they touch a word, as in `p=5`.
+    pub const OPERATOR: u8 = 8;
+    pub const LOWEST_CELL: u8 = b'*';
+}
+
+/// The class of each byte, before an alphabet adds its cells. Any other byte has class 0.
+pub const CLASSES: ByteMap = ByteMap::EMPTY
+    .with(b" \t\x0B\x0C\x1A,;|&", class::GAP)
+    .with(b"[{(", class::OPEN)
+    .with(b"]}", class::ROW_END)
+    .with(b"\n\r", class::LINE_END)
+    .with(b")", class::PARENTHESIS_END)
+    .with(b"\"'", class::QUOTE)
+    .with(b"\\", class::BACKSLASH)
+    .with(b"<>=:/`", class::OPERATOR);
+
+/// No symbol is longer. NumPy's `5.000000000000000000e+00` has 24 bytes.
+const LONGEST_SYMBOL: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Word(Word),
+    Open,
+    /// A square or curly bracket may end a row of a board. A round one may just end `int64(5)`.
+    Close {
+        may_end_a_row: bool,
+    },
+    LineEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub start: usize,
+    pub end: usize,
+    /// The cell that the whole word stands for, or zero.
+    pub cell: u8,
+    /// How many characters it has.
+    pub length: usize,
+    /// How many of them are not cells.
+    pub foreign: usize,
+}
+
+impl Word {
+    pub fn span(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    text: &'a [u8],
+    alphabet: &'a Alphabet,
+    /// Where the next token is looked for.
+    pub offset: usize,
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token> {
+        loop {
+            let start = self.offset;
+            let byte = *self.text.get(start)?;
+            self.offset += 1;
+            let word = match self.class(start) {
+                class::GAP => continue,
+                // One cell by itself is the commonest word by far.
+                cell @ class::LOWEST_CELL..
+                    if (class::GAP..=class::LINE_END).contains(&self.class(start + 1)) =>
+                {
+                    Some(Word { start, end: start + 1, cell, length: 1, foreign: 0 })
+                }
+                class::OPEN => return Some(Token::Open),
+                class::ROW_END => return Some(Token::Close { may_end_a_row: true }),
+                class::PARENTHESIS_END => return Some(Token::Close { may_end_a_row: false }),
+                class::LINE_END if byte == b'\r' && self.rest().starts_with(b"\n") => continue,
+                class::LINE_END => return Some(Token::LineEnd),
+                class::QUOTE => self.empty_string(start),
+                class::BACKSLASH => {
+                    self.pass_command();
+                    continue;
+                }
+                class::OPERATOR => self.operator(start),
+                _ => self.word(start),
+            };
+            if let Some(word) = word {
+                return Some(Token::Word(word));
+            }
+        }
+    }
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], offset: usize, alphabet: &'a Alphabet) -> Lexer<'a> {
+        Lexer { text, alphabet, offset }
+    }
+
+    pub fn words(self) -> impl Iterator<Item = Word> {
+        self.filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text[self.offset..]
+    }
+
+    /// There is a gap on either side of the text.
+    #[inline(always)]
+    fn class(&self, at: usize) -> u8 {
+        self.text.get(at).map_or(class::GAP, |&byte| self.alphabet.classes().get(byte))
+    }
+
+    fn is_a_gap(&self, at: usize) -> bool {
+        (class::GAP..=class::PARENTHESIS_END).contains(&self.class(at))
+    }
+
+    /// `""` and `" "` are blanks, if they stand by themselves.
+    fn empty_string(&mut self, start: usize) -> Option<Word> {
+        let last = self.offset + usize::from(self.rest().starts_with(b" "));
+        let is_empty = self.text.get(last) == Some(&self.text[start])
+            && matches!(
+                self.class(start.wrapping_sub(1)),
+                class::GAP | class::OPEN | class::LINE_END
+            )
+            && self.is_a_gap(last + 1);
+        is_empty.then(|| {
+            self.offset = last + 1;
+            Word { start, end: last + 1, cell: b'.', length: 1, foreign: 0 }
+        })
+    }
+
+    /// Moves past the name after a backslash, as in `\hline` or `\n`, and past arguments that hold no cells.
+    fn pass_command(&mut self) {
+        let rest = self.rest();
+        let name = &rest[..rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count()];
+        let is_an_escape = name.iter().skip(1).all(|&byte| self.alphabet.is_cell(byte));
+        self.offset += if is_an_escape { name.len().min(1) } else { name.len() };
+        let arguments = match name {
+            b"begin" => 2,
+            b"end" | b"color" | b"textcolor" | b"cellcolor" | b"cline" | b"hspace" => 1,
+            _ => 0,
+        };
+        for _ in 0..arguments {
+            let argument = self.rest().strip_prefix(b"{").unwrap_or_default();
+            let length = argument.iter().take(4 * LONGEST_SYMBOL).position(|&byte| byte == b'}');
+            self.offset += length.map_or(0, |length| length + 2);
+        }
+    }
+
+    /// A run of one operator is one word, and so is the `/**` that opens a comment. `====` is a ruler.
+    fn operator(&mut self, start: usize) -> Option<Word> {
+        let byte = self.text[start];
+        let opens_a_comment = byte == b'/' && self.is_a_gap(start.wrapping_sub(1));
+        let goes_on = |&&next: &&u8| next == byte || (next == b'*' && opens_a_comment);
+        self.offset += self.rest().iter().take_while(goes_on).count();
+        let length = self.offset - start;
+        let word = Word { start, end: self.offset, cell: 0, length, foreign: length };
+        (byte != b'=' || length < 4).then_some(word)
+    }
+
+    /// The bytes of the character at this offset, and whether it is a cell. `None` if it ends a word.
+    #[inline(always)]
+    fn character(&self, at: usize) -> Option<(usize, bool)> {
+        match self.class(at) {
+            class::LOWEST_CELL.. => Some((1, true)),
+            0 if self.text[at].is_ascii() => Some((1, false)),
+            0 => {
+                let bytes = characters(&self.text[at..]).next()?;
+                let is_cell = self.alphabet.cell(bytes).is_some();
+                let is_a_mark =
+                    str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_alphanumeric));
+                (is_cell || !is_a_mark).then_some((bytes.len(), is_cell))
+            }
+            _ => None,
+        }
+    }
+
+    /// The word at `start`, unless it turns out to be decoration.
+    fn word(&mut self, start: usize) -> Option<Word> {
+        let (text, size) = (self.text, self.alphabet.size());
+        let mut word = self.longest_word(start, text.len());
+        self.offset = word.end;
+        let bytes = &text[word.span()];
+        match bytes {
+            [] => self.offset += characters(&text[start..]).next().map_or(1, <[u8]>::len),
+            _ if word.cell != 0 && self.rest().first() != Some(&b'/') => return Some(word),
+            // `5/6` is one symbol, and no cell.
+            _ if self.rest().starts_with(b"/")
+                && word.foreign == 0
+                && self.class(word.end + 1) > b'0'
+                && word.length.max(self.longest_word(word.end + 1, text.len()).length)
+                    <= size.side() =>
+            {
+                let after = self.longest_word(word.end + 1, text.len());
+                let (length, foreign) = (word.length + 1 + after.length, 1 + after.foreign);
+                self.offset = after.end;
+                return Some(Word { end: after.end, cell: 0, length, foreign, ..word });
+            }
+            // The end of a comment.
+            [b'*', ..] if bytes.len() < 3 && self.rest().starts_with(b"/") => {
+                return Some(Word { cell: 0, foreign: word.length, ..word });
+            }
+            // As in `array([4], dtype=int8)`.
+            b"dtype" if self.rest().starts_with(b"=") => {
+                self.offset = self.longest_word(self.offset + 1, text.len()).end;
+            }
+            [first, _, ..]
+                if first.is_ascii_alphabetic()
+                    && word.length < LONGEST_SYMBOL
+                    && self.rest().starts_with(b"(") => {}
+            // It joins the pieces of a string in source code.
+            b"+" if text[..start].trim_ascii_end().ends_with(b"\"") => {}
+            // Dashes that fill rows or a box may be blanks, and any others are a ruler.
+            [_, _, _, _, ..]
+                if bytes.iter().all(|byte| b"-+*".contains(byte))
+                    && (word.foreign > 0
+                        || !(word.length.is_multiple_of(size.side())
+                            || word.length == size.box_columns())) => {}
+            _ => {
+                if word.cell == 0 && word.foreign > 0 && word.foreign < word.length {
+                    word = self.without_neighbour(word);
+                    self.offset = word.end;
+                }
+                return Some(word);
+            }
+        }
+        None
+    }
+
+    /// The longest word from `start` up to `limit`. A board's worth of cells ends it, whatever follows.
+    #[inline(always)]
+    fn longest_word(&self, start: usize, limit: usize) -> Word {
+        let mut word = Word { start, end: start, cell: 0, length: 0, foreign: 0 };
+        let mut run = 0;
+        while word.end < limit
+            && let Some((bytes, is_cell)) = self.character(word.end)
+            && (is_cell || run < self.alphabet.size().cells())
+        {
+            // A run that is longer than a row is mostly a whole board, which is passed in one step.
+            let is_a_board = run == 10
+                && self.text[word.end - 10..limit]
+                    .first_chunk::<81>()
+                    .is_some_and(|it| self.alphabet.is_plain(it));
+            let (bytes, count) = if is_a_board { (71, 71) } else { (bytes, 1) };
+            (word.end, word.length) = (word.end + bytes, word.length + count);
+            word.foreign += usize::from(!is_cell);
+            run = if is_cell { run + count } else { 0 };
+        }
+        let bytes = &self.text[word.span()];
+        if (1..=LONGEST_SYMBOL).contains(&bytes.len()) {
+            let ends_a_line =
+                self.class(word.end) == class::LINE_END || word.end == self.text.len();
+            word.cell = self.alphabet.cell(bytes).unwrap_or_else(|| {
+                let symbol = without_emphasis(bytes, ends_a_line);
+                let is_shorter = (1..bytes.len()).contains(&symbol.len());
+                is_shorter.then(|| self.alphabet.cell(symbol)).flatten().unwrap_or(0)
+            });
+        }
+        word
+    }
+
+    /// Text may touch cells, as in `Answer5`, `9!` and `id7xBOARD`. This is the part that comes first.
+    /// One letter, repeated or not, stays with its cells: `R3` is a label, and `5xx` may have blanks.
+    fn without_neighbour(&self, word: Word) -> Word {
+        let bytes = &self.text[word.span()];
+        let is_foreign = |byte: &&u8| !self.alphabet.is_cell(**byte);
+        let is_text = |run: &[u8]| {
+            let is_one_letter =
+                run.iter().all(|byte| byte.is_ascii_alphabetic() && *byte == run[0]);
+            !is_one_letter && run.len() < bytes.len()
+        };
+        let before = bytes.iter().take_while(is_foreign).count();
+        let after = bytes.len() - bytes.iter().rev().take_while(is_foreign).count();
+        let last_run = bytes.len() - bytes.iter().rev().take_while(|it| !is_foreign(it)).count();
+        let is_before_a_board = bytes.len() - last_run >= self.alphabet.size().cells();
+        match () {
+            _ if is_before_a_board => self.longest_word(word.start, word.start + last_run),
+            // A full stop ends a sentence, and is no blank.
+            _ if bytes[before..] == *b"." => word,
+            _ if is_text(&bytes[..before]) => self.longest_word(word.start, word.start + before),
+            _ if is_text(&bytes[after..]) => self.longest_word(word.start, word.start + after),
+            _ => word,
+        }
+    }
+}
+
+/// A word without Markdown's asterisks, and without a full stop that ends its line.
+fn without_emphasis(mut word: &[u8], ends_a_line: bool) -> &[u8] {
+    if let ([cell, b'.'], true) = (word, ends_a_line) {
+        return std::slice::from_ref(cell);
+    }
+    while let [b'*', rest @ ..] | [rest @ .., b'*'] | [rest @ .., b'*', b'.'] = word {
+        word = rest;
+    }
+    word
+}
+
+/// The bytes of each UTF-8 character. A byte that is part of none counts as one.
+pub fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        let length = match text {
+            [] => return None,
+            [0xC2..=0xDF, 0x80..=0xBF, ..] => 2,
+            [0xE0..=0xEF, 0x80..=0xBF, 0x80..=0xBF, ..] => 3,
+            [0xF0..=0xF4, 0x80..=0xBF, 0x80..=0xBF, 0x80..=0xBF, ..] => 4,
+            _ => 1,
+        };
+        text.split_off(..length)
+    })
+}
+
+#[test]
+fn words_are_what_stands_between_decoration() {
+    let alphabet = Alphabet::default();
+    for (text, expected) in [
+        ("[5, null, 3.0]", "5=5 null=. 3.0=3"),
+        ("array([np.int64(7)], dtype=int8)", "7=7"),
+        (r"\begin{array}{c|c} 1 & \textbf{2} \\ \hline \end{array}", "1=1 2=2"),
+        ("['5' '' ' ' '3']", "5=5 ''=. ' '=. 3=3"),
+        ("│ 4\u{a0}5 │ ---+--- ==== “6”。", "4=4 5=5 6=6"),
+        ("Row3: **8** 9! R3 5xx", "Row 3=3 : **8**=8 9=9 ! R3 5xx"),
+        ("\"53.\" + \".7.\" /* 1 */", "53. .7. /* 1=1 * /"),
+        ("答案是9 ..", "答案是 9=9 ..=."),
+    ] {
+        let shown = |word: Word| match word.cell {
+            0 => text[word.span()].to_owned(),
+            cell => format!("{}={}", &text[word.span()], char::from(cell)),
+        };
+        let words = Lexer::new(text.as_bytes(), 0, &alphabet).words().map(shown);
+        assert_eq!(words.collect::<Vec<_>>().join(" "), expected);
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads maps of regions. A map is spelled like a board, and cells with the same symbol belong together.
+
+use super::alphabet::Alphabet;
+use super::lexer::{Lexer, characters};
+use super::parse_error::{ParseError, ParseErrorKind};
+use crate::rule::size::Size;
+
+/// The symbol of each cell: the characters of a bare map, or else its words, or else their characters.
+fn symbols<'a>(text: &'a [u8], alphabet: &Alphabet) -> Result<Vec<&'a [u8]>, ParseError> {
+    let size = alphabet.size();
+    let mut symbols: Vec<&[u8]> = Vec::with_capacity(size.cells());
+    if text.len() == size.cells() {
+        symbols.extend(characters(text));
+    } else {
+        symbols.extend(Lexer::new(text, 0, alphabet).words().map(|word| &text[word.span()]));
+    }
+    if symbols.len() != size.cells() {
+        symbols = symbols.into_iter().flat_map(characters).collect();
+    }
+    let error = ParseErrorKind::MapLength { cells: symbols.len(), side: size.side() };
+    if symbols.len() == size.cells() { Ok(symbols) } else { Err(error.into()) }
+}
+
+/// The cells of each symbol but `left_out`, in the order in which the symbols first appear. Each must have
+/// from `fewest` cells to as many as a row has.
+fn units(
+    text: &[u8],
+    alphabet: &Alphabet,
+    left_out: Option<&[u8]>,
+    fewest: usize,
+) -> Result<Vec<Vec<u16>>, ParseError> {
+    let (size, mut seen, mut units) = (alphabet.size(), Vec::new(), Vec::<Vec<u16>>::new());
+    for (symbol, cell) in symbols(text, alphabet)?.into_iter().zip(0..) {
+        match seen
+            .iter()
+            .position(|it: &&[u8]| it[0] == symbol[0] && it[1..].iter().eq(&symbol[1..]))
+        {
+            Some(unit) => units[unit].push(cell),
+            None if Some(symbol) == left_out => {}
+            None => {
+                seen.push(symbol);
+                units.push(Vec::with_capacity(size.side()));
+                units[seen.len() - 1].push(cell);
+            }
+        }
+    }
+    let side = size.side();
+    match units.iter().find(|unit| !(fewest..=side).contains(&unit.len())) {
+        Some(unit) => Err(ParseErrorKind::RegionSize {
+            first: size.cell(unit[0].into()),
+            cells: unit.len(),
+            fewest,
+            side,
+        }
+        .into()),
+        None => Ok(units),
+    }
+}
+
+/// Each cell's region in a jigsaw's map. Regions are numbered from 0, as they first appear.
+pub fn regions(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
+    let mut regions = vec![0; alphabet.size().cells()];
+    for (unit, number) in units(text, alphabet, None, alphabet.size().side())?.iter().zip(0..) {
+        unit.iter().for_each(|&cell| regions[usize::from(cell)] = number);
+    }
+    Ok(regions)
+}
+
+/// The cells of each extra region. `.` is in none.
+pub fn extra_regions(text: &[u8], alphabet: &Alphabet) -> Result<Vec<Vec<u16>>, ParseError> {
+    units(text, alphabet, Some(b"."), 2)
+}
+
+/// Whether each region is in one piece, as the digits of a full grid never are, and they are not mere stripes.
+pub fn is_a_jigsaw(size: Size, regions: &[u8]) -> bool {
+    let (side, mut is_reached, mut pieces) = (size.side(), vec![false; regions.len()], 0);
+    for start in 0..regions.len() {
+        pieces += usize::from(!is_reached[start]);
+        let mut open = vec![start];
+        while let Some(cell) = open.pop() {
+            if regions.get(cell) == Some(&regions[start])
+                && !std::mem::replace(&mut is_reached[cell], true)
+            {
+                open.extend([cell + side, cell.wrapping_sub(side)]);
+                open.extend((cell % side > 0).then(|| cell - 1));
+                open.extend((cell % side + 1 < side).then_some(cell + 1));
+            }
+        }
+    }
+    let has_stripes =
+        |step: usize| (0..side * side).all(|cell| usize::from(regions[cell]) == cell / step % side);
+    pieces == side && !has_stripes(1) && !has_stripes(side)
+}
+
+#[test]
+fn a_map_has_any_spelling_and_any_symbols() {
+    let alphabet = Alphabet::usual(Size::new(4).unwrap());
+    let read = |text: &str| regions(text.as_bytes(), &alphabet).map_err(|it| it.to_string());
+    let expected = vec![0, 0, 0, 1, 0, 2, 1, 1, 2, 2, 3, 1, 2, 3, 3, 3];
+    for text in [
+        "0001021122312333",
+        "DDDA DCAA\nCCBA CBBB",
+        "[[7, 7, 7, 10], [7, 1, 10, 10], [1, 1, 0, 10], [1, 0, 0, 0]]",
+        "ααακαβκκββγκβγγγ",
+    ] {
+        assert_eq!(read(text).as_ref(), Ok(&expected), "{text}");
+    }
+    assert!(is_a_jigsaw(alphabet.size(), &expected));
+    assert!(!is_a_jigsaw(alphabet.size(), &read("1234341221434321").unwrap()));
+    assert_eq!(read("0001").unwrap_err(), "the map has 4 cells instead of 16");
+    assert_eq!(
+        read("0001021122312330").unwrap_err(),
+        "the region at r1c1 has 5 cells instead of 4"
+    );
+}

@@ -1,0 +1,22 @@
+//! How much of a board must be there for text to count as one. Each number is for 81 cells, and is
+//! [scaled](crate::rule::size::Size::scaled) to other sizes.
+
+/// From this many cells up to [`MOST_CELLS`], text is a board, though perhaps a damaged one.
+pub const FEWEST_CELLS: usize = 50;
+pub const MOST_CELLS: usize = 90;
+
+/// A line or a field with so many cells is nearly a board, and no part of a larger one.
+pub const NEARLY_ALL_CELLS: usize = 72;
+
+/// A shorter word of cells is an id, a date or a count. A longer one may be a piece of a board.
+pub const FRAGMENT: usize = 20;
+
+/// A damaged board has at least this many different digits, at any size. Rulers and masks have fewer.
+pub const FEWEST_DIGITS: u32 = 3;
+
+/// A row with so many one-cell columns is a board, if at least [`FEWEST_WRITTEN`] of them are not empty.
+pub const FEWEST_COLUMNS: usize = 60;
+pub const FEWEST_WRITTEN: usize = 8;
+
+/// A board with more foreign symbols than this is not mistyped, but written in another alphabet.
+pub const MOST_TYPING_ERRORS: usize = 9;
