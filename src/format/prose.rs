@@ -1,0 +1,253 @@
+//! Text in which each board that the [finder](crate::spelling::finder) comes upon is a row: prose, or a file
+//! of grids, which is the same but for being stricter.
+
+use std::ops::Range;
+
+use super::dump::{Columns, Description};
+use super::keep::Keeping;
+use super::sink::{Sink, Slots};
+use super::text::spans::{LineCounter, Span};
+use super::text::{Layout, Parser};
+use crate::batch::Batch;
+use crate::batch::boards::Slot;
+use crate::batch::fields::Record;
+use crate::batch::rows::RowList;
+use crate::detect::{Plan, alphabets};
+use crate::error::ErrorKind;
+use crate::limits::MAX_ROW;
+use crate::lines::{BOM, after_last_end, after_next_end, count_ends, is_comment, line_at, lines};
+use crate::place::Numbering;
+use crate::rule::kernel::Kernel;
+use crate::rule::size::{MAX_CELLS, Size};
+use crate::spelling::alphabet::Alphabet;
+use crate::spelling::field::NAMED_SIDES;
+use crate::spelling::finder::{Finder, takes_its_line};
+use crate::spelling::grid::{Context, Found, GridReader};
+use crate::spelling::lexer::class::{GAP, LINE_END, OPEN};
+use crate::spelling::parse_error::ParseErrorKind;
+use crate::stated::Stated;
+
+/// How many boards show the alphabet and the rest of the plan.
+const SAMPLED_BOARDS: usize = 256;
+
+/// The boards at the start of a text.
+pub struct Sample<'a> {
+    text: &'a [u8],
+    context: Context,
+    alphabet: Alphabet,
+    boards: Vec<(Range<usize>, Option<Vec<u8>>)>,
+}
+
+impl<'a> Sample<'a> {
+    pub fn of(text: &'a [u8], context: Context, stated: &Stated) -> Sample<'a> {
+        let boards_in = |alphabet: &Alphabet| {
+            let mut finder = Finder::new(text, alphabet, context, Kernel::best(), true);
+            let mut cells = vec![0; alphabet.size().cells()];
+            let next = || {
+                finder.next(&mut cells).map(|it| (it.span, it.outcome.ok().map(|()| cells.clone())))
+            };
+            std::iter::from_fn(next).take(SAMPLED_BOARDS).collect::<Vec<_>>()
+        };
+        let whole =
+            |alphabet: &Alphabet| boards_in(alphabet).into_iter().filter_map(|it| it.1).collect();
+        let alphabet = alphabets::guess(text, stated, whole);
+        Sample { text, context, boards: boards_in(&alphabet), alphabet }
+    }
+
+    /// How far the boards reach, if there are as many as are sampled, and else the whole text.
+    fn studied(&self) -> &'a [u8] {
+        &self.text[..self.boards.get(SAMPLED_BOARDS - 1).map_or(self.text.len(), |it| it.0.end)]
+    }
+
+    /// The share of the lines that belong to grids. One damaged grid alone may be anything.
+    pub fn share_of_grids(&self) -> f64 {
+        let line_counts =
+            self.boards.iter().map(|(span, _)| count_ends(&self.text[span.clone()]) + 1);
+        let in_grids: u32 = line_counts.clone().filter(|&lines| lines > 1).sum();
+        let is_sure = self.boards.iter().any(|it| it.1.is_some())
+            || line_counts.max() >= Some(self.alphabet.size().side() as u32 - 1);
+        f64::from(in_grids * u32::from(is_sure)) / lines(self.studied()).count().max(1) as f64
+    }
+
+    pub fn layout(self, stated: &Stated) -> Result<Layout, ErrorKind> {
+        let is_convincing = self.context == Context::FreeText || self.share_of_grids() * 3.0 >= 1.0;
+        let record_length = self.studied().len() / self.boards.len().max(1);
+        let Sample { text, context, alphabet, boards } = self;
+        let is_a_word = |(span, _): &(Range<usize>, _)| span.len() == alphabet.size().cells();
+        let may_be_rounded = !alphabet.is_stated() && boards.iter().any(is_a_word);
+        let plan = Plan::of_boards(boards.into_iter().map(|it| it.1).collect(), &alphabet, stated)?;
+        let plan = Plan { is_convincing, may_be_rounded, ..plan };
+        // A count on the first line is a title, which `keep` has to look at.
+        let first = line_at(text, 0);
+        let is_a_count = first.content.len() < 4 && first.content.iter().all(u8::is_ascii_digit);
+        let start =
+            if is_a_count { first.end } else { usize::from(text.starts_with(BOM)) * BOM.len() };
+        let description = match context {
+            Context::Grids => {
+                let side = alphabet.size().side();
+                let form =
+                    if side == 9 { "nine-line grids".into() } else { format!("{side}-line grids") };
+                Description::new(form, &plan, Columns::None)
+            }
+            Context::FreeText => Description {
+                keeping: Keeping::Impossible("prose"),
+                ..Description::new("boards in prose", &plan, Columns::None)
+            },
+        };
+        Ok(Layout::new(Prose { plan, context }, description, start, record_length.min(1024)))
+    }
+}
+
+/// The first grid in the text that is whole at a size other than this, with its side.
+pub fn grid_of_another_size(text: &[u8], size: Size) -> Option<(Range<usize>, usize)> {
+    let (line_count, cells) = (count_ends(text) as usize + 1, &mut [0; MAX_CELLS]);
+    let sides =
+        NAMED_SIDES.into_iter().rev().filter(|&side| side != size.side() && side <= line_count);
+    sides.filter_map(Size::new).find_map(|other| {
+        let (alphabet, cells) = (Alphabet::usual(other), &mut cells[..other.cells()]);
+        let mut reader = GridReader::new(text, &alphabet, Context::Grids, None);
+        let mut whole = |start| {
+            let found = reader.read(start, cells).filter(|found| found.outcome.is_ok())?;
+            (crate::rule::cell::different_digits(cells.iter().copied()) > 1).then_some(found.span)
+        };
+        Some((lines(text).find_map(|line| whole(line.start))?, other.side()))
+    })
+}
+
+struct Prose {
+    plan: Plan,
+    context: Context,
+}
+
+impl Parser for Prose {
+    /// The line after a board's last is rarely inside another.
+    fn find_cut(&self, window: &[u8]) -> Option<usize> {
+        let (alphabet, first) = (self.plan.alphabet(), after_next_end(window, 0)?);
+        let mut finder =
+            Finder::new(&window[first..], alphabet, self.context, Kernel::best(), false);
+        let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
+        let whole = std::iter::from_fn(|| finder.next(cells)).find(|found| found.outcome.is_ok());
+        whole.and_then(|found| after_next_end(window, first + found.span.end)).or(Some(first))
+    }
+
+    fn parse(&self, kernel: Kernel, Batch { block, rows, nesting, .. }: &mut Batch) {
+        let (text, is_last, alphabet) =
+            (block.text(), block.reaches_the_end(), self.plan.alphabet());
+        let finder = Finder::new(block.text_and_overlap(), alphabet, self.context, kernel, is_last);
+        let mut finder = finder.up_to(text.len(), !nesting.is_inside_a_line);
+        let mut walk = Walk {
+            prose: self,
+            sink: Sink::new(&self.plan, kernel),
+            lines: LineCounter {
+                text,
+                numbering: Numbering::Lines,
+                has_a_record: nesting.has_a_record,
+            },
+        };
+        let mut is_stalled = false;
+        while !rows.stops_as_full()
+            && let Some(Found { span, outcome }) = finder.next(rows.boards.room(1))
+        {
+            // How far a row of a file of grids reaches depends on the rest of its line.
+            let is_open = |rest: &[u8]| {
+                self.context == Context::Grids
+                    && !is_last
+                    && rest.len() <= alphabet.size().cells()
+                    && after_next_end(rest, 0).is_none()
+            };
+            is_stalled = text.get(span.end..).is_none_or(is_open);
+            if is_stalled {
+                break;
+            }
+            let board = rows.boards.add_outcome(outcome);
+            walk.pass_between(span.start, rows);
+            if !rows.stops_as_full() {
+                walk.add(span, board, rows);
+            }
+        }
+        let last_line = after_last_end(text).unwrap_or(0);
+        match self.context {
+            _ if rows.stop.is_some() => {}
+            Context::Grids if text.len() - last_line > MAX_ROW => {
+                walk.lines.fail(last_line, ErrorKind::RowTooLong, rows);
+            }
+            // One word or run of this length is no board, and must not pile up.
+            _ if is_last || (text.len() - rows.settled > 2 * MAX_ROW && !is_stalled) => {
+                walk.pass_between(text.len(), rows);
+                if is_last {
+                    walk.lines.finish(rows)
+                } else {
+                    walk.lines.pass(text.len(), Span::Other, rows)
+                }
+            }
+            // What stands between two grids is judged as a whole, together with the second.
+            Context::Grids => {}
+            Context::FreeText => {
+                walk.lines.pass(finder.settled.max(rows.settled), Span::Other, rows)
+            }
+        }
+        nesting.has_a_record = walk.lines.has_a_record;
+        if let Some(last) = text[..rows.settled].last() {
+            nesting.is_inside_a_line = !b"\n\r".contains(last);
+        }
+    }
+}
+
+struct Walk<'a> {
+    prose: &'a Prose,
+    sink: Sink<'a>,
+    lines: LineCounter<'a>,
+}
+
+impl Walk<'_> {
+    /// In a file of grids, a row has whole lines, so that it can be dropped.
+    #[inline(always)]
+    fn add(&mut self, Range { start, end }: Range<usize>, board: Slot, rows: &mut RowList) {
+        let (text, alphabet) = (self.lines.text, self.prose.plan.alphabet());
+        let is_before_a_cell =
+            |byte: &&u8| (GAP..=LINE_END).contains(&alphabet.classes().get(**byte));
+        // A list may open on a line of its own.
+        let brackets =
+            if alphabet.classes().get(text[start]) == OPEN { &text[start..end] } else { b"" };
+        let first_cell = start + brackets.iter().take_while(is_before_a_cell).count();
+        let start = after_last_end(&text[start..(first_cell + 1).min(end)])
+            .map_or(start, |line| start + line);
+        let mut row = start.max(rows.settled)..end;
+        if self.prose.context == Context::Grids {
+            let line_start = after_last_end(&text[rows.settled..text.len().min(row.start + 1)])
+                .unwrap_or(0)
+                + rows.settled;
+            let is_the_last = takes_its_line(text, end, alphabet);
+            row = line_start..if is_the_last { line_at(text, end).end } else { end };
+        }
+        self.lines.pass(row.start, Span::Other, rows);
+        let slots = Slots { board, solution: Slot::ABSENT };
+        // A record without fields raises no doubt.
+        let _ = self.sink.add_stored(rows, row.clone(), Record::EMPTY, slots);
+        self.lines.pass(row.end, Span::Record, rows);
+    }
+
+    /// Looks at the text between grids, up to this offset, for comments and for grids of another size.
+    #[inline(always)]
+    fn pass_between(&mut self, end: usize, rows: &mut RowList) {
+        let (text, alphabet) = (self.lines.text, self.prose.plan.alphabet());
+        if self.prose.context == Context::FreeText || end < rows.settled + 16 {
+            return;
+        }
+        while let Some((span, found)) =
+            grid_of_another_size(&text[rows.settled..end], alphabet.size())
+        {
+            let error = ParseErrorKind::OtherSize { found, side: alphabet.size().side() };
+            let board = rows.boards.add_outcome(Err(error.into()));
+            self.add(rows.settled + span.start..rows.settled + span.end, board, rows);
+            if rows.settled >= end {
+                return;
+            }
+        }
+        for (line, number) in lines(&text[rows.settled..end]).zip(rows.lines..) {
+            if is_comment(line.content) {
+                rows.comments.note(line.content, number.into(), alphabet);
+            }
+        }
+    }
+}

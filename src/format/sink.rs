@@ -1,0 +1,274 @@
+//! Turns a record of any format into a row. It reads the boards, carries columns, and raises a doubt about
+//! any board in the record that would go unchecked.
+
+use std::ops::Range;
+
+use crate::batch::boards::{BoardStore, Slot};
+use crate::batch::fields::Record;
+use crate::batch::rows::RowList;
+use crate::detect::likeness::{is_written_cell, look, look_at_cells};
+use crate::detect::values::is_number_or_boolean;
+use crate::detect::{BoardColumn, CheckedColumn, Plan, names};
+use crate::doubt::Doubt;
+use crate::escape::printable;
+use crate::rule::bits::count;
+use crate::rule::cell::{is_clue, is_mask, same_digits};
+use crate::rule::kernel::Kernel;
+use crate::spelling::finder::{Finder, could_have_a_board};
+use crate::spelling::thresholds::NEARLY_ALL_CELLS;
+use crate::spelling::vector::BoardReader;
+
+/// Where a row's boards are stored.
+#[derive(Clone, Copy)]
+pub struct Slots {
+    pub board: Slot,
+    pub solution: Slot,
+}
+
+/// What a board outside the checked columns is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unchecked {
+    Puzzle,
+    FullGrid,
+}
+
+pub struct Sink<'a> {
+    pub plan: &'a Plan,
+    pub board_reader: BoardReader<'a>,
+    solution_reader: BoardReader<'a>,
+    /// No shorter field is searched for boards.
+    pub shortest_board: usize,
+    /// Room for a board that is not stored.
+    cells: Vec<u8>,
+}
+
+impl<'a> Sink<'a> {
+    pub fn new(plan: &'a Plan, kernel: Kernel) -> Sink<'a> {
+        let size = plan.alphabet().size();
+        let of_solutions = &plan.solution.as_ref().unwrap_or(&plan.board).alphabet;
+        Sink {
+            plan,
+            board_reader: BoardReader::new(kernel, plan.alphabet()),
+            solution_reader: BoardReader::new(kernel, of_solutions),
+            shortest_board: if plan.has_doubts() {
+                size.scaled(NEARLY_ALL_CELLS)
+            } else {
+                usize::MAX
+            },
+            cells: vec![0; size.cells()],
+        }
+    }
+
+    /// Adds the row for a record that covers these bytes, on the list's current line.
+    #[inline]
+    pub fn add(
+        &mut self,
+        rows: &mut RowList,
+        bytes: Range<usize>,
+        record: Record,
+    ) -> Result<(), Doubt> {
+        let slots = self.store_boards(record, &mut rows.boards);
+        self.add_stored(rows, bytes, record, slots)
+    }
+
+    /// Adds the row for a record whose boards have been stored already.
+    #[inline]
+    pub fn add_stored(
+        &mut self,
+        rows: &mut RowList,
+        bytes: Range<usize>,
+        record: Record,
+        slots: Slots,
+    ) -> Result<(), Doubt> {
+        self.audit(record, slots, &rows.boards)?;
+        self.plan.carried.iter().for_each(|&index| rows.carried.push(record.field(index)));
+        self.plan.id.iter().for_each(|&index| rows.ids.push(record.field(index)));
+        self.plan.regions.iter().for_each(|&index| rows.maps.push(record.field(index)));
+        rows.push(bytes, slots.board, slots.solution);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn store_boards(&mut self, record: Record, store: &mut BoardStore) -> Slots {
+        let board = self.store_board(record, store);
+        Slots { board, solution: self.store_solution(record, board, store) }
+    }
+
+    #[inline]
+    pub fn store_board(&mut self, record: Record, store: &mut BoardStore) -> Slot {
+        let CheckedColumn { column, alphabet, setting, .. } = &self.plan.board;
+        let text = setting.board_in(record.field(column.index), None, alphabet);
+        store_column(&self.plan.board, text, record, &mut self.board_reader, store)
+    }
+
+    #[inline]
+    pub fn store_solution(&mut self, record: Record, board: Slot, store: &mut BoardStore) -> Slot {
+        let Some(checked) = &self.plan.solution else { return Slot::ABSENT };
+        // A full grid is its own solution, so only a puzzle with blanks can be merely copied.
+        let puzzle = store.board(&[], board).ok().filter(|_| checked.setting != Default::default());
+        let puzzle = puzzle.filter(|cells| count(cells, is_clue) < cells.len());
+        let text =
+            checked.setting.board_in(record.field(checked.column.index), puzzle, &checked.alphabet);
+        store_column(checked, text, record, &mut self.solution_reader, store)
+    }
+
+    /// Fails if the record has a board outside the checked columns. A row that is malformed shows by itself
+    /// that something is wrong.
+    #[inline]
+    pub fn audit(&mut self, record: Record, slots: Slots, store: &BoardStore) -> Result<(), Doubt> {
+        let plan = self.plan;
+        if slots.board.is_damaged() || !plan.has_doubts() {
+            return Ok(());
+        }
+        for (index, field) in record.fields().enumerate() {
+            if field.len() >= self.shortest_board
+                && !plan.is_checked(index)
+                && plan.regions != Some(index)
+            {
+                let (column, name) = (BoardColumn::single(index), plan.names.get(index));
+                let found = self.unchecked_in(field, name.map_or(&[], |name| name), slots, store);
+                self.object(found, plan.carried.contains(&index), || column.label(&plan.names))?;
+            }
+        }
+        if record.width() >= self.shortest_board {
+            self.audit_cells(record, slots, store)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fails if a value under a name that the sample did not have holds a board or an answer.
+    pub fn audit_new(
+        &mut self,
+        name: &[u8],
+        value: &[u8],
+        slots: Slots,
+        store: &BoardStore,
+    ) -> Result<(), Doubt> {
+        let found = match () {
+            _ if slots.board.is_damaged() || value.is_empty() => None,
+            _ if names::is_an_answer(name) && !is_number_or_boolean(value) => {
+                Some(Unchecked::FullGrid)
+            }
+            _ => self.unchecked_in(value, name, slots, store),
+        };
+        self.object(found, false, || format!("'{}'", printable(name)))
+    }
+
+    /// Looks for a board in the one-cell columns that are not checked.
+    fn audit_cells(
+        &mut self,
+        record: Record,
+        slots: Slots,
+        store: &BoardStore,
+    ) -> Result<(), Doubt> {
+        let (plan, alphabet) = (self.plan, self.plan.alphabet());
+        for &column in &plan.other_runs {
+            let is_whole = column.read(record, alphabet, &mut self.cells).is_ok();
+            let look = column.look(record, alphabet);
+            let is_news = look.is_a_board() && !(is_whole && is_known(&self.cells, slots, store));
+            self.object(is_news.then(|| Unchecked::of(look.is_full)), false, || {
+                column.label(&plan.names)
+            })?;
+        }
+        let is_loose = |index: usize| {
+            !plan.is_checked(index) && !plan.other_runs.iter().any(|it| it.covers(index))
+        };
+        let loose =
+            || record.fields().enumerate().filter(|(index, _)| is_loose(*index)).map(|it| it.1);
+        let look = look_at_cells(loose(), alphabet);
+        let are_many =
+            loose().filter(|it| is_written_cell(it, alphabet)).count() >= alphabet.size().side();
+        let found = (look.is_a_board() && are_many).then(|| Unchecked::of(look.is_full));
+        self.object(found, false, || "a run of one-cell columns".into())
+    }
+
+    /// The first board in a field that is neither the row's own nor a mask.
+    fn unchecked_in(
+        &mut self,
+        field: &[u8],
+        name: &[u8],
+        slots: Slots,
+        store: &BoardStore,
+    ) -> Option<Unchecked> {
+        let (alphabet, cells) = (self.plan.alphabet(), &mut self.cells[..]);
+        let is_full = |cells: &[u8]| count(cells, is_clue) == cells.len();
+        let kind = |is_full: bool| Unchecked::of(is_full || names::is_an_answer(name));
+        if self.board_reader.read_quickly(field, cells) {
+            return (!is_known(cells, slots, store)).then(|| kind(is_full(cells)));
+        } else if !could_have_a_board(field, alphabet) {
+            return None;
+        }
+        let (mut finder, mut first) = (Finder::of_whole(field, alphabet), None);
+        while let Some(found) = finder.next(cells) {
+            let found = match found.outcome {
+                Ok(()) if is_known(cells, slots, store) => continue,
+                Ok(()) => kind(is_full(cells)),
+                Err(_) => kind(look(&field[found.span], alphabet).is_full),
+            };
+            // A doubt that is settled must not hide one that is not.
+            if self.plan.doubts(found) {
+                return Some(found);
+            }
+            first = first.or(Some(found));
+        }
+        first
+    }
+
+    fn object(
+        &self,
+        found: Option<Unchecked>,
+        is_carried: bool,
+        label: impl Fn() -> String,
+    ) -> Result<(), Doubt> {
+        match found.filter(|&found| self.plan.doubts(found)) {
+            Some(Unchecked::Puzzle) => Err(Doubt::OtherPuzzles { column: label() }),
+            Some(Unchecked::FullGrid) if !is_carried => {
+                Err(Doubt::OtherSolutions { column: label() })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Unchecked {
+    fn of(is_full: bool) -> Unchecked {
+        if is_full { Unchecked::FullGrid } else { Unchecked::Puzzle }
+    }
+}
+
+impl Plan {
+    fn doubts(&self, found: Unchecked) -> bool {
+        if found == Unchecked::Puzzle { self.doubts_puzzles } else { self.doubts_solutions }
+    }
+}
+
+/// Whether the cells are a copy of the row's board or solution, a mask, or nothing but blanks.
+fn is_known(cells: &[u8], slots: Slots, store: &BoardStore) -> bool {
+    let is_a_copy = |slot| store.board(&[], slot).is_ok_and(|own| same_digits(own, cells));
+    is_a_copy(slots.board)
+        || is_a_copy(slots.solution)
+        || is_mask(store.size, cells)
+        || count(cells, is_clue) == 0
+}
+
+/// `text` is the column's board, if that is in one field.
+#[inline(always)]
+fn store_column(
+    checked: &CheckedColumn,
+    text: &[u8],
+    record: Record,
+    reader: &mut BoardReader,
+    store: &mut BoardStore,
+) -> Slot {
+    let cells = store.room(1);
+    let outcome = match checked.column.spread {
+        None => reader.read(text, cells),
+        Some(_) => checked.column.read(record, &checked.alphabet, cells),
+    };
+    if let Some(order) = &checked.order {
+        let unordered = cells.to_vec();
+        cells.iter_mut().zip(order).for_each(|(cell, &index)| *cell = unordered[index]);
+    }
+    store.add_outcome(outcome)
+}
