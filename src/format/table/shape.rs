@@ -1,0 +1,132 @@
+//! All that is known about a table once its sample has been studied.
+
+use super::sample::{Sample, announced_separator, commonest};
+use super::splitter::{Separator, Splitter};
+use crate::batch::fields::Record;
+use crate::detect::likeness::{Likeness, look};
+use crate::detect::values::{after_comment_marker, without_digits};
+use crate::detect::{BoardColumn, CheckedColumn, Plan, Setting};
+use crate::lines::lines;
+use crate::spelling::alphabet::Alphabet;
+use crate::spelling::thresholds::MOST_CELLS;
+
+#[derive(Debug)]
+pub struct Table {
+    pub separator: Separator,
+    pub plan: Plan,
+    /// Most boards and solutions have one byte for each cell, and a row needs no more than them.
+    pub is_plain: bool,
+    /// Most rows span several lines.
+    pub is_multiline: bool,
+    /// Lines that are skipped wherever they stand, such as the header of a second, joined file.
+    skipped: Vec<Vec<u8>>,
+    /// If the rows start with a comment marker: their first field without its digits, such as `#`.
+    marked_id: Option<Vec<u8>>,
+    /// How many fields most rows have.
+    usual_width: usize,
+}
+
+impl Table {
+    pub fn new(sample: &Sample, first_row: usize, plan: Plan, mut skipped: Vec<Vec<u8>>) -> Table {
+        let above = lines(&sample.text[..sample.start_of(first_row)]);
+        skipped.extend(above.filter_map(|line| match line.content.trim_ascii() {
+            // What closes a list or a Markdown code block is as little a row as what opens it.
+            b"[" => Some(b"]".to_vec()),
+            [b'`', b'`', b'`', ..] => Some(b"```".to_vec()),
+            content => {
+                announced_separator(content, &sample.alphabet).map(|_| line.content.to_vec())
+            }
+        }));
+        let rows = || sample.board_like().filter(|&index| index >= first_row);
+        let in_most_rows = |passes: &dyn Fn(usize) -> bool| {
+            rows().filter(|&index| passes(index)).count() * 2 > rows().count()
+        };
+        let is_plain = |CheckedColumn { column, alphabet, setting, .. }: &CheckedColumn| {
+            let longest = alphabet.size().scaled(MOST_CELLS);
+            (column.spread, alphabet, setting) == (None, plan.alphabet(), &Setting::Alone)
+                && !in_most_rows(&|index| {
+                    sample.records.get(index).field(column.index).len() > longest
+                })
+        };
+        let is_plain = plan.checked().all(is_plain)
+            && sample.separator != Separator::None
+            && !plan.is_paired
+            && plan.id.is_none();
+        let id = |index: usize| sample.records.get(index).field(0);
+        let has_marked_ids = plan.board.column.index > 0
+            && in_most_rows(&|index| after_comment_marker(id(index)).is_some());
+
+        Table {
+            separator: sample.separator,
+            is_plain,
+            is_multiline: in_most_rows(&|index| sample.text_of(index).contains(&b'\n')),
+            marked_id: has_marked_ids
+                .then(|| commonest(rows().map(|index| without_digits(id(index)))))
+                .flatten(),
+            usual_width: commonest(rows().map(|index| sample.records.get(index).width()))
+                .unwrap_or(0),
+            skipped,
+            plan,
+        }
+    }
+
+    /// Whether the record is an empty row or a repeat of something above the first row.
+    pub fn is_filler(&self, record: Record, text: &[u8]) -> bool {
+        record.is_blank() || self.is_skipped(text)
+    }
+
+    pub fn is_skipped(&self, text: &[u8]) -> bool {
+        self.skipped.iter().any(|line| line == text)
+    }
+
+    #[inline]
+    pub fn is_comment(&self, record: Record) -> bool {
+        let is_marked_row = |form: &Vec<u8>| {
+            let id = record.field(0);
+            let is_like_an_id = (without_digits(id) == *form && id.len() > form.len())
+                || after_comment_marker(id).is_some_and(|rest| {
+                    !rest.is_empty()
+                        && !rest.contains(&b' ')
+                        && record.width() > 1
+                        && self.separator != Separator::Spaces
+                });
+            // Between spaces, an empty board takes its field with it.
+            is_like_an_id && (record.width() > 1 || self.separator == Separator::Spaces)
+        };
+        is_comment(record, self.plan.board.column, self.plan.alphabet())
+            && !self.marked_id.as_ref().is_some_and(is_marked_row)
+    }
+
+    /// Whether a record that spans lines has one that would be another row without the quotes.
+    pub fn swallows_a_row(&self, record: Record, text: &[u8]) -> bool {
+        let (mut splitter, CheckedColumn { column, alphabet, .. }) =
+            (Splitter::new(self.separator), &self.plan.board);
+        let mut own = column.parse(record, alphabet).ok();
+        lines(text).any(|line| {
+            let unquoted: Vec<u8> =
+                line.content.iter().copied().filter(|&byte| byte != b'"').collect();
+            let (row, _) = splitter.read(&unquoted, crate::lines::line_at(&unquoted, 0));
+            let board =
+                column.parse(row, alphabet).ok().filter(|_| row.width() >= self.usual_width.max(2));
+            board.is_some() && board != own.take()
+        })
+    }
+}
+
+/// Whether the record starts with a comment marker and has no board in this column.
+pub fn is_comment(record: Record, column: BoardColumn, alphabet: &Alphabet) -> bool {
+    let Some(rest) = after_comment_marker(record.field(0)) else {
+        return false;
+    };
+    let holds_a_board = match column.index {
+        // Before a whole board, a marker comments it out. Before 80 cells, it has replaced one.
+        0 if column.spread.is_none() => {
+            record.field(0).len() == alphabet.size().cells()
+                && !rest.contains(&b' ')
+                && look(record.field(0), alphabet).likeness >= Likeness::Damaged
+        }
+        0 => rest.is_empty() && column.look(record, alphabet).likeness >= Likeness::Damaged,
+        _ => column.look(record, alphabet).likeness > Likeness::None,
+    };
+    !holds_a_board
+}
