@@ -1,0 +1,244 @@
+//! Decodes Parquet files, and Arrow files and streams, into stretches of columns.
+
+use std::io::{BufRead, BufReader, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_ipc::reader::StreamReader;
+use arrow_schema::{DataType, Field, FieldRef, Fields};
+use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowGroups};
+use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels, parquet_to_arrow_schema};
+use parquet::basic::Compression;
+use parquet::column::page::{PageIterator, PageReader};
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
+use rayon::prelude::*;
+
+use super::pages::{self, CheckedPages};
+use crate::error::ErrorKind;
+use crate::limits::{MAX_BATCH_ROWS, MAX_ROW};
+use crate::source::content::Reader;
+use crate::source::file::SharedFile;
+
+/// About how much of a Parquet file is decoded at a time.
+const STRETCH_BYTES: i64 = 2 << 20;
+
+/// The same rows of each column, or `None` for a column that is not wanted.
+pub type Stretch = Vec<Option<ArrayRef>>;
+
+pub enum Decoder<'a> {
+    /// Each column has a reader of its own, so that they can be decoded side by side.
+    Parquet { readers: Vec<Option<ParquetRecordBatchReader>>, rows_left: usize },
+    /// With whether it is a file, which must end in its footer.
+    Arrow(Box<StreamReader<BufReader<Reader<'a>>>>, bool),
+}
+
+/// Calls the library, which may fail or panic on a corrupt file. What it worked on is not used again then.
+fn guarded<T, E: ToString>(
+    format: &'static str,
+    call: impl FnOnce() -> Result<T, E>,
+) -> Result<T, ErrorKind> {
+    let outcome = catch_unwind(AssertUnwindSafe(call));
+    match outcome.map_err(|_| ErrorKind::broken(format, "its data cannot be decoded"))? {
+        Ok(value) => Ok(value),
+        Err(error) if error.to_string().contains(pages::PAGE_LIMIT) => {
+            Err(ErrorKind::Unsupported {
+                what: pages::PAGE_LIMIT,
+                remedy: "save it with smaller row groups",
+            })
+        }
+        Err(error) => Err(ErrorKind::broken(
+            format,
+            error.to_string().rsplit("error: ").next().unwrap_or_default(),
+        )),
+    }
+}
+
+impl<'a> Decoder<'a> {
+    /// A file is a stream between a mark and a footer, so both are read in the same way, from a pipe too.
+    pub fn of_arrow(content: Reader<'a>) -> Result<(Decoder<'a>, Fields), ErrorKind> {
+        let mut bytes = BufReader::new(content);
+        let start = bytes.fill_buf().map_err(ErrorKind::Read)?;
+        let padding = start
+            .strip_prefix(b"ARROW1")
+            .map(|rest| rest.iter().take_while(|&&it| it == 0).count());
+        bytes.consume(padding.map_or(0, |padding| "ARROW1".len() + padding));
+        let reader = guarded("Arrow", || StreamReader::try_new(bytes, None))?;
+        let fields = reader.schema().fields.clone();
+        Ok((Decoder::Arrow(Box::new(reader), padding.is_some()), fields))
+    }
+
+    pub fn of_parquet(file: SharedFile) -> Result<(Decoder<'a>, Fields), ErrorKind> {
+        let footer = pages::Bounded::footer(file.clone());
+        let metadata = Arc::new(guarded("Parquet", || {
+            ParquetMetaDataReader::new().parse_and_finish(&footer)
+        })?);
+        let chunks = || metadata.row_groups().iter().flat_map(|group| group.columns());
+        if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
+            return Err(ErrorKind::no_boards_because("it only describes other Parquet files"));
+        } else if chunks()
+            .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
+        {
+            let what = "Parquet that is packed with Brotli or LZO is not read";
+            return Err(ErrorKind::Unsupported {
+                what,
+                remedy: "save it with snappy, zstd, gzip or lz4",
+            });
+        }
+        // A value may take eight bytes once it is decoded, however little it takes in the file.
+        let row_bytes = metadata.row_groups().iter().map(|group| {
+            let values =
+                group.columns().iter().fold(0i64, |sum, it| sum.saturating_add(it.num_values()));
+            (
+                values / group.num_rows().max(1),
+                group.total_byte_size().max(values.saturating_mul(8)) / group.num_rows().max(1),
+            )
+        });
+        let (values, bytes) =
+            row_bytes.fold((0, 1), |most, it| (most.0.max(it.0), most.1.max(it.1)));
+        if values > 16 * MAX_ROW as i64 {
+            return Err(ErrorKind::RowTooLong);
+        }
+        let rows = ((STRETCH_BYTES / bytes) as usize).clamp(1, MAX_BATCH_ROWS);
+        let (about, groups) =
+            (metadata.file_metadata(), Groups { file, metadata: metadata.clone() });
+        guarded("Parquet", || {
+            let schema = about.schema_descr();
+            let fields = parquet_to_arrow_schema(schema, about.key_value_metadata())
+                .or_else(|_| parquet_to_arrow_schema(schema, None))?
+                .fields;
+            let fields: Fields = fields.iter().map(with_views).collect();
+            let reader = |index: usize| {
+                let levels = parquet_to_arrow_field_levels(
+                    schema,
+                    ProjectionMask::roots(schema, [index]),
+                    Some(&fields),
+                )?;
+                ParquetRecordBatchReader::try_new_with_row_groups(&levels, &groups, rows, None)
+                    .map(Some)
+            };
+            let readers = (0..fields.len()).map(reader).collect::<Result<_, _>>()?;
+            Ok::<_, parquet::errors::ParquetError>((
+                Decoder::Parquet { readers, rows_left: groups.num_rows() },
+                fields,
+            ))
+        })
+    }
+
+    /// Stops decoding the columns with these indices, where that saves work.
+    pub fn leave_out(&mut self, columns: impl Iterator<Item = usize>) {
+        if let Decoder::Parquet { readers, .. } = self {
+            columns.for_each(|index| readers[index] = None);
+        }
+    }
+
+    /// `None` at the end.
+    pub fn next(&mut self) -> Result<Option<Stretch>, ErrorKind> {
+        match self {
+            Decoder::Arrow(reader, is_a_file) => {
+                let batch = guarded("Arrow", || reader.next().transpose())?;
+                if batch.is_none() && *is_a_file {
+                    let mut footer = Vec::new();
+                    reader
+                        .get_mut()
+                        .take(64 << 20)
+                        .read_to_end(&mut footer)
+                        .map_err(ErrorKind::Read)?;
+                    footer
+                        .ends_with(b"ARROW1")
+                        .then_some(())
+                        .ok_or(ErrorKind::broken("Arrow", "it is cut short"))?;
+                }
+                Ok(batch.map(|batch| batch.columns().iter().cloned().map(Some).collect()))
+            }
+            Decoder::Parquet { rows_left: 0, .. } => Ok(None),
+            Decoder::Parquet { readers, rows_left } => {
+                let decode = |reader: &mut Option<ParquetRecordBatchReader>| {
+                    let Some(reader) = reader else { return Ok(None) };
+                    let column = |batch: RecordBatch| batch.column(0).clone();
+                    guarded("Parquet", || reader.next().transpose())
+                        .map(|batch| Some(batch.map(column)))
+                };
+                // A run on one thread has no pool.
+                let columns: Vec<_> = match rayon::current_thread_index() {
+                    Some(_) => readers
+                        .par_iter_mut()
+                        .with_max_len(1)
+                        .map(decode)
+                        .collect::<Result<_, _>>()?,
+                    None => readers.iter_mut().map(decode).collect::<Result<_, _>>()?,
+                };
+                let mut lengths =
+                    columns.iter().flatten().map(|it| it.as_ref().map_or(0, |array| array.len()));
+                let rows = lengths.next().filter(|&rows| {
+                    (1..=*rows_left).contains(&rows) && lengths.all(|it| it == rows)
+                });
+                *rows_left -= rows
+                    .ok_or(ErrorKind::broken("Parquet", "a column has too few or too many rows"))?;
+                Ok(Some(columns.into_iter().map(Option::flatten).collect()))
+            }
+        }
+    }
+}
+
+/// The same field with views for its texts. A view points into its page, so that a long text in a dictionary
+/// is not copied for each row that has it.
+fn with_views(field: &FieldRef) -> FieldRef {
+    let kind = match field.data_type() {
+        DataType::Utf8 | DataType::LargeUtf8 => DataType::Utf8View,
+        DataType::Binary | DataType::LargeBinary => DataType::BinaryView,
+        DataType::List(item) => DataType::List(with_views(item)),
+        DataType::LargeList(item) => DataType::LargeList(with_views(item)),
+        DataType::Struct(fields) => DataType::Struct(fields.iter().map(with_views).collect()),
+        kind => kind.clone(),
+    };
+    Arc::new(Field::clone(field).with_data_type(kind))
+}
+
+/// All row groups of a file, whose pages are checked before the library decodes them.
+struct Groups {
+    file: SharedFile,
+    metadata: Arc<ParquetMetaData>,
+}
+
+struct Chunks(Box<dyn Iterator<Item = parquet::errors::Result<Box<dyn PageReader>>> + Send>);
+
+impl Iterator for Chunks {
+    type Item = parquet::errors::Result<Box<dyn PageReader>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+}
+
+impl PageIterator for Chunks {}
+
+impl RowGroups for Groups {
+    fn num_rows(&self) -> usize {
+        self.row_groups()
+            .map(|group| group.num_rows().try_into().unwrap_or(0))
+            .fold(0, usize::saturating_add)
+    }
+
+    fn column_chunks(&self, column: usize) -> parquet::errors::Result<Box<dyn PageIterator>> {
+        let (file, metadata) = (self.file.clone(), self.metadata.clone());
+        let with_rows: Vec<usize> = (0..metadata.num_row_groups())
+            .filter(|&it| metadata.row_group(it).num_rows() > 0)
+            .collect();
+        let pages = with_rows.into_iter().map(move |index| {
+            let group = metadata.row_group(index);
+            let pages =
+                CheckedPages::new(file.clone(), group.column(column), group.num_rows() as usize)?;
+            Ok(Box::new(pages) as Box<dyn PageReader>)
+        });
+        Ok(Box::new(Chunks(Box::new(pages))))
+    }
+
+    fn row_groups(&self) -> Box<dyn Iterator<Item = &RowGroupMetaData> + '_> {
+        Box::new(self.metadata.row_groups().iter())
+    }
+
+    fn metadata(&self) -> &ParquetMetaData {
+        &self.metadata
+    }
+}
