@@ -1,0 +1,336 @@
+//! What a caller names as an input, and the sources of bytes that it stands for.
+
+pub mod members;
+pub mod open;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use crate::error::ErrorKind;
+use crate::escape::printable;
+use crate::format::memory::{Boards, InMemory};
+use crate::source::content::{Content, Reader};
+use crate::source::file::{CAN_READ_AT, Meter, Metered, SharedFile};
+use crate::source::zip;
+use members::Globs;
+
+/// A dump to check: a file, a folder, standard input, any reader, or boards in memory. Nothing is opened until the
+/// check runs, and a stream is not read until its turn comes.
+pub struct Input<'a> {
+    name: String,
+    location: Location<'a>,
+    /// The files of a folder, once they have been listed.
+    listing: Option<Vec<Source<'a>>>,
+}
+
+/// One file, stream or member of a zip.
+pub struct Source<'a> {
+    pub name: String,
+    /// Its path inside the folder or the zip in which it was found. `None` if it was named.
+    pub inner_path: Option<String>,
+    location: Location<'a>,
+}
+
+/// What a source holds.
+pub enum Data<'a> {
+    Bytes(Content<'a>),
+    /// A file of which only the part at this path is meant.
+    Part(Content<'a>, String),
+    Boards(InMemory<'a>),
+}
+
+enum Location<'a> {
+    /// Whatever is at this path.
+    Path(PathBuf),
+    RegularFile(PathBuf),
+    Stdin,
+    Reader(Reader<'a>),
+    InZip(Box<zip::Member>),
+    Memory(Box<InMemory<'a>>),
+    Unreachable(Box<ErrorKind>),
+}
+
+fn name_of(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
+}
+
+impl<'a> Input<'a> {
+    /// A file in any format, a folder of them, a zip's member as `archive.zip:member`, or the part of a JSON
+    /// document under a path as `bank.json:puzzles`.
+    pub fn path(path: impl AsRef<Path>) -> Input<'a> {
+        let path = path.as_ref();
+        Input { name: name_of(path), location: Location::Path(path.into()), listing: None }
+    }
+
+    /// Standard input, under the name `<stdin>`.
+    pub fn stdin() -> Input<'a> {
+        Input { name: "<stdin>".into(), location: Location::Stdin, listing: None }
+    }
+
+    /// A stream, plain or compressed, under a name for results and messages. It needs no buffer.
+    pub fn reader(name: &str, reader: impl Read + Send + 'a) -> Input<'a> {
+        let location = Location::Reader(Box::new(reader));
+        Input { name: printable(name.as_bytes()), location, listing: None }
+    }
+
+    /// Whether it is boards in memory that each have their own regions.
+    pub(crate) fn has_maps(&self) -> bool {
+        matches!(&self.location, Location::Memory(it) if it.boards.has_maps())
+    }
+
+    /// Boards in memory, and perhaps a solution for each, under a name for results and messages. Their
+    /// places are their numbers, from 1.
+    ///
+    /// ```
+    /// use ninefold::{Boards, Check, Input, Options, Results, Status};
+    ///
+    /// let texts = [".".repeat(81), "5".repeat(81), "0".repeat(81)];
+    /// let mut options = Options::default();
+    /// options.duplicates = true;
+    /// let mut results = Results::default();
+    /// Check::new(options).columns(&mut results).run([Input::boards("texts", Boards::texts(&texts), None)])?;
+    /// assert_eq!(results.statuses, [Status::Valid, Status::Invalid, Status::Duplicate]);
+    /// assert_eq!(results.originals, [(2, 1)]);
+    /// # Ok::<(), ninefold::Incomplete>(())
+    /// ```
+    pub fn boards(name: &str, boards: Boards<'a>, solutions: Option<Boards<'a>>) -> Input<'a> {
+        let location = Location::Memory(Box::new(InMemory { boards, solutions }));
+        Input { name: printable(name.as_bytes()), location, listing: None }
+    }
+
+    /// Its name in results and messages, with anything that a terminal would act on spelled out.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The files that it will read. A folder is listed now, so files that are made in it afterwards,
+    /// such as the check's own outputs, are not read.
+    pub fn files(&mut self) -> Vec<PathBuf> {
+        let Location::Path(path) = &self.location else {
+            return Vec::new();
+        };
+        if self.listing.is_none() {
+            match path.metadata() {
+                Ok(metadata) if metadata.is_dir() => self.listing = Some(list_folder(path)),
+                Ok(_) => return vec![path.clone()],
+                Err(_) => return vec![archive_of(path).unwrap_or(path).into()],
+            }
+        }
+        let path = |source: &Source| match &source.location {
+            Location::RegularFile(path) => Some(path.clone()),
+            _ => None,
+        };
+        self.listing.iter().flatten().filter_map(path).collect()
+    }
+
+    pub(crate) fn into_sources(self, globs: &Globs) -> Vec<Source<'a>> {
+        let name = self.name.clone();
+        let mut sources = self.into_all_sources();
+        sources.retain(|source| {
+            // What a folder that cannot be listed holds is unknown, so no glob for files can rule it out.
+            let is_meant = |path: &String| match path.strip_suffix('/') {
+                Some(_) => !globs.exclude_a_folder_of(path),
+                None => globs.include(path, None),
+            };
+            source.inner_path.as_ref().is_none_or(is_meant)
+        });
+        if sources.is_empty() {
+            let location = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
+                "no file matches the globs",
+            )));
+            sources.push(Source { name, inner_path: None, location });
+        }
+        sources
+    }
+
+    fn into_all_sources(self) -> Vec<Source<'a>> {
+        let location = match (self.listing, self.location) {
+            (Some(listing), _) => return listing,
+            (None, Location::Path(path)) => match path.metadata() {
+                Ok(metadata) if metadata.is_dir() => return list_folder(&path),
+                Ok(metadata) if metadata.is_file() => Location::RegularFile(path),
+                _ => Location::Path(path),
+            },
+            (None, location) => location,
+        };
+        vec![Source { name: self.name, inner_path: None, location }]
+    }
+}
+
+/// Every file below the folder, in the byte order of the paths. There is always at least one source.
+fn list_folder<'a>(folder: &Path) -> Vec<Source<'a>> {
+    let is_hidden =
+        |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut folders = HashSet::new();
+    let is_entered = |entry: &walkdir::DirEntry| {
+        let is_a_repeat = |folders: &mut HashSet<_>| {
+            entry.path().canonicalize().is_ok_and(|it| !folders.insert(it))
+        };
+        !(entry.depth() > 0 && is_hidden(entry)
+            || entry.file_type().is_dir() && is_a_repeat(&mut folders))
+    };
+    let mut found = Vec::new();
+    for entry in walk.filter_entry(is_entered) {
+        match entry {
+            Ok(file) if file.file_type().is_file() => {
+                found.push((file.path().into(), Location::RegularFile(file.into_path())))
+            }
+            // Folders, and pipes and devices, which might never end.
+            Ok(_) => {}
+            Err(error) => {
+                let path: PathBuf = error.path().unwrap_or(folder).into();
+                let is_hidden = path != folder
+                    && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+                // An error without a cause is a link to a folder above, which is read anyway.
+                let cause = error.into_io_error().filter(|_| !is_hidden);
+                found.extend(
+                    cause.map(|cause| {
+                        (path, Location::Unreachable(Box::new(ErrorKind::Open(cause))))
+                    }),
+                );
+            }
+        }
+    }
+    if found.is_empty() {
+        let empty = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
+            "the folder has no files",
+        )));
+        return vec![Source { name: name_of(folder), inner_path: None, location: empty }];
+    }
+    found.sort_by(|(a, _), (b, _)| {
+        a.as_os_str().as_encoded_bytes().cmp(b.as_os_str().as_encoded_bytes())
+    });
+    let source = |(path, location): (PathBuf, _)| {
+        let inner_path = path
+            .strip_prefix(folder)
+            .unwrap_or(&path)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
+        let is_a_folder = matches!(location, Location::Unreachable(_)) && path.is_dir();
+        let inner_path = inner_path + if is_a_folder { "/" } else { "" };
+        Source { name: name_of(&path), inner_path: Some(inner_path), location }
+    };
+    found.into_iter().map(source).collect()
+}
+
+/// The file in a path such as `archive.zip:member`.
+fn archive_of(path: &Path) -> Option<&Path> {
+    let text = path.to_str()?;
+    text.match_indices(':').map(|(colon, _)| Path::new(&text[..colon])).find(|path| path.is_file())
+}
+
+impl<'a> Source<'a> {
+    pub fn in_zip(archive_name: &str, member: zip::Member) -> Source<'a> {
+        let name = format!("{archive_name}:{}", member.name);
+        Source {
+            name,
+            inner_path: Some(member.name.clone()),
+            location: Location::InZip(Box::new(member)),
+        }
+    }
+
+    /// Its file, if it was found in a folder.
+    pub fn file_in_a_folder(&self) -> Option<&Path> {
+        match (&self.location, &self.inner_path) {
+            (Location::RegularFile(path), Some(_)) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether it may be opened before its turn. A pipe may not: reading it could wait for ever.
+    pub fn can_open_early(&self) -> bool {
+        !matches!(self.location, Location::Path(_) | Location::Stdin | Location::Reader(_))
+    }
+
+    pub fn open(self, meter: &Meter) -> Result<Data<'a>, ErrorKind> {
+        let content = match self.location {
+            Location::Memory(boards) => return Ok(Data::Boards(*boards)),
+            Location::Unreachable(error) => Err(*error),
+            Location::InZip(member) => member.open().map(Content::stream),
+            Location::Reader(reader) => Ok(Content::stream(Metered(reader, meter.clone()))),
+            Location::RegularFile(path) => {
+                Ok(content_of(File::open(path).map_err(ErrorKind::Open)?, meter))
+            }
+            Location::Path(path) => match (File::open(&path), archive_of(&path)) {
+                (Ok(file), _) => Ok(content_of(file, meter)),
+                (Err(error), None) => Err(ErrorKind::Open(error)),
+                (Err(error), Some(archive)) => {
+                    let Content::File(file) =
+                        content_of(File::open(archive).map_err(ErrorKind::Open)?, meter)
+                    else {
+                        return Err(ErrorKind::Open(error));
+                    };
+                    let mut start = [0; 4];
+                    if file.read_at(&mut start, 0).is_ok()
+                        && !crate::source::refusal::is_zip(&start)
+                    {
+                        let part = path.to_string_lossy()[archive.as_os_str().len() + 1..].into();
+                        return Ok(Data::Part(Content::File(file), part));
+                    }
+                    let members = zip::members(file)?
+                        .into_iter()
+                        .map(|member| Source::in_zip(&name_of(archive), member));
+                    // NumPy adds `.npy` to the name under which an array is saved.
+                    let meant = members.filter(|member| {
+                        member
+                            .name
+                            .strip_prefix(&self.name)
+                            .is_some_and(|rest| ["", ".npy"].contains(&rest))
+                    });
+                    return meant
+                        .min_by_key(|member| member.name.len())
+                        .ok_or(ErrorKind::Open(error))?
+                        .open(meter);
+                }
+            },
+            Location::Stdin => {
+                // On Windows a pipe passes for a file, and cannot be read by position.
+                let handle = cfg!(unix).then(same_file::Handle::stdin);
+                Ok(match handle.and_then(|handle| handle.ok()?.as_file().try_clone().ok()) {
+                    Some(file) => content_of(file, meter),
+                    None => Content::stream(Metered(io::stdin(), meter.clone())),
+                })
+            }
+        };
+        content.map(Data::Bytes)
+    }
+}
+
+fn content_of<'a>(mut file: File, meter: &Meter) -> Content<'a> {
+    match file.metadata() {
+        Ok(metadata)
+            if CAN_READ_AT
+                && metadata.is_file()
+                && file.stream_position().is_ok_and(|at| at == 0) =>
+        {
+            Content::File(SharedFile::new(file, metadata.len(), meter.clone()))
+        }
+        _ => {
+            widen_pipe(&file);
+            Content::stream(Metered(file, meter.clone()))
+        }
+    }
+}
+
+/// With room for whole blocks in the pipe, its writer goes on while the last block is checked.
+#[cfg(target_os = "linux")]
+fn widen_pipe(file: &File) {
+    const ROOM: usize = 256 << 10;
+    if rustix::pipe::fcntl_getpipe_size(file).is_ok_and(|room| room < ROOM) {
+        // If the system says no, reading is only slower.
+        let _ = rustix::pipe::fcntl_setpipe_size(file, ROOM);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn widen_pipe(_: &File) {}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.name).finish()
+    }
+}
