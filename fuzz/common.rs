@@ -52,7 +52,7 @@ pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
             valid: summary.count(ninefold::Status::Valid),
             skipped_lines: summary.skipped_lines(),
             layout: summary.inputs().iter().map(|input| input.layout()).collect(),
-            warnings: summary.warnings().to_vec(),
+            warnings: summary.warnings().iter().map(ToString::to_string).collect(),
             trouble,
         }
     });

@@ -2,18 +2,22 @@
 
 use std::{fmt, io};
 
+use crate::doubt::Doubt;
 use crate::escape::listed;
 use crate::place::Place;
 use crate::rule::size::Size;
+use crate::spelling::parse_error::ParseError;
 use crate::stated::{Column, Role};
 
 /// One error: its [kind](Error::kind), and where it was.
 ///
-/// It prints as a sentence for users of the `ninefold` command. Its kind prints without flag names.
+/// It prints as a sentence, to which [`ErrorKind::advice`] can add what to try.
 #[derive(Debug)]
 pub struct Error {
     input: Option<String>,
     place: Option<Place>,
+    /// How many later inputs have the same doubt.
+    pub(crate) repeats: usize,
     kind: Box<ErrorKind>,
 }
 
@@ -22,6 +26,12 @@ pub struct Error {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say what each variant and field means")]
 pub enum ErrorKind {
+    #[error(transparent)]
+    Doubt(#[from] Doubt),
+    #[error("there is not enough memory")]
+    OutOfMemory,
+    #[error("no board is valid, so there is nothing to write")]
+    NothingToWrite,
     #[error("there is no input to check")]
     NoInput,
     #[error("a cell, a quote or a line end cannot be the delimiter")]
@@ -67,9 +77,24 @@ pub enum ErrorKind {
     #[error("it holds only {side}x{side} boards, and only {checked} boards are checked")]
     #[non_exhaustive]
     OtherSize { side: usize, checked: Size },
-    #[error("{what} only exist for 9x9 boards")]
+    #[error("there are no {what} for {size} boards")]
     #[non_exhaustive]
-    NeedsNineByNine { what: &'static str },
+    NotAtThisSize { what: &'static str, size: Size },
+    #[error("there are no {what} under this rule")]
+    #[non_exhaustive]
+    NotUnderThisRule { what: &'static str },
+    #[error("{size} boards have no windows")]
+    #[non_exhaustive]
+    NoWindows { size: Size },
+    #[error("bad regions: {0}")]
+    BadRegions(ParseError),
+    #[error("bad extra regions: {0}")]
+    BadExtraRegions(ParseError),
+    #[error("there are more than 255 extra regions")]
+    TooManyRegions,
+    #[error("there are {boards} boards, but {maps} maps of regions")]
+    #[non_exhaustive]
+    MapCount { boards: usize, maps: usize },
     #[error("it is not {format}")]
     #[non_exhaustive]
     NotThatFormat { format: &'static str },
@@ -116,6 +141,7 @@ fn contents(role: Role) -> &'static str {
         Role::Solution => "solutions",
         Role::Carried => "values to carry",
         Role::Grouped => "values to group by",
+        Role::Regions => "maps of regions",
     }
 }
 
@@ -156,7 +182,13 @@ impl ErrorKind {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Error {
-        Error { input: None, place: None, kind: Box::new(kind) }
+        Error { input: None, place: None, repeats: 0, kind: Box::new(kind) }
+    }
+}
+
+impl From<Doubt> for Error {
+    fn from(doubt: Doubt) -> Error {
+        ErrorKind::Doubt(doubt).into()
     }
 }
 
@@ -183,11 +215,6 @@ impl Error {
         self.place
     }
 
-    /// The number of that [place](Self::place).
-    pub fn line(&self) -> Option<u64> {
-        self.place.map(Place::number)
-    }
-
     /// The failure to read or write that caused it, if one did.
     pub fn io_error(&self) -> Option<&io::Error> {
         match self.kind() {
@@ -196,6 +223,10 @@ impl Error {
             }
             _ => None,
         }
+    }
+
+    fn others(&self) -> String {
+        if self.repeats == 0 { String::new() } else { format!(" (and {} more)", self.repeats) }
     }
 
     /// Names the input, unless one is named already.
@@ -208,29 +239,11 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.input, self.place) {
-            (Some(input), Some(place)) => write!(f, "{input}, {place}: ")?,
-            (Some(input), None) => write!(f, "{input}: ")?,
+            (Some(input), Some(place)) => write!(f, "{input}, {place}{}: ", self.others())?,
+            (Some(input), None) => write!(f, "{input}{}: ", self.others())?,
             (None, _) => {}
         }
-        // Programs that print an error as it is rely on being told which flag names a column.
-        let flag = |role: &Role| match role {
-            Role::Board => "--column",
-            Role::Solution => "--solution",
-            Role::Carried => "--with-column",
-            Role::Grouped => "--by",
-        };
-        match self.kind() {
-            ErrorKind::NoSuchColumn { role, column, names, width } => {
-                write!(f, "no column {column} for {}: {}", flag(role), choices(names, *width))
-            }
-            kind @ ErrorKind::AmbiguousColumn { role, .. } => {
-                write!(f, "{kind}; choose with {}", flag(role))
-            }
-            kind @ ErrorKind::AmbiguousCells { .. } => {
-                write!(f, "{kind}; name the first with {}", flag(&Role::Board))
-            }
-            kind => kind.fmt(f),
-        }
+        self.kind.fmt(f)
     }
 }
 

@@ -18,46 +18,27 @@
 //! # Ok::<(), ninefold::ParseError>(())
 //! ```
 //!
-//! The library prints nothing and never exits. The default `cli` feature only builds the command, so
-//! depend on the crate with `default-features = false`, and add the `parquet` feature to read that.
+//! The library prints nothing and never exits. The default `cli` feature builds the command, so depend on
+//! the crate with `default-features = false`. That gives single boards. Add the `readers` feature for [`Boards`]
+//! and [`Check`], or `parquet` to read Parquet and Arrow too.
 //!
 //! The Parquet decoder can panic on a corrupt file. That becomes an [`Error`], but the program's panic hook
 //! still sees it.
 
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![cfg_attr(
+    not(feature = "readers"),
+    allow(dead_code, unused_imports, reason = "only the readers need some of it")
+)]
 
-mod check;
-mod error;
+#[cfg(feature = "readers")]
 mod escape;
-#[cfg(any(test, feature = "bench-stages"))]
-#[doc(hidden)]
-pub mod internals;
-mod notation;
-mod place;
-mod read;
-mod report;
+mod lines;
 mod rule;
-mod stated;
-mod sync;
+mod spelling;
 #[cfg(test)]
 mod testing;
-mod warning;
 
-pub use check::builder::Check;
-pub use check::options::Options;
-pub use check::score::Scores;
-pub use check::sinks::Progress;
-pub use error::{Error, ErrorKind};
-pub use notation::alphabet::{Alphabet, AlphabetError};
-pub use notation::parse_error::ParseError;
-pub use place::Place;
-pub use read::memory::Boards;
-pub use read::source::input::Input;
-pub use report::columns::Results;
-pub use report::finding::Finding;
-pub use report::groups::{Group, GroupBy};
-pub use report::input_summary::InputSummary;
-pub use report::summary::{Incomplete, Summary};
 pub use rule::board::Board;
 pub use rule::cell::{Cell, Unit};
 pub use rule::conflict::Conflict;
@@ -70,5 +51,67 @@ pub use rule::size::Size;
 pub use rule::sized_solver::Undecided;
 pub use rule::solver::Solutions;
 pub use rule::status::Status;
-pub use stated::{Column, Delimiter, Extract, Format, Role, SolutionColumn};
-pub use warning::{Warning, WarningKind};
+pub use rule::units::NamedRule;
+pub use spelling::alphabet::{Alphabet, AlphabetError};
+pub use spelling::extract::Extract;
+pub use spelling::parse_error::ParseError;
+
+#[cfg(feature = "readers")]
+mod advice;
+#[cfg(feature = "readers")]
+mod allocation;
+#[cfg(feature = "readers")]
+mod batch;
+#[cfg(feature = "readers")]
+mod check;
+#[cfg(feature = "readers")]
+mod detect;
+#[cfg(feature = "readers")]
+mod doubt;
+#[cfg(feature = "readers")]
+mod error;
+#[cfg(feature = "readers")]
+mod format;
+#[cfg(feature = "readers")]
+mod input;
+#[cfg(any(test, feature = "bench-stages"))]
+#[doc(hidden)]
+pub mod internals;
+#[cfg(feature = "readers")]
+mod limits;
+#[cfg(feature = "readers")]
+mod place;
+#[cfg(feature = "readers")]
+mod report;
+#[cfg(feature = "readers")]
+mod source;
+#[cfg(feature = "readers")]
+mod stated;
+#[cfg(feature = "readers")]
+mod sync;
+#[cfg(feature = "readers")]
+mod warning;
+
+#[cfg(feature = "parquet")]
+pub use format::arrow::memory::ArrowColumn;
+#[cfg(feature = "readers")]
+pub use {
+    advice::Spelling,
+    check::builder::Check,
+    check::options::Options,
+    check::score::Scores,
+    check::sinks::Progress,
+    doubt::Doubt,
+    error::{Error, ErrorKind},
+    format::memory::Boards,
+    input::Input,
+    place::Place,
+    report::checked::Selection,
+    report::columns::Results,
+    report::finding::Finding,
+    report::groups::{Group, GroupBy},
+    report::input_summary::InputSummary,
+    report::summary::{Incomplete, Summary},
+    stated::{Column, Delimiter, Format, Regions, Role, SolutionColumn},
+    warning::{Warning, WarningKind},
+};

@@ -4,7 +4,8 @@ use std::fmt;
 use std::num::NonZeroUsize;
 
 use crate::escape::printable;
-use crate::notation::alphabet::Alphabet;
+use crate::spelling::alphabet::Alphabet;
+use crate::spelling::extract::Extract;
 
 /// A column of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +18,16 @@ pub enum Column {
 }
 
 impl Column {
+    pub(crate) fn is_first(&self) -> bool {
+        *self == Column::Number(NonZeroUsize::MIN)
+    }
+
+    /// Whether it names this path, or its last part.
+    pub(crate) fn ends_with(&self, path: &[u8]) -> bool {
+        self.is_named(path)
+            || path.rsplit(|&byte| byte == b'.').next().is_some_and(|it| self.is_named(it))
+    }
+
     pub(crate) fn is_named(&self, field: &[u8]) -> bool {
         matches!(self, Column::Name(name) if name.trim().to_lowercase() == String::from_utf8_lossy(field).to_lowercase())
     }
@@ -44,6 +55,29 @@ pub enum SolutionColumn {
     At(Column),
 }
 
+/// The regions of a jigsaw, which take the place of its boxes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Regions {
+    /// One map for all boards. It is spelled like a board, and has a symbol for each region.
+    Map(String),
+    /// The column with each board's own map.
+    Column(Column),
+}
+
+impl Regions {
+    /// A map, or else the name of a column. A map repeats its few symbols far more than a name does.
+    pub fn map_or_name(text: &str) -> Regions {
+        let symbols = || text.chars().filter(|symbol| !symbol.is_whitespace());
+        let different = symbols().collect::<std::collections::HashSet<_>>().len();
+        if symbols().count() >= (3 * different).max(12) {
+            Regions::Map(text.into())
+        } else {
+            Regions::Column(Column::Name(text.into()))
+        }
+    }
+}
+
 /// What separates the fields of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,6 +100,8 @@ pub enum Role {
     Carried,
     /// The rows are grouped by it.
     Grouped,
+    /// It holds the maps of their regions.
+    Regions,
 }
 
 /// The format of an input, after any unpacking.
@@ -84,6 +120,8 @@ pub enum Format {
     Xml,
     /// A Parquet file.
     Parquet,
+    /// An Arrow file or stream, such as Feather.
+    Arrow,
     /// A NumPy array.
     Npy,
     /// Any text. Each board in it is a row, and all else is passed over.
@@ -99,6 +137,7 @@ impl Format {
         Format::JsonLines,
         Format::Xml,
         Format::Parquet,
+        Format::Arrow,
         Format::Npy,
         Format::Prose,
     ];
@@ -112,6 +151,7 @@ impl Format {
             Format::JsonLines => "jsonl",
             Format::Xml => "xml",
             Format::Parquet => "parquet",
+            Format::Arrow => "arrow",
             Format::Npy => "npy",
             Format::Prose => "prose",
         }
@@ -126,41 +166,10 @@ impl Format {
             Format::JsonLines => "JSON Lines",
             Format::Xml => "XML",
             Format::Parquet => "Parquet",
+            Format::Arrow => "Arrow",
             Format::Npy => "a NumPy array",
             Format::Prose => "text",
         }
-    }
-}
-
-/// Where a board is in a field of free text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Extract {
-    /// It is the last one there, whole or damaged.
-    LastBoard,
-    /// The same, but a solution must lie inside the last `<TAG>...</TAG>`, in any letter case.
-    InTag(String),
-}
-
-impl Extract {
-    pub(crate) fn tag(&self) -> Option<&str> {
-        match self {
-            Extract::LastBoard => None,
-            Extract::InTag(tag) => Some(tag),
-        }
-    }
-
-    /// The board that it finds in a solution's text, as that stands there.
-    ///
-    /// ```
-    /// let four = ninefold::Alphabet::usual(ninefold::Size::new(4).unwrap());
-    /// let found = ninefold::Extract::LastBoard.find("So it is **1234341221434321**.", &four);
-    /// assert_eq!(found.unwrap(), "1234341221434321");
-    /// ```
-    pub fn find(&self, text: &str, alphabet: &Alphabet) -> Option<String> {
-        let board =
-            crate::notation::finder::last_board(text.as_bytes(), self.tag(), alphabet, None)?;
-        Some(String::from_utf8_lossy(&board).into_owned())
     }
 }
 
@@ -187,8 +196,14 @@ pub struct Stated {
     pub puzzle_alphabet: Option<Alphabet>,
     pub extract: Option<Extract>,
     pub board: Option<Column>,
-    /// Chooses the board column, but only among columns that are otherwise tied.
-    pub tie_breaker: Option<Column>,
+    /// The board column, if the input has one of this name.
+    pub preferred: Option<Column>,
+    /// The shape of the boxes was given, and is not just the usual one for the size.
+    pub has_box: bool,
+    /// Each board must have one solution, and no rule was stated.
+    pub doubts_the_rule: bool,
+    /// The column with each board's map of regions.
+    pub regions: Option<Column>,
     pub solution: SolutionColumn,
     pub carried: Vec<Column>,
     /// The column to group by. It is carried too, after the others.
@@ -197,6 +212,13 @@ pub struct Stated {
 }
 
 impl Stated {
+    /// Makes the preferred column the board column, if it is among these names.
+    pub fn resolved(&self, names: &[Vec<u8>]) -> Stated {
+        let preferred =
+            self.preferred.clone().filter(|it| names.iter().any(|name| it.ends_with(name)));
+        Stated { board: self.board.clone().or(preferred), ..self.clone() }
+    }
+
     pub fn solution_column(&self) -> Option<&Column> {
         match &self.solution {
             SolutionColumn::At(column) => Some(column),
@@ -204,33 +226,13 @@ impl Stated {
         }
     }
 
-    pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.board.iter().chain(self.solution_column()).chain(&self.carried).chain(&self.grouped)
-    }
-
-    /// How the board and the solution are found in their fields, where those are free text.
-    pub fn extracts(&self) -> [Option<Extract>; 2] {
-        let in_board = self.extract.clone().filter(|_| self.board.is_some());
-        let holds_solutions = self.purpose == Purpose::Solutions;
-        [
-            in_board.map(|extract| if holds_solutions { extract } else { Extract::LastBoard }),
-            self.extract.clone().filter(|_| self.solution_column().is_some()),
-        ]
-    }
-
-    /// Whether the values under this key or name may be the free text that holds the boards.
-    pub fn has_boards_in_text(&self, name: &[u8]) -> bool {
-        let is_meant = |column: &Column| match column {
-            Column::Name(path) => {
-                Column::Name(path.rsplit('.').next().unwrap_or(path).into()).is_named(name)
-            }
-            Column::Number(_) => true,
-        };
-        self.extract.is_some() && self.board.as_ref().is_some_and(is_meant)
-    }
-
-    pub fn name_columns(&self) -> bool {
-        self.columns().next().is_some()
+    pub fn columns(&self) -> impl Iterator<Item = &Column> + Clone {
+        self.board
+            .iter()
+            .chain(self.solution_column())
+            .chain(&self.carried)
+            .chain(&self.grouped)
+            .chain(&self.regions)
     }
 }
 

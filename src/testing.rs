@@ -152,3 +152,20 @@ pub fn spelled(size: Size, cells: &[u8], blank: &str, style: u64) -> String {
         _ => format!("[[{}]]", rows.join("], [")),
     }
 }
+
+/// A rule with a few extra units of any size, and perhaps with regions that are boxes with some cells swapped.
+pub fn random_rule(size: Size, rng: &mut Rng) -> crate::rule::units::Rule {
+    let mut rule = crate::rule::units::Rule::classic(size);
+    let mut map = rule.map();
+    for _ in 0..2 {
+        map.swap(rng.usize(..size.cells()), rng.usize(..size.cells()));
+    }
+    rule.regions = rng.bool().then_some(map);
+    for _ in 0..rng.usize(..4) {
+        let count = rng.usize(2..=size.side());
+        let mut cells = rng.choose_multiple(0..size.cells() as u16, count);
+        cells.sort_unstable();
+        rule.add(crate::rule::cell::Unit::ExtraRegion, vec![cells]).unwrap();
+    }
+    rule
+}

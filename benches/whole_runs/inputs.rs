@@ -39,6 +39,18 @@ fn drawn(board: &str) -> String {
     lines.chunks(3).map(<[String]>::concat).collect::<Vec<_>>().join("------+-------+------\n")
 }
 
+/// A map that this solution fits: the boxes, with some cells of equal digits swapped between them.
+fn map(solution: &str, rng: &mut fastrand::Rng) -> String {
+    let mut regions: Vec<char> =
+        (0..81u8).map(|cell| char::from(b'1' + cell / 27 * 3 + cell % 9 / 3)).collect();
+    for (a, b) in [(); 60].map(|()| (rng.usize(..81), rng.usize(..81))) {
+        if solution[a..=a] == solution[b..=b] {
+            regions.swap(a, b);
+        }
+    }
+    regions.into_iter().collect()
+}
+
 impl Inputs {
     pub fn new(folder: &Path) -> Inputs {
         fs::create_dir_all(folder).expect("room for the inputs");
@@ -160,6 +172,15 @@ impl Inputs {
                     writeln!(
                         file,
                         r#"{{"puzzle": "{puzzle}", "reply": "{thoughts}<answer>{solution}</answer>"}}"#
+                    )
+                }
+                "jigsaw.csv" => writeln!(file, "{puzzle},{}", map(solution, rng)),
+                "mixed.jsonl" => {
+                    let gap = ["", " ", ",", ", "][rng.usize(..4)];
+                    writeln!(
+                        file,
+                        r#"{{"puzzle": "{}"}}"#,
+                        spelled(puzzle, gap, [gap, "\\n"][rng.usize(..2)])
                     )
                 }
                 "hard.txt" => writeln!(file, "{}", shuffled::hard(rng)),

@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [size, rest @ ..] = bytes else { return };
     let text = expanded(rest);
     let block_size = usize::from(*size) * 4 + 1;
-    ninefold::internals::assert_fast_paths_agree(&text[..text.len() * 3 / 4], &text, size % 2 == 1);
+    ninefold::internals::assert_fast_paths_agree(&text[..text.len() * 3 / 4], &text);
     report(&text, Options::default(), block_size);
 
     // Without comments, grids and byte-order marks, every record that is not empty is a row.

@@ -1,4 +1,4 @@
-//! The spellings of a board, and the stencil against the parser.
+//! The lexer, and the vector pass and the finder against it.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for &[high, low, byte] in changes.as_chunks::<3>().0 {
         text[usize::from(u16::from_be_bytes([high, low])) % model.len()] = byte;
     }
-    ninefold::internals::assert_spellings_agree(&model, &text);
-    ninefold::internals::assert_spellings_agree(&ninefold_fuzz::expanded(bytes), &text);
+    ninefold::internals::assert_spellings_agree(&text);
+    ninefold::internals::assert_spellings_agree(&ninefold_fuzz::expanded(bytes));
     ninefold_fuzz::report(&[&text[..], b"\n", &model].concat(), Default::default(), 100);
 });

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::options::Options;
 use super::run::run;
 use super::sinks::{Progress, Sinks};
-use crate::read::source::input::Input;
+use crate::input::Input;
 use crate::report::columns::Results;
 use crate::report::finding::Finding;
 use crate::report::input_summary::InputSummary;
@@ -167,8 +167,7 @@ impl<'a> Check<'a> {
         summary.checks =
             checks.into_iter().filter_map(|(check, ran)| ran.then_some(check)).collect();
         summary.matching = self.options.matching;
-        summary.is_grouped = self.options.by.is_some();
-        summary.has_grades = self.options.with_difficulty;
+        summary.rule = self.options.rule_names();
         summary.elapsed = started.elapsed();
         if errors.is_empty() {
             Ok(summary)

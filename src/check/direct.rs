@@ -6,12 +6,13 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::options::Options;
+use crate::allocation::filled;
+use crate::batch::Batch;
 use crate::error::{Error, ErrorKind};
-use crate::read::batch::Batch;
-use crate::read::memory::Boards;
+use crate::format::memory::Boards;
 use crate::rule::kernel::Kernel;
 use crate::rule::status::Status;
-use crate::stated::Extract;
+use crate::spelling::extract::Extract;
 use crate::sync::lock;
 
 /// Cells to a batch: few enough for puzzles, predictions and labels to stay in the cache together.
@@ -21,7 +22,7 @@ const BATCHES_PER_THREAD: usize = 16;
 
 impl Boards<'_> {
     /// For each board, whether it is well-formed and keeps the rule. Of the options, only the alphabet, the
-    /// threads, the kernel and `cancel` count. A few thousand boards stay on the calling thread.
+    /// rule, the threads, the kernel and `cancel` count. A few thousand boards stay on the calling thread.
     ///
     /// ```
     /// let mut cells = [0; 2 * 81];
@@ -35,14 +36,15 @@ impl Boards<'_> {
     /// If the numbers do not make whole boards, the threads cannot start, or the work is cancelled.
     pub fn validate(&self, options: &Options) -> Result<Vec<bool>, Error> {
         let kernel = options.kernel.unwrap_or_else(Kernel::best);
-        let mut valid = vec![false; self.count(options.alphabet.size())?];
+        let rule = options.rule()?;
+        let mut valid = filled(false, self.count(options.alphabet.size())?)?;
         in_batches(
             valid.len(),
             |rows| valid.chunks_mut(rows),
             options,
             |indices, batch, valid| {
                 self.fill(None, indices, kernel, &options.alphabet, batch);
-                batch.judge(kernel);
+                batch.judge_under(kernel, &rule);
                 for (is_valid, &status) in valid.iter_mut().zip(&batch.verdicts.statuses) {
                     *is_valid = status == Status::Valid;
                 }
@@ -65,7 +67,7 @@ impl Extract {
         text_at: impl Fn(usize) -> Option<Cow<'a, [u8]>> + Sync,
         options: &Options,
     ) -> Result<Vec<Option<String>>, Error> {
-        let mut found = vec![None; count];
+        let mut found = filled(None, count)?;
         in_batches(
             count,
             |rows| found.chunks_mut(rows),

@@ -3,6 +3,8 @@
 use std::hash::BuildHasher;
 use std::hint::black_box;
 
+use crate::allocation::{filled, reserve};
+use crate::error::ErrorKind;
 use crate::rule::cell::{Cells, digit_of};
 
 /// Boards are shared out by hash. Each shard takes the blocks in order, but different shards can be
@@ -24,13 +26,21 @@ pub struct Key {
 }
 
 /// Makes keys, on any thread.
-#[derive(Default)]
-pub struct KeyMaker(foldhash::fast::RandomState);
+pub struct KeyMaker {
+    hasher: foldhash::fast::RandomState,
+    /// Boards have their own regions, which are then part of every key.
+    pub has_maps: bool,
+}
 
 impl KeyMaker {
+    pub fn new(has_maps: bool) -> KeyMaker {
+        KeyMaker { hasher: Default::default(), has_maps }
+    }
+
     /// Appends the board to `packed`: a 9x9 one with two cells to a byte, and any other with one.
+    /// Its map follows, which must be as long for every key of a run.
     #[inline]
-    pub fn key(&self, cells: &[u8], packed: &mut Vec<u8>) -> Key {
+    pub fn key(&self, cells: &[u8], map: &[u8], packed: &mut Vec<u8>) -> Key {
         let start = packed.len();
         if let Ok(cells) = <&Cells>::try_from(cells) {
             let mut pairs = [digit_of(cells[80]); 41];
@@ -43,10 +53,11 @@ impl KeyMaker {
         } else {
             packed.extend(cells.iter().map(|&cell| digit_of(cell)));
         }
+        packed.extend_from_slice(map);
         Key {
             start: start as u32,
             length: (packed.len() - start) as u32,
-            hash: self.0.hash_one(&packed[start..]),
+            hash: self.hasher.hash_one(&packed[start..]),
         }
     }
 }
@@ -81,11 +92,11 @@ impl HashTable {
         at
     }
 
-    fn put(&mut self, at: usize, bucket: Bucket) {
+    fn put(&mut self, at: usize, bucket: Bucket) -> Result<(), ErrorKind> {
         self.buckets[at] = bucket;
         self.used += 1;
         if self.used * 4 > self.buckets.len() * 3 {
-            let larger = vec![Bucket::default(); self.buckets.len() * 2];
+            let larger = filled(Bucket::default(), self.buckets.len() * 2)?;
             for bucket in std::mem::replace(&mut self.buckets, larger)
                 .into_iter()
                 .filter(|bucket| bucket.number != 0)
@@ -94,6 +105,7 @@ impl HashTable {
                 self.buckets[at] = bucket;
             }
         }
+        Ok(())
     }
 }
 
@@ -103,8 +115,6 @@ pub struct Shard {
     chunks: Vec<Vec<u8>>,
     count: usize,
 }
-
-pub struct Full;
 
 impl Default for Shard {
     fn default() -> Shard {
@@ -138,7 +148,7 @@ impl Shard {
         key: &Key,
         packed: &[u8],
         remember_at: Option<u64>,
-    ) -> Result<Option<u64>, Full> {
+    ) -> Result<Option<u64>, ErrorKind> {
         let (table, hash) = key.table_and_hash();
         let table = &mut self.tables[table];
         let board = &packed[key.start as usize..][..key.length as usize];
@@ -154,15 +164,17 @@ impl Shard {
             return Ok(Some(u64::from_le_bytes(address)));
         }
         if let Some(address) = remember_at {
-            table
-                .put(at, Bucket { hash, number: u32::try_from(self.count + 1).map_err(|_| Full)? });
-            if self.count.is_multiple_of(CHUNK) {
-                self.chunks.push(Vec::with_capacity(CHUNK * stride));
+            let number = u32::try_from(self.count + 1).map_err(|_| ErrorKind::IndexFull)?;
+            if self.count / CHUNK == self.chunks.len() {
+                let mut chunk = Vec::new();
+                reserve(&mut chunk, CHUNK * stride)?;
+                self.chunks.push(chunk);
             }
             let chunk = &mut self.chunks[self.count / CHUNK];
             chunk.extend_from_slice(board);
             chunk.extend_from_slice(&address.to_le_bytes()[..ADDRESS]);
             self.count += 1;
+            table.put(at, Bucket { hash, number })?;
         }
         Ok(None)
     }
@@ -179,7 +191,7 @@ mod tests {
     fn it_remembers_what_a_plain_map_does() {
         let mut rng = fastrand::Rng::with_seed(10);
         let mut index = Shard::default();
-        let maker = KeyMaker::default();
+        let maker = KeyMaker::new(false);
         let mut plain = HashMap::new();
         for address in (1 << 50)..(1 << 50) + 200_000 {
             let mut cells = [b".0_-*"[rng.usize(..5)]; 81];
@@ -188,7 +200,7 @@ mod tests {
             }
             // A weak hash makes different boards collide.
             let mut packed = Vec::new();
-            let key = maker.key(&cells, &mut packed);
+            let key = maker.key(&cells, &[], &mut packed);
             let key = Key { hash: key.hash & 0x3_FFFF_0000, ..key };
             let first = *plain.entry(Board::from_cells(&cells)).or_insert(address);
             assert_eq!(

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::index::{Key, SHARDS};
+use crate::batch::Batch;
 use crate::error::Error;
-use crate::read::batch::Batch;
-use crate::read::dump::Dump;
-use crate::read::source::input::Source;
+use crate::format::dump::Dump;
+use crate::input::Source;
+use crate::input::open::Likeness;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::groups::BatchGroups;
 use crate::report::origin::{Origin, Origins};
@@ -31,9 +32,9 @@ pub struct Unopened<'a> {
 pub struct Opened<'a> {
     pub input: Arc<NamedInput>,
     pub name: String,
-    pub is_member: bool,
-    /// It was found in a folder or a zip, and is named as source code, a document or the like.
-    pub is_code_or_media: bool,
+    /// Its path inside the folder or the zip in which it was found.
+    pub member: Option<String>,
+    pub likeness: Likeness,
     /// `None` after a failure, and for a zip, whose members follow it.
     pub dump: Option<Dump<'a>>,
 }
@@ -45,7 +46,7 @@ pub struct Job<'a> {
     pub batch: Batch,
     /// Why its source cannot be read beyond this batch.
     pub error: Option<Error>,
-    /// Those that do not come from its own rows or layout.
+    /// The warnings about a file of solutions.
     pub warnings: Vec<Warning>,
 
     /// Its source's place among all, unless that has no rows.

@@ -10,6 +10,7 @@ mod queue;
 mod run;
 mod schedule;
 pub mod score;
+mod shuffle;
 pub mod sinks;
 mod solution_file;
 pub(crate) mod stages;

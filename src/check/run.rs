@@ -1,8 +1,10 @@
 //! One check from start to end: plans it from the options, sets up the stages, and runs them.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::index::SHARDS;
+use super::index::{KeyMaker, SHARDS};
 use super::job::{NamedInput, Unopened};
 use super::options::Options;
 use super::schedule::Schedule;
@@ -17,12 +19,13 @@ use super::stages::look_up::LookingUp;
 use super::stages::read::Reading;
 use super::stages::validate::Validating;
 use crate::error::{Error, ErrorKind};
-use crate::read::dump::ReadSettings;
-use crate::read::source::file::Meter;
-use crate::read::source::input::Input;
-use crate::read::source::members::Globs;
+use crate::format::dump::ReadSettings;
+use crate::input::Input;
+use crate::input::members::Globs;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
+use crate::rule::matching::Matching;
+use crate::source::file::Meter;
 use crate::stated::{Purpose, SolutionColumn, Stated};
 
 /// Returns the errors that were met on the way, or fails if the run cannot start.
@@ -37,7 +40,21 @@ pub fn run<'a>(
     let has_index = options.duplicates || !against.is_empty();
     let several_inputs = inputs.len() > 1;
     let (stated, globs) = (options.stated()?, Globs::new(&options.globs)?);
-    let mut sources = sources_of(against, true, &Globs::default());
+    let rule = options.rule()?;
+    let has_maps = stated.regions.is_some() || inputs.iter().chain(&against).any(Input::has_maps);
+    options.refuse_meaningless(rule.is_classic() && !has_maps)?;
+    let mut inputs = inputs;
+    let own_files = if against.is_empty() {
+        Vec::new()
+    } else {
+        inputs.iter_mut().flat_map(Input::files).collect()
+    };
+    let own_files: HashSet<_> =
+        own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let mut sources = sources_of(against, true, &globs.exclusions());
+    // A folder to compare with may hold the inputs themselves.
+    let is_an_input = |path: &Path| path.canonicalize().is_ok_and(|path| own_files.contains(&path));
+    sources.retain(|it| !it.source.file_in_a_folder().is_some_and(is_an_input));
     let checked = sources_of(inputs, false, &globs);
     if checked.is_empty() {
         return Err(ErrorKind::NoInput.into());
@@ -54,38 +71,41 @@ pub fn run<'a>(
     let meter = Meter::default();
     let origins = Origins::default();
     summary.threads = threads;
-    let analysing = Analysing::new(options, kernel, has_index, sinks);
+    let analysing =
+        Analysing::new(options, kernel, has_index.then_some(KeyMaker::new(has_maps)), sinks);
 
     let mut for_inputs = ReadSettings {
         stated,
-        globs,
         kernel,
         threads,
         small_blocks: analysing.is_slow(false),
         block_size: options.block_size,
     };
-    let for_others =
-        |stated| ReadSettings { stated, globs: Globs::default(), ..for_inputs.clone() };
-    let shared = Stated { alphabet: options.alphabet.clone(), ..Stated::default() };
+    let for_others = |stated| ReadSettings { stated, ..for_inputs.clone() };
+    let shared = Stated {
+        alphabet: options.alphabet.clone(),
+        has_box: for_inputs.stated.has_box,
+        extract: options.extract.clone(),
+        ..Stated::default()
+    };
     let for_against = ReadSettings {
         small_blocks: analysing.is_slow(true),
         ..for_others(Stated {
             purpose: Purpose::Against,
-            solution: SolutionColumn::None,
-            tie_breaker: options.column.clone(),
+            solution: if options.matching == Matching::Solution {
+                SolutionColumn::Auto
+            } else {
+                SolutionColumn::None
+            },
+            preferred: options.column.clone(),
+            regions: for_inputs.stated.regions.clone(),
             ..shared.clone()
         })
     };
     // A solution column that was named is then one of the file of solutions.
     let board = for_inputs.stated.solution_column().cloned();
     let solution = if board.is_some() { SolutionColumn::None } else { SolutionColumn::Auto };
-    let stated = Stated {
-        purpose: Purpose::Solutions,
-        board,
-        solution,
-        extract: options.extract.clone(),
-        ..shared
-    };
+    let stated = Stated { purpose: Purpose::Solutions, board, solution, ..shared };
     let for_solutions = ReadSettings { threads: 1, small_blocks: false, ..for_others(stated) };
     let solutions =
         solutions.map(|input| SolutionFile::open(input, for_solutions, &meter)).transpose()?;
@@ -94,9 +114,13 @@ pub fn run<'a>(
         (for_inputs.stated.solution, for_inputs.stated.purpose) =
             (SolutionColumn::None, Purpose::Puzzles);
     }
-    let reading = Reading { for_inputs, for_against, meter: meter.clone() };
+    let reading = Reading {
+        for_against: (for_against, globs.exclusions()),
+        for_inputs: (for_inputs, globs),
+        meter: meter.clone(),
+    };
     let joining = Joining::new(&origins, solutions);
-    let validating = Validating { kernel };
+    let validating = Validating { kernel, rule };
     let shards = 0..if has_index { SHARDS } else { 0 };
     let look_ups: Vec<_> = shards.map(|shard| LookingUp::new(shard, options.duplicates)).collect();
     let formatting = Formatting::new(

@@ -1,18 +1,22 @@
 //! Scores predictions in memory: by the rule, and against labels.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::direct::in_batches;
 use super::options::Options;
+use crate::allocation::filled;
+use crate::batch::Batch;
+use crate::batch::boards::Slot;
 use crate::error::Error;
-use crate::read::batch::Batch;
-use crate::read::batch::boards::Slot;
-use crate::read::memory::Boards;
+use crate::format::memory::Boards;
 use crate::report::solution_problem::SolutionProblem;
+use crate::rule::bits::all;
 use crate::rule::cell::{Cells, is_clue};
-use crate::rule::conflict;
+
 use crate::rule::kernel::window::WINDOW;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::reason::Reason;
-use crate::rule::size::Size;
+
 use crate::rule::status::Status;
 
 /// How predictions do, with an entry in each column for each. See [`Boards::score`].
@@ -27,8 +31,10 @@ pub struct Scores {
     pub blanks: Vec<u32>,
     /// The cells in which the prediction has the label's digit. All 0 without labels.
     pub cells_right: Vec<u32>,
-    /// Those of them that are blanks of the puzzle.
+    /// The right cells that are blanks of the puzzle.
     pub blanks_right: Vec<u32>,
+    /// The index of the first label that is no full grid although its puzzle is well-formed.
+    pub first_bad_label: Option<usize>,
 }
 
 /// The columns' entries for one batch.
@@ -41,8 +47,8 @@ struct ScoreStretch<'a> {
 }
 
 impl Boards<'_> {
-    /// Scores a prediction for each of these puzzles, and counts its right cells if there are labels. Among
-    /// numbers, one that is no digit is one wrong cell; text that is no board has no cell right.
+    /// Scores a prediction for each of these puzzles, and counts its right cells if there are labels. A symbol
+    /// that is no digit is one wrong cell. A prediction with too many cells or too few has none right.
     ///
     /// ```
     /// use ninefold::{Alphabet, Boards, Options, Size, Status};
@@ -66,14 +72,17 @@ impl Boards<'_> {
         options: &Options,
     ) -> Result<Scores, Error> {
         let (kernel, alphabet) = (options.kernel.unwrap_or_else(Kernel::best), &options.alphabet);
+        let rule = options.rule()?;
         let count = self.count_with(labels.into_iter().chain([predictions]), alphabet.size())?;
         let mut scores = Scores {
-            statuses: vec![Status::Valid; count],
-            reasons: vec![None; count],
-            blanks: vec![0; count],
-            cells_right: vec![0; count],
-            blanks_right: vec![0; count],
+            statuses: filled(Status::Valid, count)?,
+            reasons: filled(None, count)?,
+            blanks: filled(0, count)?,
+            cells_right: filled(0, count)?,
+            blanks_right: filled(0, count)?,
+            first_bad_label: None,
         };
+        let first_bad_label = AtomicUsize::new(usize::MAX);
         in_batches(
             count,
             |rows| scores.stretches(rows),
@@ -82,17 +91,29 @@ impl Boards<'_> {
                 self.fill(Some(predictions), indices.clone(), kernel, alphabet, batch);
                 let mut slots = Vec::new();
                 if let Some(labels) = labels {
-                    labels.store(indices, kernel, alphabet, &mut batch.rows.boards, &mut slots);
+                    labels.store(
+                        indices.clone(),
+                        kernel,
+                        alphabet,
+                        &mut batch.rows.boards,
+                        &mut slots,
+                    );
                 }
-                batch.judge(kernel);
+                batch.judge_under(kernel, &rule);
                 stretch.take_verdicts(batch);
                 stretch.find_reasons(kernel, batch);
                 kernel.vectorised(
                     #[inline(always)]
-                    |kernel| stretch.compare(kernel, batch, &slots),
+                    |kernel| {
+                        stretch.compare(kernel, batch, &slots);
+                        if let Some(index) = stretch.first_bad_label(batch, &slots) {
+                            first_bad_label.fetch_min(indices.start + index, Ordering::Relaxed);
+                        }
+                    },
                 );
             },
         )?;
+        scores.first_bad_label = Some(first_bad_label.into_inner()).filter(|&index| index < count);
         Ok(scores)
     }
 }
@@ -124,9 +145,19 @@ impl ScoreStretch<'_> {
         }
     }
 
+    /// A label in which every cell was right is full.
+    #[inline(always)]
+    fn first_bad_label(&self, batch: &Batch, labels: &[Slot]) -> Option<usize> {
+        let store = &batch.rows.boards;
+        (0..labels.len()).find(|&index| {
+            (self.cells_right[index] as usize) < store.size.cells()
+                && self.statuses[index] != Status::Malformed
+                && !all(store.remains(&[], labels[index]), is_clue)
+        })
+    }
+
     /// Many predictions fail, so the kernel is asked why, a full set of lanes at a time.
     fn find_reasons(&mut self, kernel: Kernel, batch: &Batch) {
-        let size = batch.rows.boards.size;
         // Which rows fail is a coin toss, so they are listed without a branch.
         let (mut failed, mut count) = (vec![0; self.statuses.len() + 1], 0);
         for (index, &status) in self.statuses.iter().enumerate() {
@@ -139,16 +170,18 @@ impl ScoreStretch<'_> {
             for (lane, &index) in indices.iter().enumerate() {
                 self.reasons[index] = match (batch.board(index), batch.solution(index)) {
                     (Err(error), _) => Some(error.reason()),
-                    (Ok(puzzle), _) if self.statuses[index] == Status::Invalid => {
-                        conflict::first(size, puzzle).map(|it| it.unit.kind_and_number().0)
-                    }
-                    (_, Ok(prediction)) if size == Size::NINE => {
+                    (Ok(puzzle), _) if self.statuses[index] == Status::Invalid => batch
+                        .rule_of(index)
+                        .first_conflict(puzzle)
+                        .map(|it| it.unit.kind_and_number().0),
+                    (_, Ok(prediction)) if batch.is_classic_nine() => {
                         lanes[lane] = prediction.try_into().expect("a board has 81 cells");
                         is_asked[lane] = true;
                         continue;
                     }
                     (Ok(puzzle), prediction) => {
-                        SolutionProblem::find(size, puzzle, prediction).map(|it| it.reason())
+                        SolutionProblem::find(&batch.rule_of(index), puzzle, prediction)
+                            .map(|it| it.reason())
                     }
                 };
             }
@@ -208,7 +241,7 @@ fn count_right([puzzle, prediction, label]: [&[u8]; 3]) -> (u32, u32) {
     (right, in_blanks)
 }
 
-/// The same for 9x9 boards, with a bit for each cell. It is fast only inside [`Kernel::vectorised`].
+/// [`count_right`] for 9x9 boards, with a bit for each cell. It is fast only inside [`Kernel::vectorised`].
 #[inline(always)]
 fn count_right_of_81(
     kernel: Kernel,

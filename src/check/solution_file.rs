@@ -1,16 +1,17 @@
 //! Reads solutions from a file of their own, as many at a time as a batch has rows.
 
+use crate::batch::Batch;
+use crate::batch::boards::{BoardStore, Slot};
+use crate::batch::rows::Comments;
+use crate::doubt::Doubt;
 use crate::error::{Error, ErrorKind};
-use crate::notation::alphabet::Alphabet;
-use crate::read::batch::Batch;
-use crate::read::batch::boards::{BoardStore, Slot};
-use crate::read::batch::row_warnings::RowWarnings;
-use crate::read::dump::{Dump, ReadSettings};
-use crate::read::open::{self, Contents};
-
-use crate::read::source::file::Meter;
-use crate::read::source::input::{Data, Input, Source};
-use crate::warning::Warning;
+use crate::escape::printable;
+use crate::format::dump::{Dump, ReadSettings};
+use crate::input::members::Globs;
+use crate::input::open::{self, Contents};
+use crate::input::{Data, Input, Source};
+use crate::source::file::Meter;
+use crate::warning::{Warning, WarningKind};
 
 pub struct SolutionFile<'a> {
     pub name: String,
@@ -25,7 +26,7 @@ pub struct SolutionFile<'a> {
     solutions: u64,
     rows: u64,
     has_ended: bool,
-    row_warnings: RowWarnings,
+    comments: Comments,
     error: Option<Error>,
 }
 
@@ -35,30 +36,30 @@ impl<'a> SolutionFile<'a> {
         settings: ReadSettings,
         meter: &Meter,
     ) -> Result<SolutionFile<'a>, Error> {
-        let mut sources = input.into_sources(&settings.globs);
+        let mut sources = input.into_sources(&Globs::default());
         let mut batch = Batch::default();
         loop {
             let [source]: [Source; 1] =
                 sources.try_into().map_err(|_| ErrorKind::SolutionsNeedOneInput)?;
             let name = source.name.clone();
-            match open::open(source, &settings, meter, &mut batch)
+            match open::open(source, &Globs::default(), meter, &mut batch)
                 .map_err(|error| error.in_input(&name))?
             {
                 Contents::Members(members) => sources = members,
-                Contents::LeftOut { .. } => sources = Vec::new(),
-                Contents::Data(content) => {
+                Contents::LeftOut => sources = Vec::new(),
+                Contents::Data(content, lines_before) => {
                     return Ok(SolutionFile {
                         name,
                         unread: Some((content, settings)),
                         dump: None,
                         batch,
                         next_block: 0,
-                        next_line: 0,
+                        next_line: lines_before,
                         next_row: 0,
                         solutions: 0,
                         rows: 0,
                         has_ended: false,
-                        row_warnings: RowWarnings::default(),
+                        comments: Comments::default(),
                         error: None,
                     });
                 }
@@ -70,20 +71,41 @@ impl<'a> SolutionFile<'a> {
     pub fn fill_in(
         &mut self,
         batch: &mut Batch,
-        puzzles: &Alphabet,
+        puzzles: &Dump,
+        first_line: u64,
         is_last: bool,
     ) -> Result<(), Error> {
         if let Some((content, mut settings)) = self.unread.take() {
-            settings.stated.puzzle_alphabet = Some(puzzles.clone());
-            let dump =
-                open::dump(content, &settings, &mut self.batch).inspect_err(|_| batch.clear_rows());
+            settings.stated.puzzle_alphabet = Some(puzzles.description.plan.alphabet().clone());
+            let dump = open::dump(content, None, &settings, &mut self.batch.block)
+                .inspect_err(|_| batch.clear_rows());
             let dump = self.dump.insert(dump.map_err(|error| error.in_input(&self.name))?);
-            self.next_line = dump.preamble_lines() + 1;
-            self.row_warnings.add(&dump.preamble_warnings(), 1);
+            dump.lines_before = self.next_line;
+            (self.next_line, self.comments) = (dump.first_line(), dump.preamble_comments());
         }
         self.rows += batch.rows.count() as u64;
         batch.is_judged = false;
-        batch.rows.set_solutions(|store| self.store_next(store));
+        let (ids, mut row, mut mismatch) = (std::mem::take(&mut batch.rows.ids), 0, None);
+        batch.rows.set_solutions(|store| {
+            let slot = self.store_next(store);
+            if row < ids.count()
+                && mismatch.is_none()
+                && slot != Slot::ABSENT
+                && self.batch.rows.ids.count() > 0
+            {
+                let pair =
+                    [ids.all().field(row), self.batch.rows.ids.all().field(self.next_row - 1)];
+                mismatch = (pair[0] != pair[1]).then(|| (row, pair.map(printable)));
+            }
+            row += 1;
+            slot
+        });
+        if let Some((index, [row, solution])) = mismatch {
+            let line = first_line + u64::from(batch.rows.row(index).line);
+            batch.clear_rows();
+            return Err(ErrorKind::from(Doubt::IdsDiffer { row, solution })
+                .at(puzzles.description.numbering.place(line)));
+        }
         while is_last && self.has_another_row() {
             self.next_row = self.batch.rows.count();
         }
@@ -98,13 +120,19 @@ impl<'a> SolutionFile<'a> {
 
     /// About what has been read so far.
     pub fn warnings(&self) -> Vec<Warning> {
-        let Some(Dump { description, .. }) = &self.dump else { return Vec::new() };
-        let kinds = description
-            .warnings
-            .iter()
-            .cloned()
-            .chain(self.row_warnings.warnings(description.numbering));
-        kinds.map(|kind| Warning::new(Some(&self.name), kind)).collect()
+        let first = self.dump.iter().filter_map(|Dump { description, .. }| {
+            Some(
+                description
+                    .numbering
+                    .place(self.comments.first_board(description.plan.alphabet())?),
+            )
+        });
+        first
+            .map(|first| Warning {
+                input: self.name.clone(),
+                kind: WarningKind::BoardInComment { first },
+            })
+            .collect()
     }
 
     /// Stores the next row's solution, if the file has both puzzles and solutions, and else its board.
@@ -134,7 +162,7 @@ impl<'a> SolutionFile<'a> {
             }
             self.error = dump.join(&mut self.batch, self.next_line).err();
             self.has_ended = self.error.is_some() || self.batch.is_last();
-            self.row_warnings.add(&self.batch.rows.row_warnings, self.next_line);
+            self.comments.add(self.batch.rows.comments, self.next_line);
             self.next_line += u64::from(self.batch.rows.lines);
             self.solutions += self.batch.rows.count() as u64;
             self.next_row = 0;

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 
 use fastrand::Rng;
 
+use crate::batch::Batch;
+use crate::format::table::{self, Sample};
+use crate::format::text::Parser;
 use crate::internals::assert_fast_paths_agree;
-use crate::read::batch::Batch;
-use crate::read::table::{self, Sample};
-use crate::read::text::Parser;
 use crate::stated::Stated;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
 use crate::{Check, Column, Delimiter, Input, Kernel, Options, SolutionColumn, Status};
@@ -42,7 +42,8 @@ fn report(input: Input, options: Options) -> Report {
     let mut results = Vec::new();
     let mut kept = Vec::new();
     let name = input.name().to_owned();
-    let is_reported = |status: &&Status| !options.problems_only || **status != Status::Valid;
+    let is_reported =
+        |status: &&Status| options.rows == crate::Selection::All || **status != Status::Valid;
     let statuses: Vec<Status> = Status::ALL.iter().filter(is_reported).copied().collect();
     let (summary, errors) =
         match Check::new(options).results(&mut results).keep(&mut kept).run([input]) {
@@ -200,9 +201,8 @@ fn guessed_rows_are_the_rows_read_carefully() {
         let sample = random_table(&mut rng);
         let mut text = sample.clone();
         mutate(&mut text, rng.usize(..6), &mut rng);
-        guessed += assert_fast_paths_agree(&sample, &text, false)[0];
-        all +=
-            crate::read::text::lines::lines(&sample).filter(|line| line.content.len() > 80).count();
+        guessed += assert_fast_paths_agree(&sample, &text).expect("the sample is a table");
+        all += crate::lines::lines(&sample).filter(|line| line.content.len() > 80).count();
     }
     assert!(guessed * 2 > all, "only {guessed} of {all} rows took a fast path");
 }
@@ -220,11 +220,9 @@ fn each_fast_path_takes_its_shape() {
         "ab $P  2",
         "\"7\",\"$P\"",
         "\"7\",\"$P\",\"$S\",1.5",
-        "[$A]",
         "$C",
         "$C,3",
-        "7,\"[$A]\",$S",
-        "$W,$S",
+        "$W",
     ];
     for shape in shapes {
         let mut text = String::new();
@@ -235,7 +233,6 @@ fn each_fast_path_takes_its_shape() {
             let places = [
                 ("$P", &puzzle, ""),
                 ("$S", &grid, ""),
-                ("$A", &puzzle, ", "),
                 ("$C", &puzzle, ","),
                 ("$W", &puzzle, " "),
             ];
@@ -244,8 +241,8 @@ fn each_fast_path_takes_its_shape() {
             });
         }
         let stated = Stated::default();
-        let quick = table::layout_from_first_rows(text.as_bytes(), &stated, Kernel::best());
-        assert!(quick.is_some() || ["$C,3", "$W,$S"].contains(&shape), "{shape}");
+        let quick = table::layout_from_first_lines(text.as_bytes(), &stated);
+        assert!(quick.is_some(), "{shape}");
         let (table, ..) =
             table::find(&Sample::best(text.as_bytes(), &stated), true, &stated).unwrap();
         let mut batch = Batch::of_text(text.as_bytes());
@@ -265,15 +262,15 @@ fn the_first_rows_give_the_layout_that_the_whole_sample_does() {
         let stated = Stated::default();
         let damage = rng.usize(..2);
         mutate(&mut text, damage, &mut rng);
-        if let Some(quick) = table::layout_from_first_rows(&text, &stated, Kernel::best()) {
+        if let Some(quick) = table::layout_from_first_lines(&text, &stated) {
             let plain = table::layout(&Sample::best(&text, &stated), true, &stated).unwrap();
             // One stray comma makes a list a table of one column, which is read the same.
             let [quick, plain] = [quick, plain].map(|it| {
                 (
                     it.start,
-                    it.description.warnings,
+                    it.description.plan.doubt.clone(),
                     (damage == 0).then_some(it.description.form),
-                    it.description.columns.map(|it| (it.board, it.solution)),
+                    Vec::from_iter(it.description.plan.checked().map(|it| it.column)),
                 )
             });
             assert_eq!(quick, plain, "{}", text.escape_ascii());
@@ -328,22 +325,11 @@ fn many_inputs_give_one_answer_on_any_threads_and_cuts() {
 }
 
 #[test]
-fn grids_read_through_a_stencil_are_those_read_carefully() {
-    let (mut rng, mut fast_rows) = (Rng::with_seed(28), 0);
-    for _ in 0..400 {
-        let mut text = random_grids(30, &mut rng);
-        mutate(&mut text, rng.usize(..3), &mut rng);
-        fast_rows += assert_fast_paths_agree(b"", &text, rng.bool())[1];
-    }
-    assert!(fast_rows * 2 > 400 * 30, "only {fast_rows} grids took the fast path");
-}
-
-#[test]
 fn a_line_end_at_the_edge_of_a_spelled_board_is_counted_on_every_path() {
     let board = format!("{:?}", [0; 81]);
     for row in [format!("\"{board}\r\n\";7\r\n"), format!("7,\"\n{board}\"\n")] {
         let text = row.repeat(5);
-        assert_fast_paths_agree(text.as_bytes(), text.as_bytes(), false);
+        assert_fast_paths_agree(text.as_bytes(), text.as_bytes()).unwrap();
     }
 }
 
@@ -372,7 +358,9 @@ fn rows_are_those_that_the_csv_crate_reads() {
     for _ in 0..150 {
         let mut text = b"note,puzzle,more".to_vec();
         for row in 0..rng.usize(1..40) {
-            let board = random_board(&mut rng);
+            let mut board = random_board(&mut rng);
+            // Nothing but zeros at the end would make it a rounded number.
+            board[80] = b'.';
             let quote = pick(&mut rng, &["", "", "\""]);
             let board = &board[..if row > 0 && rng.u8(..8) == 0 { rng.usize(1..81) } else { 81 }];
             let line_end = pick(&mut rng, &["\n", "\r\n", "\r", "\n\n"]);
@@ -399,7 +387,8 @@ fn rows_are_those_that_the_csv_crate_reads() {
             .collect();
         let records: Vec<_> =
             csv::Reader::from_reader(&text[..]).records().map(Result::unwrap).collect();
-        assert_eq!((rows.len(), &found.error[..]), (records.len(), &[][..]));
+        assert_eq!(rows.len(), records.len());
+        assert_eq!(found.error.is_empty(), found.results.contains(",valid,"), "{found:?}");
         for (row, record) in rows.iter().zip(records) {
             // The crate's position may lie before the line ends that precede the record.
             let from = record.position().unwrap().byte() as usize;
@@ -438,8 +427,10 @@ fn damaged_tables_give_one_answer_however_they_are_cut() {
             ..Options::default()
         };
         let all = report_every_way(&text, &options, &mut rng);
-        let problems =
-            report(Input::reader("dump", &text[..]), Options { problems_only: true, ..options });
+        let problems = report(
+            Input::reader("dump", &text[..]),
+            Options { rows: crate::Selection::Problems, ..options },
+        );
         let not_valid = all.results.lines().filter(|row| !row.contains(",valid,"));
         assert!(problems.results.lines().eq(not_valid));
     }
@@ -469,7 +460,7 @@ fn random_bytes_never_panic_and_every_line_is_accounted_for() {
         "solution", "4.3E+78", "-----",
     ];
     let mut complete = 0;
-    for _ in 0..1500 {
+    for _ in 0..3000 {
         let mut text = Vec::new();
         for _ in 0..rng.usize(..60) {
             let board = random_board(&mut rng);
@@ -487,15 +478,18 @@ fn random_bytes_never_panic_and_every_line_is_accounted_for() {
             Options { threads: NonZeroUsize::new(1), ..Options::default() },
         );
         let is_table = !found.layouts.contains("grids");
-        if found.error.is_empty() && is_table && !text.contains(&b'"') {
+        if found.error.iter().all(|it| it.contains("nothing to write"))
+            && is_table
+            && !text.contains(&b'"')
+        {
             assert_eq!(
                 found.boards + found.skipped_lines,
-                crate::read::text::lines::lines(&text).count() as u64
+                crate::lines::lines(&text).count() as u64
             );
             complete += 1;
         }
     }
-    assert!(complete > 100);
+    assert!(complete > 100, "only {complete} were read to their ends");
 }
 
 #[test]
@@ -539,7 +533,9 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
         mutate(&mut text, damage, &mut rng);
         let found = report_every_way(&text, &Options::default(), &mut rng);
         assert!(
-            damage > 0 || (found.boards == count as u64 && found.error.is_empty()),
+            damage > 0
+                || (found.boards == count as u64
+                    && found.error.is_empty() == found.results.contains(",valid,")),
             "{found:?}"
         );
     }
@@ -597,4 +593,51 @@ fn prose_gives_one_answer_however_it_is_cut() {
             );
         }
     }
+}
+
+#[test]
+fn what_follows_a_board_is_read_alike_wherever_a_block_starts() {
+    let mut rng = Rng::with_seed(31);
+    let board = crate::testing::THREE_BOARDS[0];
+    let grid: String = (0..9).map(|row| format!("{}\n", &board[row * 9..][..9])).collect();
+    let spaced = board.replace("", " ");
+    let pieces = [
+        board,
+        &grid,
+        &grid,
+        &grid[10..],
+        &spaced,
+        "\n",
+        " ",
+        ". ",
+        "**",
+        "/a",
+        "!",
+        "7",
+        "[",
+        "]",
+        "\"",
+    ];
+    let rows = |text: &[u8], format: crate::Format, block_size: usize| {
+        let options =
+            Options { format: Some(format), block_size: Some(block_size), ..Options::default() };
+        let mut results = Vec::new();
+        let _ = Check::new(options).results(&mut results).run([Input::reader("text", text)]);
+        String::from_utf8(results).unwrap()
+    };
+    for _ in 0..3000 {
+        let text: Vec<u8> = (0..12).flat_map(|_| pick(&mut rng, &pieces)).copied().collect();
+        let size = rng.usize(20..200);
+        let format = if rng.bool() { crate::Format::Prose } else { crate::Format::Grids };
+        let [cut, whole] = [size, 1 << 20].map(|size| rows(&text, format, size));
+        assert_eq!(cut, whole, "{format:?} in blocks of {size}: {}", text.escape_ascii());
+    }
+}
+
+#[test]
+fn text_after_the_root_of_an_xml_document_is_not_split_by_a_cut() {
+    let board = crate::testing::THREE_BOARDS[0];
+    let text = format!("<g d=\"{board}\"/> and {board} too <g d=\"{board}\"/>");
+    let found = report_every_way(text.as_bytes(), &Options::default(), &mut Rng::with_seed(32));
+    assert!(found.error.concat().contains("would get no row"), "{found:?}");
 }

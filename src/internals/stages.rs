@@ -1,9 +1,9 @@
 //! Runs single stages on one batch, for benches/.
 
+use crate::batch::Batch;
 use crate::check::stages::analyse::locate_repeats;
-use crate::read::batch::Batch;
-use crate::read::table::{self, Sample, Table};
-use crate::read::text::Parser;
+use crate::format::table::{self, Sample, Table};
+use crate::format::text::Parser;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::origin::{Origin, Origins};
 use crate::stated::Stated;
@@ -20,7 +20,7 @@ pub struct TableBatch {
 impl TableBatch {
     pub fn new(dump: &[u8]) -> TableBatch {
         let stated = Stated::default();
-        let (table, start, _) =
+        let (table, start) =
             table::find(&Sample::best(dump, &stated), true, &stated).expect("a dump with boards");
         let mut batch = TableBatch {
             table,

@@ -1,7 +1,7 @@
 //! A batch together with all that has been found out about its rows.
 
 use super::origin::{Origin, Origins};
-use crate::read::batch::Batch;
+use crate::batch::Batch;
 use crate::rule::cell::{Cell, Cells};
 use crate::rule::conflict::Conflict;
 use crate::rule::difficulty::Difficulty;
@@ -23,14 +23,19 @@ pub struct Analyses {
     pub matching: Matching,
     /// For a board with exactly one solution.
     pub solutions: Vec<Option<Cells>>,
-    /// The same, at a size other than 9x9.
+    /// The only solution of a board of another size, or under another rule.
     pub sized_solutions: Vec<Option<Vec<u8>>>,
     pub grades: Vec<Option<Difficulty>>,
     /// For a board that keeps the rule.
-    pub canonical_forms: Vec<Option<Cells>>,
+    pub canonical_forms: Vec<Option<Vec<u8>>>,
 }
 
 impl Analyses {
+    /// The grade that counts in a summary, which describes the boards that would be kept.
+    pub fn grade_if_valid(&self, index: usize, statuses: &[Status]) -> Option<Difficulty> {
+        self.grades.get(index)?.filter(|_| statuses[index] == Status::Valid)
+    }
+
     /// A row's only solution, if that was asked for.
     pub fn solution(&self, index: usize) -> Option<&[u8]> {
         match self.solutions.get(index) {
@@ -52,10 +57,14 @@ pub struct Checked<'a> {
 }
 
 /// Which rows are reported.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Selection {
+    /// Every row.
+    #[default]
     All,
+    /// The rows that are not valid.
     Problems,
+    /// The valid rows.
     Valid,
 }
 

@@ -2,6 +2,9 @@
 
 use super::checked::{Checked, Selection};
 use super::finding::{Finding, Problem};
+use crate::allocation::{require_headroom, reserve};
+use crate::error::ErrorKind;
+use crate::place::Place;
 use crate::rule::bits::push_mapped;
 use crate::rule::cell::digit_of;
 use crate::rule::difficulty::Difficulty;
@@ -15,8 +18,8 @@ use crate::rule::status::Status;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Results {
-    /// Each input's name, with the index of its first row.
-    pub inputs: Vec<(String, usize)>,
+    /// Each input's name, with the index of its first row and the place at which its rows begin.
+    pub inputs: Vec<(String, usize, Place)>,
     /// See [`Finding::line`].
     pub lines: Vec<u64>,
     /// The verdicts.
@@ -31,7 +34,7 @@ pub struct Results {
     pub originals: Vec<(usize, u64)>,
     /// Filled if [`Options::with_board`](crate::Options) is set.
     pub boards: Vec<u8>,
-    /// The same, if some input comes with solutions.
+    /// Filled if `with_board` is set and some input comes with solutions.
     pub given_solutions: Vec<u8>,
     /// Filled if `with_solution` is set.
     pub solutions: Vec<u8>,
@@ -56,14 +59,37 @@ impl Results {
         is_first: bool,
         selection: Selection,
         extras: Extras,
-    ) {
+    ) -> Result<(), ErrorKind> {
         let Checked { batch, analyses, .. } = checked;
         let cells = batch.rows.boards.size.cells();
         if is_first {
-            self.inputs.push((checked.origin.name.clone(), self.lines.len()));
+            let place = checked.origin.numbering.place(checked.first_line);
+            self.inputs.push((checked.origin.name.clone(), self.lines.len(), place));
         }
         let has_given_solutions =
             extras.boards && (batch.rows.has_solutions || !self.given_solutions.is_empty());
+        let count = batch.rows.count();
+        let lacking = self.boards.len() - self.given_solutions.len();
+        for (column, is_filled, more) in [
+            (&mut self.boards, extras.boards, 0),
+            (&mut self.given_solutions, has_given_solutions, lacking),
+            (&mut self.solutions, extras.solutions, 0),
+            (&mut self.canonical_forms, !analyses.canonical_forms.is_empty(), 0),
+        ] {
+            reserve(column, if is_filled { more + count * cells } else { 0 })?;
+        }
+        reserve(&mut self.lines, count)?;
+        reserve(&mut self.statuses, count)?;
+        reserve(&mut self.reasons, count)?;
+        reserve(&mut self.clues, count)?;
+        reserve(&mut self.difficulties, analyses.grades.len())?;
+        let problems = checked.rows(Selection::Problems).count();
+        reserve(&mut self.details, problems)?;
+        reserve(&mut self.originals, problems.min(analyses.originals.len()))?;
+        // Each detail is an allocation of its own.
+        if (self.details.len() + problems) >> 14 != self.details.len() >> 14 {
+            require_headroom()?;
+        }
         if has_given_solutions {
             self.given_solutions.resize(self.boards.len(), 0);
         }
@@ -113,6 +139,7 @@ impl Results {
             push_digits(&mut self.canonical_forms, &indices, cells, form);
         }
         self.difficulties.extend(indices.iter().map_while(|&index| analyses.grades.get(index)));
+        Ok(())
     }
 }
 

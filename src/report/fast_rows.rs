@@ -111,7 +111,7 @@ pub fn push_one(csv: &mut Vec<u8>, line: u64, clues: u16) {
     push_part(csv, ending, usize::from(ending[15]) - 1);
 }
 
-/// Appends the first five fields of one invalid row. None of them ever needs quotes.
+/// Appends the first five fields of one invalid row, which must be classic and 9x9. None of them ever needs quotes.
 #[inline(always)]
 pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u16, conflict: &Conflict) {
     const REASONS: [(&[u8; 16], usize); 3] =
@@ -124,7 +124,7 @@ pub fn push_invalid(csv: &mut Vec<u8>, line: u64, clues: u16, conflict: &Conflic
     let (kind, number) = match conflict.unit {
         Unit::Row(number) => (0, number),
         Unit::Column(number) => (1, number),
-        Unit::Box(number) => (2, number),
+        unit => (2, unit.kind_and_number().1),
     };
     push_number(csv, line);
     let (reason, reason_length) = REASONS[kind];
@@ -152,10 +152,9 @@ fn single_rows_are_what_format_gives() {
         let line = (rng.u64(..) >> rng.u32(..64)).max(1);
         let clues = rng.u16(..=81);
         let mut csv = Vec::new();
-        let expected = match crate::rule::conflict::first(
-            crate::rule::size::Size::NINE,
-            &crate::testing::random_board(&mut rng),
-        ) {
+        let expected = match crate::rule::units::Rule::default()
+            .first_conflict(&crate::testing::random_board(&mut rng))
+        {
             Some(conflict) => {
                 push_invalid(&mut csv, line, clues, &conflict);
                 format!("{line},invalid,{},{clues},{conflict}", conflict.unit.kind_and_number().0)

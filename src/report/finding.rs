@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use super::checked::Checked;
 use super::origin::Origin;
-use crate::notation::parse_error::ParseError;
+use crate::batch::rows::Row;
+use crate::lines::lines;
 use crate::place::{Numbering, Place};
-use crate::read::batch::rows::Row;
-use crate::read::text::lines::lines;
 use crate::report::solution_problem::SolutionProblem;
-use crate::rule::board::Board;
+
 use crate::rule::cell::Cell;
 use crate::rule::conflict::Conflict;
 use crate::rule::difficulty::Difficulty;
@@ -20,6 +19,7 @@ use crate::rule::matching::Matching;
 use crate::rule::reason::Reason;
 use crate::rule::sized_solver::Undecided;
 use crate::rule::status::Status;
+use crate::spelling::parse_error::ParseError;
 
 /// What a [`Check`](crate::Check) found in one row: a line of the results.
 #[derive(Clone, Copy)]
@@ -65,13 +65,8 @@ impl Finding<'_> {
         self.checked.batch.verdicts.statuses[self.index]
     }
 
-    /// The word in the `reason` column, for scripts. It may be empty.
-    pub fn reason(&self) -> &'static str {
-        self.reason_kind().map_or("", Reason::name)
-    }
-
-    /// The [reason](Self::reason) as data, if the status has one.
-    pub fn reason_kind(&self) -> Option<Reason> {
+    /// Why the row has its status, if that status has reasons.
+    pub fn reason(&self) -> Option<Reason> {
         self.problem()?.reason()
     }
 
@@ -80,23 +75,13 @@ impl Finding<'_> {
         self.problem().map(|problem| problem.detail()).unwrap_or_default()
     }
 
-    /// The board, unless the row is malformed or the size is not 9x9.
-    pub fn board(&self) -> Option<Board> {
-        Some(Board::from_cells(self.checked.batch.board(self.index).ok()?.try_into().ok()?))
-    }
-
-    /// The solution or prediction that the input gives for the board, if that is 81 cells.
-    pub fn given_solution(&self) -> Option<Board> {
-        Some(Board::from_cells(self.checked.batch.solution(self.index).ok()?.try_into().ok()?))
-    }
-
-    /// The board at any size, unless the row is malformed.
-    pub fn grid(&self) -> Option<Grid> {
+    /// The board under its rule, unless the row is malformed.
+    pub fn board(&self) -> Option<Grid> {
         self.checked.batch.board(self.index).ok().map(|cells| self.grid_of(cells))
     }
 
-    /// The [given solution](Self::given_solution) at any size.
-    pub fn given_grid(&self) -> Option<Grid> {
+    /// The solution or prediction that the input gives for the board, if that is well-formed.
+    pub fn given_solution(&self) -> Option<Grid> {
         self.checked.batch.solution(self.index).ok().map(|cells| self.grid_of(cells))
     }
 
@@ -125,8 +110,13 @@ impl Finding<'_> {
     }
 
     /// The canonical form of a board that keeps the rule, if `with_canonical` is set.
-    pub fn canonical(&self) -> Option<Board> {
-        self.checked.analyses.canonical_forms.get(self.index)?.as_ref().map(Board::from_cells)
+    pub fn canonical(&self) -> Option<Grid> {
+        self.checked
+            .analyses
+            .canonical_forms
+            .get(self.index)?
+            .as_ref()
+            .map(|cells| self.grid_of(cells))
     }
 
     /// The grade of a board with one solution, if `with_difficulty` is set.
@@ -142,7 +132,7 @@ impl Finding<'_> {
     }
 
     fn grid_of(&self, cells: &[u8]) -> Grid {
-        Grid::from_cells(self.checked.batch.rows.boards.size, cells)
+        Grid::under_rule(self.checked.batch.rule_of(self.index).into_owned(), cells)
     }
 
     #[inline(always)]
@@ -164,7 +154,7 @@ impl Finding<'_> {
             Status::Valid | Status::Malformed => return None,
             Status::Invalid => Problem::Invalid(analyses.conflicts[index]),
             Status::BadSolution => Problem::BadSolution(SolutionProblem::find(
-                batch.rows.boards.size,
+                &batch.rule_of(index),
                 cells,
                 batch.solution(index),
             )?),

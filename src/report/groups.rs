@@ -100,7 +100,9 @@ impl BatchGroups {
             });
             let counts = &mut self.0[index].1;
             counts.by_status[status as usize] += 1;
-            if let Some(&Some(grade)) = checked.analyses.grades.get(row) {
+            if let Some(grade) =
+                checked.analyses.grade_if_valid(row, &checked.batch.verdicts.statuses)
+            {
                 counts.by_difficulty[grade as usize] += 1;
             }
         }

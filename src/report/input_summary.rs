@@ -1,10 +1,10 @@
 //! How one input was read.
 
+use crate::detect::BoardColumn;
 use crate::escape::printable;
-use crate::notation::alphabet::Basis;
+use crate::format::dump::{Columns, Description};
 use crate::place::Numbering;
-use crate::read::dump::Description;
-use crate::read::layout::BoardColumn;
+use crate::spelling::alphabet::Basis;
 
 /// One input, or one file in a folder or a zip.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -14,6 +14,8 @@ pub struct InputSummary {
     board_column: Option<UsedColumn>,
     solution_column: Option<UsedColumn>,
     boards: u64,
+    #[serde(skip)]
+    is_paired: bool,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -31,19 +33,17 @@ impl InputSummary {
         solution_file: Option<&str>,
         boards: u64,
     ) -> InputSummary {
-        let columns = description.columns.as_ref();
-        let names = columns.map_or(&[][..], |columns| &columns.names);
+        let (plan, names) = (&description.plan, &description.plan.names);
+        let solution = plan.solution.as_ref().map(|it| it.column);
         let mut layout = description.form.clone();
-        if let Some(columns) = columns.filter(|_| description.names_columns) {
-            layout += &format!(", boards in {}", columns.board.label(names));
-            layout.extend(columns.board_rule.map(|rule| format!(" ({rule})")));
-            layout.extend(
-                columns.solution.map(|column| format!(", solutions in {}", column.label(names))),
-            );
+        if description.columns == Columns::Named {
+            layout += &format!(", boards in {}", plan.board.column.label(names));
+            layout.extend(solution.map(|column| format!(", solutions in {}", column.label(names))));
         }
+        layout.extend(plan.is_paired.then_some(", each puzzle followed by its solution"));
         layout.extend(solution_file.map(|file| format!(", solutions in {file}")));
-        let side = description.alphabet.size().side();
-        match description.alphabet.basis() {
+        let side = plan.alphabet().size().side();
+        match plan.alphabet().basis() {
             Basis::Usual | Basis::Stated(_) => {}
             Basis::OtherBlank(mark) => {
                 layout += &format!(", with '{}' for a blank", printable(mark))
@@ -60,9 +60,16 @@ impl InputSummary {
             name: names.get(column.index).map(|name| printable(name)),
             fields: column.width(),
         };
-        let board_column = columns.map(|it| used(it.board));
-        let solution_column = columns.and_then(|it| it.solution.map(used));
-        InputSummary { name: name.into(), layout, board_column, solution_column, boards }
+        let board_column = (description.columns != Columns::None).then(|| used(plan.board.column));
+        let solution_column = solution.map(used);
+        InputSummary {
+            name: name.into(),
+            layout,
+            board_column,
+            solution_column,
+            boards,
+            is_paired: plan.is_paired,
+        }
     }
 
     /// Its name, safe to print.
@@ -81,6 +88,6 @@ impl InputSummary {
     }
 
     pub(crate) fn has_solutions(&self) -> bool {
-        self.solution_column.is_some()
+        self.solution_column.is_some() || self.is_paired
     }
 }

@@ -3,11 +3,11 @@
 use super::checked::{Checked, Selection};
 use super::fast_rows;
 use super::finding::Finding;
+use crate::detect::Plan;
 use crate::escape::{push_field, push_file_name, push_value};
-use crate::read::layout::Columns;
 use crate::rule::bits::push_mapped;
 use crate::rule::cell::is_clue;
-use crate::rule::size::Size;
+
 use crate::rule::status::Status;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,11 +48,11 @@ pub struct ResultTable {
 
 impl ResultTable {
     /// Carried columns are named as in `input`.
-    pub fn header(&self, input: Option<&Columns>) -> Vec<u8> {
+    pub fn header(&self, input: &Plan) -> Vec<u8> {
         let own = self.columns.iter().flat_map(|column| column.names());
         let mut names: Vec<Vec<u8>> = own.map(|&name| name.into()).collect();
         for &column in &self.columns {
-            let (ResultColumn::Carried(nth), Some(input)) = (column, input) else { continue };
+            let ResultColumn::Carried(nth) = column else { continue };
             let index = input.carried[nth];
             let given = input.names.get(index).filter(|name| !name.is_empty());
             let mut name = given.cloned().unwrap_or_else(|| format!("column{}", index + 1).into());
@@ -158,14 +158,12 @@ impl RowWriter<'_> {
             Status::Valid if usize::from(clues) <= fast_rows::MOST_CLUES => {
                 fast_rows::push_one(csv, finding.line(), clues)
             }
-            Status::Invalid if finding.checked.batch.rows.boards.size == Size::NINE => {
-                fast_rows::push_invalid(
-                    csv,
-                    finding.line(),
-                    clues,
-                    &finding.checked.analyses.conflicts[finding.index],
-                )
-            }
+            Status::Invalid if finding.checked.batch.is_classic_nine() => fast_rows::push_invalid(
+                csv,
+                finding.line(),
+                clues,
+                &finding.checked.analyses.conflicts[finding.index],
+            ),
             _ => self.write_other_verdict(finding, clues, csv),
         }
     }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::notation::parse_error::{Hint, ParseError, ParseErrorKind};
 use crate::rule::cell::{Cell, digit_of, is_clue};
-use crate::rule::conflict::{self, Conflict};
+use crate::rule::conflict::Conflict;
 use crate::rule::reason::Reason;
-use crate::rule::size::Size;
+use crate::rule::units::Rule;
+use crate::spelling::parse_error::{Hint, ParseError, ParseErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SolutionProblem {
@@ -20,10 +20,11 @@ pub enum SolutionProblem {
 impl SolutionProblem {
     /// The first thing wrong with `solution`, if anything is.
     pub fn find(
-        size: Size,
+        rule: &Rule,
         puzzle: &[u8],
         solution: Result<&[u8], ParseError>,
     ) -> Option<SolutionProblem> {
+        let size = rule.size;
         let solution = match solution {
             Ok(cells) => cells,
             Err(ParseError(ParseErrorKind::Missing)) => return Some(SolutionProblem::Missing),
@@ -45,7 +46,7 @@ impl SolutionProblem {
         if let Some(first_blank) = blanks.next() {
             return Some(SolutionProblem::Incomplete { first_blank, blanks: 1 + blanks.count() });
         }
-        if let Some(conflict) = conflict::first(size, solution) {
+        if let Some(conflict) = rule.first_conflict(solution) {
             return Some(SolutionProblem::Repeat(conflict));
         }
         let at = (0..size.cells()).find(|&at| is_clue(puzzle[at]) && puzzle[at] != solution[at])?;

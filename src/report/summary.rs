@@ -24,17 +24,17 @@ use crate::warning::Warning;
 pub struct Summary {
     pub(crate) complete: bool,
     pub(crate) checks: Vec<&'static str>,
+    pub(crate) rule: Vec<&'static str>,
     pub(crate) matching: Matching,
-    pub(crate) has_grades: bool,
+
     pub(crate) totals: Totals,
     pub(crate) groups: Vec<Group>,
-    pub(crate) is_grouped: bool,
+
     pub(crate) inputs: Vec<InputSummary>,
     pub(crate) against: Vec<InputSummary>,
     /// The name of the file that the solutions came from, if they had their own.
     pub(crate) solution_file: Option<String>,
-    warnings: Vec<Warning>,
-    pub(super) warning_texts: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
     pub(crate) elapsed: Duration,
     pub(crate) threads: usize,
     pub(crate) kernel: Kernel,
@@ -47,16 +47,15 @@ impl Summary {
         Summary {
             complete: false,
             checks: Vec::new(),
+            rule: Vec::new(),
             matching: Matching::Exact,
-            has_grades: false,
             totals: Totals::default(),
             groups: Vec::new(),
-            is_grouped: false,
+
             inputs: Vec::new(),
             against: Vec::new(),
             solution_file: None,
             warnings: Vec::new(),
-            warning_texts: Vec::new(),
             elapsed: Duration::ZERO,
             threads: 0,
             kernel,
@@ -65,18 +64,9 @@ impl Summary {
         }
     }
 
-    pub(crate) fn warn(&mut self, warning: Warning) {
-        self.warning_texts.push(warning.to_string());
-        self.warnings.push(warning);
-    }
-
-    /// Those that the counts list.
-    pub(super) fn statuses(&self) -> impl Iterator<Item = Status> {
-        Status::ALL.iter().copied().filter(|status| match status {
-            Status::NotMinimal => self.checks.contains(&"minimal"),
-            Status::Undecided => self.size != Size::NINE,
-            _ => true,
-        })
+    /// What the rule adds to the classic one or changes in it, as in `["jigsaw", "diagonal"]`, or `["classic"]`.
+    pub fn rule(&self) -> &[&'static str] {
+        if self.rule.is_empty() { &["classic"] } else { &self.rule }
     }
 
     /// How many rows were checked, malformed ones included.
@@ -89,7 +79,7 @@ impl Summary {
         self.totals.count(status)
     }
 
-    /// How many boards have this grade, if [`Options::with_difficulty`](crate::Options) was set.
+    /// How many valid boards have this grade, if [`Options::with_difficulty`](crate::Options) was set.
     pub fn graded(&self, difficulty: Difficulty) -> u64 {
         self.totals.by_difficulty[difficulty as usize]
     }
@@ -125,7 +115,7 @@ impl Summary {
         self.totals.skipped_lines
     }
 
-    /// How many files of folders and zips were left out, as source code, documents or media.
+    /// How many files of folders and zips were left out, as they are media or have no boards.
     pub fn left_out(&self) -> u64 {
         self.left_out
     }
@@ -160,13 +150,8 @@ impl Summary {
         &self.against
     }
 
-    /// Sentences about whatever could hide boards, such as a column left unchecked. Show them.
-    pub fn warnings(&self) -> &[String] {
-        &self.warning_texts
-    }
-
-    /// The same [warnings](Self::warnings), as data.
-    pub fn warning_details(&self) -> &[Warning] {
+    /// What is worth showing although the results are right, such as a board in a comment.
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 }

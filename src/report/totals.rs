@@ -1,7 +1,7 @@
 //! Counts that add up over batches and inputs.
 
 use super::checked::Analyses;
-use crate::read::batch::Batch;
+use crate::batch::Batch;
 use crate::rule::bits::count;
 use crate::rule::difficulty::Difficulty;
 use crate::rule::status::Status;
@@ -41,7 +41,9 @@ impl Totals {
         }
         totals.by_clues = tallies.iter().map(|four| four.iter().sum::<u32>().into()).collect();
         totals.by_clues[0] -= totals.count(Status::Malformed);
-        for &grade in analyses.grades.iter().flatten() {
+        for grade in (0..analyses.grades.len())
+            .filter_map(|index| analyses.grade_if_valid(index, &verdicts.statuses))
+        {
             totals.by_difficulty[grade as usize] += 1;
         }
         if rows.has_solutions {

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::bits::ones;
 use super::cell::{Cells, digit_of, is_digit};
-use super::conflict::{self, Conflict};
+use super::conflict::Conflict;
 use super::kernel::{EMPTY_BOARD, Kernel, LANES, scalar};
-use super::size::Size;
+use super::units::Rule;
 
 /// 81 cells, each a digit or a blank. A board may break the rule; ask [`Board::is_valid`].
 ///
@@ -64,7 +64,7 @@ impl Board {
     /// # Ok::<(), ninefold::ParseError>(())
     /// ```
     pub fn conflicts(&self) -> Vec<Conflict> {
-        conflict::all(Size::NINE, &self.0)
+        Rule::default().conflicts(&self.0)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The grid's geometry, and the characters in which cells are held.
 
-use super::bits::all;
+use super::bits::{all, count};
+use super::size::Size;
 use std::fmt;
 
 use super::reason::Reason;
@@ -52,6 +53,33 @@ pub const fn character_of(digit: u8) -> u8 {
 #[inline(always)]
 pub const fn is_clue(cell: u8) -> bool {
     is_digit(cell) | (cell.wrapping_sub(b'A') < 16)
+}
+
+/// How many different digits the cells have.
+pub fn different_digits(cells: impl IntoIterator<Item = u8>) -> u32 {
+    (cells.into_iter().fold(0u32, |seen, cell| seen | 1 << digit_of(cell)) >> 1).count_ones()
+}
+
+/// Whether two boards are the same, however they write their blanks.
+pub fn same_digits(a: &[u8], b: &[u8]) -> bool {
+    a.iter().zip(b).fold(true, |same, (&a, &b)| same & ((a == b) | !(is_clue(a) | is_clue(b))))
+}
+
+/// Whether the solution has a digit in every cell, and the puzzle's own wherever that has one.
+#[inline(always)]
+pub fn fills_in(puzzle: &[u8], solution: &[u8]) -> bool {
+    let fits = |(&clue, &cell): (&u8, &u8)| is_clue(cell) & (!is_clue(clue) | (clue == cell));
+    puzzle.iter().zip(solution).fold(true, |all, pair| all & fits(pair))
+}
+
+/// Whether the cells are likelier a solution, perhaps with a slip, than a puzzle.
+pub fn is_nearly_full(cells: &[u8]) -> bool {
+    count(cells, is_clue) * 100 >= cells.len() * 95
+}
+
+/// Whether the cells only say yes or no about a board's, as a column named `given` does.
+pub fn is_mask(size: Size, cells: &[u8]) -> bool {
+    all(cells, |cell| (cell == b'1') | !is_clue(cell)) && count(cells, is_clue) > size.side()
 }
 
 /// For each cell, its row, its column and its box, numbered 0..9, 9..18 and 18..27.
@@ -137,6 +165,7 @@ impl fmt::Display for Cell {
 
 /// Cells in which no digit may repeat, numbered from 1. Boxes count in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Unit {
     /// A row, from the top.
     Row(u8),
@@ -144,6 +173,12 @@ pub enum Unit {
     Column(u8),
     /// A box.
     Box(u8),
+    /// A region of a jigsaw. They count in the order of their first cells.
+    Region(u8),
+    /// The diagonal from the top left corner, or the one from the top right.
+    Diagonal(u8),
+    /// Any other unit that the rule adds.
+    ExtraRegion(u8),
 }
 
 impl Unit {
@@ -159,6 +194,9 @@ impl Unit {
             Unit::Row(number) => (Reason::Row, number),
             Unit::Column(number) => (Reason::Column, number),
             Unit::Box(number) => (Reason::Box, number),
+            Unit::Region(number) => (Reason::Region, number),
+            Unit::Diagonal(number) => (Reason::Diagonal, number),
+            Unit::ExtraRegion(number) => (Reason::ExtraRegion, number),
         }
     }
 }
@@ -166,6 +204,6 @@ impl Unit {
 impl fmt::Display for Unit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, number) = self.kind_and_number();
-        write!(f, "{kind} {number}")
+        write!(f, "{} {number}", kind.name().replace('-', " "))
     }
 }

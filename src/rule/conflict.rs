@@ -5,6 +5,7 @@ use std::fmt;
 use super::cell::{CELLS_OF, Cell, Cells, UNITS_OF, Unit, digit_of, is_clue};
 use super::kernel::{Kernel, scalar};
 use super::size::Size;
+use super::units::Rule;
 
 /// A digit that stands twice in one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ use super::size::Size;
 pub struct Conflict {
     /// The digit, from 1.
     pub digit: u8,
-    /// The row, column or box in which it repeats.
+    /// The row, column, box or other unit in which it repeats.
     pub unit: Unit,
     /// The unit's first cell with that digit.
     pub earlier: Cell,
@@ -33,37 +34,55 @@ impl fmt::Display for Conflict {
     }
 }
 
-/// Every cell that repeats a digit, once for each unit in which it does.
-pub fn all(size: Size, cells: &[u8]) -> Vec<Conflict> {
-    let mut first_seen = vec![None; 3 * size.cells()];
-    let mut conflicts = Vec::new();
-    for (index, &cell) in cells.iter().enumerate().filter(|(_, cell)| is_clue(**cell)) {
-        let (digit, later) = (digit_of(cell), size.cell(index));
-        for (kind, unit) in size.units_of(index).into_iter().enumerate() {
-            let slot = (kind * size.side() + unit) * size.side() + usize::from(digit) - 1;
-            let earlier = *first_seen[slot].get_or_insert(later);
+impl Rule {
+    /// Every cell that repeats a digit, once for each unit in which it does.
+    pub fn conflicts(&self, cells: &[u8]) -> Vec<Conflict> {
+        let (size, side) = (self.size, self.size.side());
+        let mut first_seen = vec![None; (3 * side + self.extras.len()) * side];
+        let mut conflicts = Vec::new();
+        let mut visit = |number: usize, unit: Unit, index: usize| {
+            let (digit, later) = (digit_of(cells[index]), size.cell(index));
+            let earlier = *first_seen[number * side + usize::from(digit) - 1].get_or_insert(later);
             if earlier != later {
-                let unit = [Unit::Row, Unit::Column, Unit::Box][kind](unit as u8 + 1);
                 conflicts.push(Conflict { digit, unit, earlier, later });
             }
+        };
+        let is_filled = |index: &usize| is_clue(cells[*index]);
+        let kinds: [fn(u8) -> Unit; 3] = [
+            Unit::Row,
+            Unit::Column,
+            if self.regions.is_some() { Unit::Region } else { Unit::Box },
+        ];
+        for index in (0..cells.len()).filter(is_filled) {
+            for (kind, unit) in self.units_of(index).into_iter().enumerate() {
+                visit(kind * side + unit, kinds[kind](unit as u8 + 1), index);
+            }
+        }
+        for (number, (unit, members)) in (3 * side..).zip(self.extras.iter()) {
+            for index in members.iter().map(|&index| index.into()).filter(is_filled) {
+                visit(number, *unit, index);
+            }
+        }
+        conflicts.sort_by_key(|conflict| conflict.later);
+        conflicts
+    }
+
+    /// The first of the [conflicts](Self::conflicts) of a board that holds only cell characters.
+    pub fn first_conflict(&self, cells: &[u8]) -> Option<Conflict> {
+        match cells.try_into() {
+            Ok(cells) if self.is_classic() => {
+                at(Kernel::SCALAR, cells, Cell::of_81(scalar::first_repeat(cells)))
+            }
+            _ => self.conflicts(cells).first().copied(),
         }
     }
-    conflicts
 }
 
-/// The first of [`all`], for a board that holds only cell characters.
-pub fn first(size: Size, cells: &[u8]) -> Option<Conflict> {
-    match cells.try_into() {
-        Ok(cells) => at(Kernel::SCALAR, cells, Cell::of_81(scalar::first_repeat(cells))),
-        Err(_) => all(size, cells).first().copied(),
-    }
-}
-
-/// Whether no digit repeats, in a board that holds only cell characters.
+/// Whether no digit repeats under the classic rule, in a board that holds only cell characters.
 pub fn keeps_the_rule(size: Size, cells: &[u8]) -> bool {
     match cells.try_into() {
         Ok(cells) => !scalar::examine(cells).repeats,
-        Err(_) => all(size, cells).is_empty(),
+        Err(_) => Rule::classic(size).conflicts(cells).is_empty(),
     }
 }
 
@@ -97,8 +116,11 @@ mod tests {
         let mut invalid = 0;
         for _ in 0..20_000 {
             let board = random_board(&mut rng);
-            assert_eq!(first(Size::NINE, &board), all(Size::NINE, &board).first().copied());
-            invalid += usize::from(first(Size::NINE, &board).is_some());
+            assert_eq!(
+                Rule::default().first_conflict(&board),
+                Rule::default().conflicts(&board).first().copied()
+            );
+            invalid += usize::from(Rule::default().first_conflict(&board).is_some());
         }
         assert!((2_000..18_000).contains(&invalid));
     }
@@ -106,7 +128,11 @@ mod tests {
     #[test]
     fn the_three_boards() {
         let described = THREE_BOARDS.map(|board| {
-            all(Size::NINE, &cells(board)).iter().map(Conflict::to_string).collect::<Vec<_>>()
+            Rule::default()
+                .conflicts(&cells(board))
+                .iter()
+                .map(Conflict::to_string)
+                .collect::<Vec<_>>()
         });
         let in_box = "digit 1 repeats in box 1: r1c1 and r3c3";
         let in_column = "digit 1 repeats in column 3: r3c3 and r4c3";
@@ -120,7 +146,7 @@ mod tests {
             for &cell in filled.iter() {
                 board[cell] = b'7';
             }
-            first(Size::NINE, &board).unwrap().unit
+            Rule::default().first_conflict(&board).unwrap().unit
         };
         assert_eq!(unit_of(&[9, 10]), Unit::Row(2));
         assert_eq!(unit_of(&[1, 10]), Unit::Column(2));

@@ -4,21 +4,26 @@ use std::fmt;
 
 use super::board::Board;
 use super::cell::{character_of, digit_of};
-use super::conflict::{self, Conflict};
+use super::conflict::Conflict;
 use super::size::Size;
+use super::units::Rule;
 
-/// A board whose [`Size`] is a value. It may break the rule. [`Alphabet::parse`](crate::Alphabet::parse)
+/// A board of any [`Size`], under any rule, which it may break. [`Alphabet::parse`](crate::Alphabet::parse)
 /// reads one, and it prints a character for each cell: `.`, `1` to `9`, and `A` to `P`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
-    size: Size,
+    pub(crate) rule: Rule,
     cells: Vec<u8>,
 }
 
 impl Grid {
     /// Every character that is not a digit becomes a blank.
     pub(crate) fn from_cells(size: Size, cells: &[u8]) -> Grid {
-        Grid { size, cells: cells.iter().map(|&cell| character_of(digit_of(cell))).collect() }
+        Grid::under_rule(Rule::classic(size), cells)
+    }
+
+    pub(crate) fn under_rule(rule: Rule, cells: &[u8]) -> Grid {
+        Grid { rule, cells: cells.iter().map(|&cell| character_of(digit_of(cell))).collect() }
     }
 
     pub(crate) fn cells(&self) -> &[u8] {
@@ -27,12 +32,17 @@ impl Grid {
 
     /// Its size.
     pub fn size(&self) -> Size {
-        self.size
+        self.rule.size
     }
 
     /// The cells in reading order, with 0 for a blank.
     pub fn digits(&self) -> Vec<u8> {
         self.cells.iter().map(|&cell| digit_of(cell)).collect()
+    }
+
+    /// Each cell's box or, in a jigsaw, its region, counted from 0.
+    pub fn regions(&self) -> Vec<u8> {
+        self.rule.map()
     }
 
     /// How many cells are filled.
@@ -42,12 +52,12 @@ impl Grid {
 
     /// Every repeat, as [`Board::conflicts`] gives them. A valid board has none.
     pub fn conflicts(&self) -> Vec<Conflict> {
-        conflict::all(self.size, &self.cells)
+        self.rule.conflicts(&self.cells)
     }
 
-    /// The same board, if it is 9x9.
+    /// The same board, if it is 9x9 and under the classic rule.
     pub fn to_board(&self) -> Option<Board> {
-        Some(Board::from_cells(self.cells[..].try_into().ok()?))
+        self.cells[..].try_into().ok().filter(|_| self.rule.is_classic()).map(Board::from_cells)
     }
 }
 

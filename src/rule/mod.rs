@@ -17,3 +17,5 @@ pub(crate) mod size;
 pub(crate) mod sized_solver;
 pub(crate) mod solver;
 pub(crate) mod status;
+pub(crate) mod symmetry;
+pub(crate) mod units;

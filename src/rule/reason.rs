@@ -20,6 +20,14 @@ pub enum Reason {
     Column,
     /// Its first repeat is in a box.
     Box,
+    /// Its first repeat is in a region of a jigsaw.
+    Region,
+    /// Its first repeat is in a diagonal.
+    Diagonal,
+    /// Its first repeat is in another unit that the rule adds, such as a window.
+    ExtraRegion,
+    /// The row's map of regions is damaged.
+    Regions,
     /// The solution is not 81 cells.
     Malformed,
     /// The solution has a blank.
@@ -42,6 +50,10 @@ impl Reason {
         Reason::Row,
         Reason::Column,
         Reason::Box,
+        Reason::Region,
+        Reason::Diagonal,
+        Reason::ExtraRegion,
+        Reason::Regions,
         Reason::Malformed,
         Reason::Incomplete,
         Reason::Repeat,
@@ -59,6 +71,10 @@ impl Reason {
             Reason::Row => "row",
             Reason::Column => "column",
             Reason::Box => "box",
+            Reason::Region => "region",
+            Reason::Diagonal => "diagonal",
+            Reason::ExtraRegion => "extra-region",
+            Reason::Regions => "regions",
             Reason::Malformed => "malformed",
             Reason::Incomplete => "incomplete",
             Reason::Repeat => "repeat",

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-/// The verdict on a row. Of the problems, the first that applies wins, in the order given here.
+/// The verdict on a row. Of the problems, the first that applies wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
     /// No check found a problem.
     Valid,
-    /// The board is not 81 cells.
+    /// The row holds no well-formed board.
     Malformed,
-    /// A digit repeats in a row, a column or a box.
+    /// A digit repeats in a row, a column, a box or another unit of the rule.
     Invalid,
     /// The row's solution does not solve its board.
     BadSolution,
@@ -18,21 +18,20 @@ pub enum Status {
     Unsolvable,
     /// The board has more than one solution.
     Ambiguous,
+    /// The solver reached the limit of its effort, which never happens to a classic 9x9 board.
+    Undecided,
+    /// The board has a clue that it does not need.
+    NotMinimal,
     /// The board was seen before.
     Duplicate,
-    /// The board has a clue that it does not need. This ranks before [`Duplicate`](Self::Duplicate).
-    NotMinimal,
-    /// The solver reached the limit of its effort, which never happens at 9x9. This ranks after
-    /// [`Ambiguous`](Self::Ambiguous).
-    Undecided,
 }
 
 impl Status {
-    /// Every status, in the order in which summaries list them.
+    /// Every status, in that order.
     pub const ALL: &'static [Status] = &[
         Status::Valid,
-        Status::Invalid,
         Status::Malformed,
+        Status::Invalid,
         Status::BadSolution,
         Status::Unsolvable,
         Status::Ambiguous,

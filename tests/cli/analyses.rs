@@ -82,8 +82,10 @@ fn the_three_columns_follow_the_board_and_change_no_status() {
         [&board.canonical().unwrap().to_string()[..], &empty, "", ""]
     );
     assert_eq!(run.column("difficulty"), [grade, "", "", ""]);
-    assert_eq!(scratch.json("s.json")["difficulty"][grade], 1);
-    run.says(&format!("1 {grade}"));
+    assert_eq!(scratch.json("s.json")["difficulty"][grade], 0, "only valid boards are counted");
+    scratch
+        .pipe(format!("{puzzle}\n{puzzle}\n"), "check --duplicates --with-difficulty")
+        .says(&format!("1 {grade}"));
 }
 
 #[test]

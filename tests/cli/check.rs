@@ -88,8 +88,8 @@ fn input_text_never_reaches_the_terminal_raw() {
     let scratch = Scratch::new();
     let board = scratch.board(0);
     let run = scratch
-        .pipe(format!("puzzle,\x1b]0;x\x07\n{board},{board}\n"), "check")
-        .exits(0)
+        .pipe(format!("puzzle,\x1b]0;x\x07\n{board},{}\n", scratch.board(1)), "check")
+        .exits(2)
         .says("\\u{1b}]0;x\\u{7}");
     assert!(!run.err.contains(['\x1b', '\x07']));
     for args in ["check --no\x1b[2Jsuch", "no\x1b[2Jsuch", "check --rows \x1b[2J"] {
@@ -147,7 +147,9 @@ fn stats() {
     }
     let expected = json!({
         "complete": true, "checks": ["rule", "solution", "duplicates"], "boards": 15,
-        "counts": {"valid": 2, "invalid": 3, "malformed": 4, "bad-solution": 5, "unsolvable": 0, "ambiguous": 0, "duplicate": 1},
+        "counts": {"valid": 2, "invalid": 3, "malformed": 4, "bad-solution": 5, "unsolvable": 0, "ambiguous": 0, "undecided": 0, "not-minimal": 0, "duplicate": 1},
+        "match": "exact", "rule": ["classic"], "size": 9, "box": [3, 3], "groups": [], "left_out": 0, "against": [],
+        "difficulty": {"simple": 0, "easy": 0, "intermediate": 0, "expert": 0},
         "solutions": {"checked": 8, "right": 3}, "clues": {"24": 1, "32": 10}, "skipped_lines": 1, "bytes": bytes,
         "seconds": null, "boards_per_second": null, "bytes_per_second": null, "threads": 3, "kernel": "scalar", "warnings": [],
         "inputs": [{

@@ -42,7 +42,7 @@ fn only_valid_rows_are_originals_and_they_count_across_inputs() {
     let (valid, invalid) = (scratch.board(0), scratch.board(1));
     scratch.write(
         "a.csv",
-        format!("puzzle,solution\n{valid},{}\n{invalid},\n{invalid},\n", "1".repeat(81)),
+        format!("puzzle,solution\n{valid},{}\n{invalid},\n{invalid},\n", "123456789".repeat(9)),
     );
     scratch.write("b.txt", format!("\n{valid}\n{}\n", valid.replace('.', "_")));
     scratch.write("c.txt", valid.replace('.', "0"));
@@ -78,9 +78,13 @@ fn against_removes_the_overlap_and_nothing_else() {
     assert_eq!(scratch.json("s.json")["boards"], 3);
     assert_eq!(scratch.json("s.json")["checks"], serde_json::json!(["rule", "against"]));
 
-    let run = scratch
-        .run("check test.txt --against data/faults.csv --against data/sample.csv --duplicates");
-    assert_eq!(run.says("faults.csv: malformed rows").column("reason"), ["", "against", "repeat"]);
+    let run = scratch.run("check test.txt --against data/sample.csv --duplicates");
+    assert_eq!(run.column("reason"), ["", "against", "repeat"]);
+    scratch
+        .run("check test.txt --against data/faults.csv")
+        .exits(2)
+        .says("faults.csv, line 7")
+        .says("--export");
     assert_eq!(
         scratch.run("check test.txt --against missing.csv").exits(2).says("missing.csv").out,
         ""
@@ -111,7 +115,7 @@ fn export_writes_the_valid_boards_of_any_inputs() {
         (run.column("line"), run.column("board")),
         (vec!["2".into(), "1".into()], vec![zeros; 2])
     );
-    scratch.run("check a.json --export a.json").exits(2).says("same file as the input");
+    scratch.run("check a.json --export a.json").exits(2).says("give another name");
 }
 
 #[test]

@@ -109,11 +109,7 @@ fn each_member_of_a_zip_is_an_input() {
         ("b.gz", &gzip(invalid.as_bytes())),
     ];
     scratch.write("all.zip", zip(&members));
-    let run = scratch
-        .run("check -q all.zip")
-        .exits(1)
-        .says("all.zip:README: passed over")
-        .says("logo.img");
+    let run = scratch.run("check all.zip").exits(1).says("left out      2 files");
     assert_eq!(run.column("file"), ["all.zip:in/a.txt", "all.zip:b.gz"]);
     assert!(!run.err.contains("MACOSX"));
     scratch.run("explain all.zip:b.gz --line 1").exits(1);
@@ -141,14 +137,6 @@ fn zips_that_cannot_be_checked() {
         (zip(&[]), "no boards"),
         (zip(&[("README", b"Nothing here.")]), "no boards"),
         (zip(&[("[Content_Types].xml", b"<Types/>"), ("xl/workbook.xml", b"<workbook/>")]), "xlsx"),
-        (
-            with_board("b.json", format!("[\"{board}\",").as_bytes()),
-            "x.zip:b.json, line 1: broken JSON",
-        ),
-        (
-            with_board("long.txt", &vec![b'x'; 3 << 20]),
-            "x.zip:long.txt, line 1: this row is longer",
-        ),
         (with_board("b.txt", b"")[..60].to_vec(), "cannot unpack"),
         (same_names, "same name"),
         ([zip(&[("a.txt", board.as_bytes())]), zip(&[("b.txt", b"other")])].concat(), "incomplete"),

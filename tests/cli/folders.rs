@@ -16,7 +16,7 @@ fn every_file_is_read_in_byte_order() {
     let scratch = Scratch::new();
     bank(&scratch);
     #[cfg(unix)]
-    std::os::unix::fs::symlink("../data", scratch.path("bank/linked")).unwrap();
+    std::os::unix::fs::symlink("..", scratch.path("bank/a/loop")).unwrap();
     let run = scratch.run("check -q bank").exits(1);
     assert_eq!(
         (run.column("file").join(" ").replace('\\', "/"), &run.err[..]),
@@ -32,16 +32,17 @@ fn every_file_is_read_in_byte_order() {
 }
 
 #[test]
-fn files_without_boards_share_a_warning_that_strict_fails_on() {
+fn files_without_boards_are_left_out_unless_they_are_like_a_dump() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("notes")).unwrap();
     scratch.run("check notes").exits(2).says("no boards");
     (0..20).for_each(|note| scratch.write(&format!("notes/{note}.txt"), "Hello."));
     scratch.run("check notes").exits(2).says("no boards");
     scratch.write("notes/z.txt", scratch.board(0));
-    assert_eq!(scratch.run("check -q notes").exits(0).says("20 files").err.lines().count(), 1);
-    scratch.run("check notes --strict").exits(1);
-    scratch.run("check notes/z.txt --strict").exits(0);
+    scratch.run("check notes --strict").exits(0).says("20 files");
+    scratch.write("notes/y.txt", "");
+    scratch.run("check notes").exits(2).says("y.txt").says("-g");
+    assert_eq!(scratch.run("check -q notes -g !y.txt").exits(0).err, "");
 }
 
 #[test]

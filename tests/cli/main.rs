@@ -4,6 +4,7 @@ mod analyses;
 mod check;
 mod cleaning;
 mod containers;
+mod doubts;
 mod explain;
 mod folders;
 mod generate;
@@ -13,6 +14,7 @@ mod other_commands;
 #[cfg(unix)]
 mod outputs;
 mod program;
+mod rules;
 mod sizes;
 mod stated;
 #[cfg(target_os = "linux")]

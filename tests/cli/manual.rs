@@ -37,6 +37,7 @@ fn the_console_examples() {
         ("input", 3),
         ("puzzles", 1),
         ("results", 2),
+        ("rules", 2),
         ("sizes", 1),
     ] {
         assert_examples_run(&format!("docs/{page}.md"), examples);

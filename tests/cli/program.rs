@@ -56,17 +56,60 @@ fn a_program_that_breaks_the_protocol_is_trouble() {
 
 #[test]
 #[cfg(unix)]
-fn the_wrapper_in_c_passes_the_exam() {
+fn the_wrappers_pass_the_exam_and_race_each_other() {
     let scratch = Scratch::new();
-    finish(
-        scratch.program("cc").arg(project("examples/validator.c")).args(["-o", "validator"]),
-        b"",
-    )
-    .exits(0);
-    bench(&scratch, "", &["./validator"])
+    let wrappers = [
+        ("validator.c", "cc validator.c -o in-c", "./in-c"),
+        ("validator.cpp", "c++ validator.cpp -o 'in c++'", "'./in c++'"),
+        ("Validator.java", "javac Validator.java", "java Validator"),
+        ("validator.js", "node --check validator.js", "node validator.js"),
+        ("validator.py", "python3 -m py_compile validator.py", "python3 validator.py"),
+    ];
+    let (mut bench, mut raced) =
+        (scratch.command("bench data/sample.csv --threads 1 --format csv"), vec!["floor"]);
+    for (file, build, command) in wrappers {
+        fs::copy(project("examples").join(file), scratch.path(file)).unwrap();
+        match finish(scratch.program("sh").args(["-c", build]), b"") {
+            // The harness only holds back what the printing macros write.
+            Run { code: 127, .. } => {
+                writeln!(std::io::stderr(), "skipped {file}: cannot run `{build}`").unwrap()
+            }
+            built => {
+                built.exits(0);
+                bench.args(["--program", command]);
+                raced.push(command);
+            }
+        }
+    }
+    let run = finish(&mut bench, b"")
         .exits(0)
-        .says("passed the exam of 4,")
+        .says("./in-c passed the exam of 4,")
         .says("race's 100 boards");
+    assert!(
+        run.column("validator").ends_with(&Vec::from_iter(raced.iter().map(|it| it.to_string()))),
+        "{run:?}"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_program_that_is_only_wrong_in_company_keeps_state() {
+    let script = r#""$0" | sed '2,$s/true/false/'"#;
+    let run = bench(&Scratch::new(), "", &["sh", "-c", script, &example()]).exits(1);
+    assert!(
+        run.out.ends_with("keeps state between boards.\n") && !run.out.contains('|'),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_race_takes_the_flags_that_say_what_the_data_is() {
+    let scratch = Scratch::new();
+    scratch.run("bench data/from-zero.txt").exits(2).says("--digits");
+    scratch
+        .run("bench data/from-zero.txt --digits 0-8 --format prose --format json --threads 1")
+        .exits(0);
+    scratch.run("bench data/sample.csv --rule diagonal").exits(2).says("only classic 9x9");
 }
 
 #[test]
@@ -94,8 +137,13 @@ fn a_program_is_ended_with_its_children() {
     let scratch = Scratch::new();
     bench(&scratch, "--timeout 0.1 ", &["sh", "-c", "sleep 600 & wait"]).exits(2).says("silent");
     bench(&scratch, "", &["sh", "-c", r#"sleep 600 & exec "$0""#, &example()]).exits(0);
-    let script = "sleep 600 & kill -TERM $PPID; wait";
-    let output =
-        scratch.command("bench data/sample.csv --").args(["sh", "-c", script]).output().unwrap();
-    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(15));
+    for signal in [3, 15] {
+        let script = format!("sleep 600 & kill -{signal} $PPID; wait");
+        let output = scratch
+            .command("bench data/sample.csv --")
+            .args(["sh", "-c", &script])
+            .output()
+            .unwrap();
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(signal));
+    }
 }

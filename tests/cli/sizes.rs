@@ -17,7 +17,7 @@ fn every_size_gives_the_same_rows_in_every_format() {
     for (rows, columns) in [(2, 2), (2, 3), (3, 2), (3, 4), (4, 4), (5, 5)] {
         let (side, full) = (rows * columns, grid(rows, columns));
         let (mut puzzle, mut invalid) = (full.clone(), full.clone());
-        (puzzle[1], invalid[1]) = (0, 1);
+        (puzzle[1], invalid[1], invalid[side + 2]) = (0, 1, 0);
         let boards = [&puzzle, &invalid, &puzzle];
         let word = |board: &[usize]| {
             board
@@ -63,7 +63,9 @@ fn the_size_is_never_guessed_but_its_flag_is_named() {
     let scratch = Scratch::new();
     scratch.write("four.txt", "1234341221434321\n1234............\n");
     scratch.run("check four.txt").exits(2).says("--size 4");
-    let run = scratch.run("check four.txt --size 4x4 --unique-solution --stats s.json").exits(1);
+    let run = scratch
+        .run("check four.txt --size 4x4 --unique-solution --solution none --stats s.json")
+        .exits(1);
     assert_eq!(run.column("status"), ["valid", "ambiguous"]);
     let stats = scratch.json("s.json");
     assert_eq!(
@@ -74,12 +76,12 @@ fn the_size_is_never_guessed_but_its_flag_is_named() {
         "--size 7",
         "--size 4 --box 2x3",
         "--size 4 --with-difficulty",
-        "--size 4 --duplicates --match symmetry",
+        "--size 8 --duplicates --match symmetry",
     ] {
         scratch.run(&format!("check four.txt {flags}")).exits(2);
     }
     scratch
         .pipe(format!("{:?}\n", grid(3, 2)).repeat(3), "check --size 6")
-        .exits(1)
+        .exits(2)
         .says("--box 3x2");
 }

@@ -20,7 +20,7 @@ fn digits_and_blanks_are_translated_and_named_where_they_would_help() {
 }
 
 #[test]
-fn a_folder_of_source_code_is_left_out_until_it_is_read_as_prose() {
+fn source_code_in_a_folder_is_read_as_prose() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
     scratch.write("app/easy.txt", scratch.board(0));
@@ -29,7 +29,10 @@ fn a_folder_of_source_code_is_left_out_until_it_is_read_as_prose() {
         format!("// A test\nlet x = 1;\nconst bad = '{}';\n", scratch.board(1)),
     );
     scratch.write("app/style.css", "td { color: red }");
-    scratch.run("check app").exits(0).says("2 files of source code").says("--format prose");
+    assert_eq!(
+        scratch.run("check app").exits(1).says("1 file").column("status"),
+        ["valid", "invalid"]
+    );
     assert_eq!(scratch.run("check -q app -g !*.js --strict").exits(0).err, "");
     let run = scratch.run("check app --format prose -g *.js").exits(1);
     assert_eq!(
@@ -59,7 +62,8 @@ fn answers_are_extracted_from_replies() {
     };
     assert_eq!(reasons("--extract=answer"), ["", "missing", "missing"]);
     assert_eq!(reasons("--extract"), ["repeat", "", "missing"]);
-    scratch.run("check a.jsonl --size 4 --solution none").says("response");
+    scratch.run("check a.jsonl --size 4").exits(2).says("response");
+    scratch.run("check a.jsonl --size 4 --solution none").exits(0);
     scratch.run("check a.jsonl --extract").exits(2).says("--column or --solution");
 }
 

@@ -10,9 +10,9 @@ fn content_decides_first() {
         ("$S,$P\n$S,$Q\n", "1:valid 2:changed-clue"),
         ("id,clues,answer\n1,$Q,$S\n", "2:changed-clue"),
         ("puzzle,grid\n17,$I\n", "2:box"),
-        ("puzzle,Solution\n$P,128\n", "2:valid warning: *'Solution'*not checked"),
+        ("puzzle,Solution\n$P,128\n", "2:valid"),
         ("id,solution\n1,$S\n", "2:valid"),
-        ("solution,puzzle\n$P,$S\n", "2:valid warning: *despite its name*"),
+        ("solution,puzzle\n$P,$S\n", "error: *names and content disagree"),
         ("12345678901234567890123,$I\n", "1:box"),
         ("3f2a9c01b7e45d68a1c3f2a9c01b7e45d68a1c3f,2024-01-01T12:00:00.000000Z,$I\n", "1:box"),
     ]);
@@ -21,17 +21,17 @@ fn content_decides_first() {
 #[test]
 fn names_break_ties() {
     assert_reads(&[
-        ("hint,PUZZLE\n$P,$I\n", "2:box warning: *column 1 'hint' were not checked*"),
-        ("puzzle_rotated,puzzle\n$P,$I\n", "2:box warning: *"),
-        ("puzzle,result,solution\n$Q,$S,$S\n", "2:changed-clue warning: *column 2 'result'*"),
+        ("hint,PUZZLE\n$P,$I\n", "error: *column 1 'hint' holds puzzles too*"),
+        ("puzzle_rotated,puzzle\n$P,$I\n", "error: *'puzzle_rotated' holds puzzles too*"),
+        ("puzzle,result,solution\n$Q,$S,$S\n", "2:changed-clue"),
         ("unsolved,solved\n$P,$P\n", "2:incomplete"),
         ("puzzle,solution\n$P,$D\n$P,\n$P,\n", "2:malformed 3:missing 4:missing"),
         ("   puzzle  solution\n0  $P  $P\n", "2:incomplete"),
-        ("a,b\n$P,$Q\n", "error: *column 1 'a', column 2 'b'*--column"),
-        ("$P,$S,$S\n", "1:valid warning: *column 3 were not checked"),
+        ("a,b\n$P,$Q\n", "error: *column 2 'b' holds puzzles too*"),
+        ("$P,$S,$S\n", "1:valid"),
         (
             &format!("$P,$S,{}\n", GRID.chars().rev().collect::<String>()),
-            "error: *column 2, column 3*--solution*",
+            "error: *column 3 holds solutions*",
         ),
     ]);
 }
@@ -44,8 +44,8 @@ fn solutions_never_stand_in_for_damaged_boards() {
         ("4,30021E+78;1,23457E+80\n", "1:spreadsheet"),
         ("$P,1.23457E+80\n", "1:malformed"),
         ("$P,$S.0\n", "1:malformed"),
-        ("12..3....4..5......98...,$S\n", "1:length"),
-        ("puzzle,solution\n,$S\nlost,$S\n", "2:missing 3:length"),
+        ("12..3....4..5......98...,$S\n", "error: *may be where the puzzles belong"),
+        ("puzzle,solution\n,$S\nlost,$S\n", "error: *may be where the puzzles belong"),
         ("$P,$S\n,$S\n,$S\n,$S\n", "1:valid 2:missing 3:missing 4:missing"),
         (&format!("{},$S\n", PUZZLE.replace('.', "?")), "1:changed-clue"),
         (&format!("{},$S\n", PUZZLE.replacen('.', "?", 40)), "1:character"),
@@ -53,11 +53,8 @@ fn solutions_never_stand_in_for_damaged_boards() {
 }
 
 #[test]
-fn a_column_with_few_boards_is_left_with_a_warning() {
-    assert_reads(&[(
-        "$P:1:$S\n$Q:0\n$Q:2\n",
-        "1:valid 2:valid 3:valid warning: *column 3 were not checked*",
-    )]);
+fn a_column_with_few_boards_is_a_doubt() {
+    assert_reads(&[("$P:1:$S\n$Q:0\n$Q:2\n", "error: dump, line 1: column 3 holds solutions*")]);
 }
 
 #[test]
@@ -66,10 +63,11 @@ fn flags_override() {
     let number = |number: usize| Column::Number(number.try_into().unwrap());
     let table = "Id,A,B,Prediction\n1,$P,$I,$Q\n";
     let cases = [
-        (Some(name("b")), SolutionColumn::Auto, "2:box warning: *"),
-        (Some(number(2)), SolutionColumn::At(name("prediction")), "2:incomplete warning: *"),
-        (Some(number(1)), SolutionColumn::None, "2:length warning: *"),
-        (Some(name("c")), SolutionColumn::Auto, "error: *no column 'c' for --column*column 2 'A'*"),
+        (Some(name("b")), SolutionColumn::Auto, "error: *'Prediction' holds solutions*"),
+        (Some(name("b")), SolutionColumn::None, "2:box"),
+        (Some(number(2)), SolutionColumn::At(name("prediction")), "2:incomplete"),
+        (Some(number(1)), SolutionColumn::None, "2:length"),
+        (Some(name("c")), SolutionColumn::Auto, "error: *no column 'c'*column 2 'A'*"),
         (Some(number(5)), SolutionColumn::Auto, "error: *no column 5*"),
         (Some(number(2)), SolutionColumn::At(name("a")), "error: *both board and solution*"),
     ];
@@ -115,18 +113,15 @@ fn boards_in_81_columns() {
         (&format!("{p},{s}\n{q},{s}\n{p}\n"), "1:valid 2:changed-clue 3:missing"),
         (&format!("{}.000e+00\n", i.replace(',', ".000e+00 ")), "1:box"),
         (&format!("{p}\n{p}\n{}\n", q.replacen('1', "1.5", 1)), "1:valid 2:valid 3:character"),
-        (
-            &format!("{}\n{q}\n", names.rsplit(',').collect::<Vec<_>>().join(",")),
-            "2:valid warning: *in another order",
-        ),
+        (&format!("{}\n{q}\n", names.rsplit(',').collect::<Vec<_>>().join(",")), "2:valid"),
         (&format!("{}\n", i.replace(',', "E+00,")), "1:box"),
         (&format!("{q},$S\n"), "1:changed-clue"),
-        (&format!("$Q,[{s}]\n"), "1:valid warning: *one-cell columns was not checked*"),
+        (&format!("$Q,[{s}]\n"), "error: *one-cell columns holds solutions*"),
         (
             &format!("{p},128\n{q},7\n{q},5,99\n{d},99\n{i},64\n"),
             "1:valid 2:valid 3:length 4:character 5:box",
         ),
         (&format!("{p}\n{q}\n{}\n", q.replacen('0', "10", 1)), "1:valid 2:valid 3:character"),
-        (&format!("{}\n", ["5"; 82].join(",")), "error: *columns 1 to 82*--column"),
+        (&format!("{}\n", ["5"; 82].join(",")), "error: *columns 1 to 82*"),
     ]);
 }

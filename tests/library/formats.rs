@@ -167,7 +167,8 @@ fn a_cut_document_is_trouble_and_a_flipped_one_never_panics() {
 
 #[test]
 fn records_of_json() {
-    let deep = format!("[{{\"puzzle\": \"$P\", \"x\": {}{}}}]", "[".repeat(127), "]".repeat(127));
+    let deep =
+        format!("[{{\"puzzle\": \"$P\", \"x\": {}\"\"{}}}]", "[".repeat(127), "]".repeat(127));
     let many = "{\"puzzle\": \"$P\"},\n".repeat(4000);
     assert_reads(&[
         ("{\n\"a\": \"$P\",\n\"b\": null,\n\"c\": \"$I\"\n}", "2:valid 3:missing 4:box"),
@@ -181,14 +182,14 @@ fn records_of_json() {
             "{\"puzzle\": \"$P\"}\n{\"puzzle\": \"$\n\n{\"puzzle\": \"$I\", \"n\": NaN}\n",
             "1:valid 2:missing 4:box",
         ),
-        ("[{\"a\": {\"puzzle\": \"$I\"}, \"puzzle\": \"$I\"}]", "1:box warning: *'a.puzzle'*"),
+        ("[{\"a\": {\"puzzle\": \"$I\"}, \"puzzle\": \"$I\"}]", "1:box"),
         (
             "[{\"puzzle\": \"$P\", \"steps\": [\"$I\", \"$I\"]}]",
-            "1:valid warning: *'steps' were not checked",
+            "error: *'steps' holds puzzles too*",
         ),
         (
             &format!("[{many}{{\"puzzle\": \"$P\", \"b\": \"$I\"}}]"),
-            "*4001:valid warning: *one more board*line 4001",
+            "*4000:valid error: dump, line 4001: 'b' holds puzzles too*",
         ),
         (
             &format!("{{\"a\": [{many}1], \"b\": [{{\"cells\": \"$P\"}}]}}"),
@@ -197,25 +198,19 @@ fn records_of_json() {
         ("[\n\"$P\",\n\"$Q\"\n\"$P\"]", "2:valid 3:valid error: dump, line 4: broken JSON*"),
         ("[\n\"$P\",\n\"$Q\",\n]", "2:valid 3:valid"),
         ("{\"puzzle\": {\"0\": \"$P\", \"1\": \"$I\"}}", "1:valid 2:box"),
-        ("[{\"q\": \"$I\", \"prompt\": \"solve $I\"}]", "1:box warning: *'prompt'*"),
+        ("[{\"q\": \"$I\", \"prompt\": \"solve $I\"}]", "1:box"),
         (
             "{\n\"$I\": \"$S\",\n\"$P\": \"$S\",\n\"$Q\": \"$S\"\n}",
-            "2:valid 3:valid 4:valid warning: *board*line 2",
+            "error: dump, line 2: a board stands in text*",
         ),
-        ("{\"$I\": \"$S\"}\n{\"$I\": \"$S\"}\n", "1:valid 2:valid warning: *board*line 1"),
-        (
-            "[\"$P\", \"$S\"]\n[\"$Q\", \"$S\"]\n[null, \"$S\"]\n",
-            "1:valid 2:changed-clue 3:missing",
-        ),
+        ("{\"$I\": \"$S\"}\n{\"$I\": \"$S\"}\n", "error: dump: no boards found"),
+        ("[\"$P\", \"$S\"]\n[\"$Q\", \"$S\"]\n[null, \"$S\"]\n", "1:valid 2:changed-clue 3:length"),
         (
             "[1, {\"a\": 2}, \"$P\"]\n[2, {}, \"$I\"]\n[3]\n[4, 0, \"$P\", \"$I\"]",
-            "1:valid 2:box 3:missing 4:valid warning: *one more board*line 4",
+            "1:valid 2:box 3:missing error: dump, line 4: *holds puzzles too*",
         ),
-        ("[\"$P\", \"$I\"]\n[\"$Q\", \"$P\"]\n", "1:valid 2:box 3:valid 4:valid"),
-        (
-            &format!("[{{\"given\": \"{}\", \"cells\": \"$I\"}}]", "100".repeat(27)),
-            "1:box warning: *'given'*",
-        ),
+        ("[\"$P\", \"$I\"]\n[\"$Q\", \"$P\"]\n", "error: *column 2 holds puzzles too*"),
+        (&format!("[{{\"given\": \"{}\", \"cells\": \"$I\"}}]", "100".repeat(27)), "1:box"),
         (&deep, "error: *128 levels"),
         (
             &format!(
@@ -235,10 +230,13 @@ fn records_of_xml() {
         ("<all>\n<name>x</name>\n<game data=\"$P\"/>\n<game/>\n</all>", "3:valid 4:missing"),
         ("<all>\n<p>$P</p>\n<p>$I</p>\n</all>", "2:valid 3:box"),
         (&format!("<all>\n<p>{rows}</p>\n<p>$P</p>\n</all>"), "2:box 3:valid"),
-        ("<all><game data=\"$P\"/>\n<!-- $I --></all>", "1:valid warning: *skipped text*line 2"),
+        (
+            "<all><game data=\"$P\"/>\n<!-- $I --></all>",
+            "1:valid warning: *a comment has a board*line 2",
+        ),
         (
             "<!DOCTYPE a [<!ENTITY e \"$P\">]>\n<a><g d=\"$P\"/>\n<g d=\"&e;\"/></a>",
-            "2:valid 3:length warning: *",
+            "2:valid error: dump, line 3: the entity &e; is not read*",
         ),
         ("<all>\n<game data=\"$P\"/>\n</other>", "2:valid error: dump, line 3: broken XML*"),
         (&format!("{}<g d=\"$P\"/>", "<a>".repeat(200)), "error: *128 levels"),

@@ -46,7 +46,7 @@ fn drawings() {
         (&drawn(INVALID, barred, ":-------+-------+-------:\n"), "1:box"),
         (
             &format!("[[\n{}],\n[\n{}]]\n", drawn(PUZZLE, listed, ""), drawn(INVALID, listed, "")),
-            "2:valid 13:box",
+            "1:valid 12:box",
         ),
         (&format!("{}# halfway\n{}", lines(PUZZLE, 0..4), lines(PUZZLE, 4..9)), "1:valid"),
     ]);
@@ -68,7 +68,7 @@ fn a_damaged_grid_is_one_row() {
     let (valid, short) = (lines(PUZZLE, 0..9), lines(PUZZLE, 0..5));
     assert_reads(&[
         (&format!("{short}Grid 2\n{valid}"), "1:length 7:valid"),
-        (&format!("{short}\n{valid}{short}"), "1:length 7:valid 16:length"),
+        (&format!("{short}\n{valid}\n{short}"), "1:length 7:valid 17:length"),
         (&format!("{}{valid}", valid.replacen("4..5.", "4.5.", 1)), "1:length 10:valid"),
         (&format!("{}\n{valid}", valid.replacen("12", "1x", 1)), "1:character 11:valid"),
         (&format!("{}\n{valid}", valid.replace("..79", ".79")), "1:length 11:valid"),
@@ -80,10 +80,7 @@ fn a_damaged_grid_is_one_row() {
 fn a_board_of_the_other_shape_is_never_passed_over() {
     let valid = lines(PUZZLE, 0..9);
     assert_reads(&[
-        (
-            &format!("{valid}$I\n$D\n$P easy\n{valid}"),
-            "1:valid 10:box 11:length 12:length 13:valid",
-        ),
+        (&format!("{valid}$I\n$D\n$P easy\n{valid}"), "1:valid 10:box 11:length 12:valid 13:valid"),
         (&format!("{valid}{}", "$P\n".repeat(12)), "1:length *9:length 10:valid *"),
     ]);
 }

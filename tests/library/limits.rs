@@ -35,7 +35,7 @@ fn an_endless_line_is_refused_after_a_bounded_read() {
         let mut endless = start.as_bytes().chain(std::io::repeat(filler)).take(u64::MAX);
         let trouble =
             Check::new(Options::default()).run([Input::reader("dump", &mut endless)]).unwrap_err();
-        assert_eq!(trouble.errors[0].line(), Some(line), "{trouble}");
+        assert_eq!(trouble.errors[0].place(), Some(ninefold::Place::Line(line)), "{trouble}");
         assert!(trouble.to_string().contains("1 MiB"));
         assert!(u64::MAX - endless.limit() < 8 * LIMIT as u64);
     }

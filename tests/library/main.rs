@@ -50,7 +50,7 @@ fn read_with(template: &str, options: Options) -> String {
         said.push(format!(
             "{}:{}",
             row.line(),
-            if row.reason().is_empty() { row.status().name() } else { row.reason() }
+            row.reason().map_or(row.status().name(), |it| it.name())
         ));
         ControlFlow::Continue(())
     });
@@ -63,23 +63,29 @@ fn read_with(template: &str, options: Options) -> String {
     said.join(" ")
 }
 
-/// `*` in the expected text stands for anything.
-#[track_caller]
-fn assert_matches(found: &str, expected: &str, fixture: &str) {
+/// `*` in the expected text stands for anything. Returns a complaint if the text does not fit.
+fn mismatch(found: &str, expected: &str, fixture: &str) -> Option<String> {
     let mut parts = expected.split('*');
     let start = found.strip_prefix(parts.next().unwrap());
     let rest =
         start.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)));
     let fixture: String = fixture.chars().take(300).collect();
-    assert!(
-        rest.is_some_and(|rest| rest.is_empty() || expected.ends_with('*')),
-        "{fixture:?}\n   found: {found}\nexpected: {expected}"
-    );
+    let found = &found[found.char_indices().nth_back(300).map_or(0, |(at, _)| at)..];
+    let fits = rest.is_some_and(|rest| rest.is_empty() || expected.ends_with('*'));
+    (!fits).then(|| format!("{fixture:?}\n   found: {found}\nexpected: {expected}\n"))
 }
 
 #[track_caller]
+fn assert_matches(found: &str, expected: &str, fixture: &str) {
+    assert_eq!(mismatch(found, expected, fixture), None);
+}
+
+/// Fails with every case that is read otherwise.
+#[track_caller]
 fn assert_reads(cases: &[(&str, &str)]) {
-    for (template, expected) in cases {
-        assert_matches(&read_with(template, Options::default()), expected, template);
-    }
+    let complaint = |(template, expected): &(&str, &str)| {
+        mismatch(&read_with(template, Options::default()), expected, template)
+    };
+    let complaints: String = cases.iter().filter_map(complaint).collect();
+    assert!(complaints.is_empty(), "\n{complaints}");
 }

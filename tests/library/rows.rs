@@ -30,15 +30,15 @@ fn titles_headers_and_comments_are_skipped() {
         ("| id | puzzle |\n|---:|:--|\n| 1 | $P |\n", "3:valid"),
         (&format!("puzzle\n{dashes}\n$P\n{dashes}\n"), "3:valid 4:valid"),
         (
-            &format!("{}$P\n", "prose\n".repeat(30)),
-            "31:valid warning: *30 lines above the first row*",
+            &format!("{}$P\n", (0..30).map(|line| format!("Note {line}\n")).collect::<String>()),
+            "31:valid",
         ),
         ("0,1\n$P,$S\n", "2:valid"),
         (",0\n0,$P\n", "2:valid"),
         ("id,puzzle\n1,$P\n\u{feff}id,puzzle\r\n2,$Q\nid,board\n", "2:valid 4:valid 5:length"),
         (
             "# about $Q\n#$I\n$P\n# ---------------------------------------------------------\n#TODO\n",
-            "3:valid warning: *skipped text that looks like a board*: 2, the first at line 1",
+            "3:valid warning: *a comment has a board*line 1",
         ),
         ("id,puzzle\n# see a,\"b\n#1,$P\n#2,$D\n#3\n\"# quoted, too\",\n", "3:valid 4:length"),
     ]);
@@ -81,14 +81,11 @@ fn a_damaged_first_row_is_not_a_title() {
 #[test]
 fn quotes() {
     assert_reads(&[
-        (
-            "note,puzzle\n\"a\nb\",$P\n5\" wide,$I\n",
-            "2:valid 4:box warning: *several lines*: 1, the first at line 2*",
-        ),
-        ("$P,\"oops\n$I,x\"\n$Q,y\n", "1:valid 3:valid warning: *line 1*"),
+        ("note,puzzle\n\"a\nb\",$P\n5\" wide,$I\n", "2:valid 4:box"),
+        ("$P,\"oops\n$I,x\"\n$Q,y\n", "error: dump, line 1: a quote swallows*"),
         ("$P,ok\n$Q,\"oops\n$P,ok\n", "1:valid error: dump, line 2: a quote opens*"),
         ("\"oops,$P\n1,$Q\n2,$Q\n3,$Q\n", "error: dump, line 1: a quote opens*"),
-        ("\"oops,$P\n1,$Q\"\n2,$P\n3,$P\n", "1:missing 3:valid 4:valid warning: *"),
+        ("\"oops,$P\n1,$Q\"\n2,$P\n3,$P\n", "error: dump, line 1: a quote swallows*"),
         ("id,puzzle\n1,\"$P", "error: dump, line 2: a quote opens*"),
         ("\"Best puzzles\n1,$P\n", "2:valid"),
     ]);

@@ -9,14 +9,11 @@ fn full_grids_do_not_stand_in_for_lost_puzzles() {
     assert_reads(&[
         ("puzzle,target\nnan,$S\nNaN,$S\n", "2:length 3:length"),
         ("id,puzzle_str,solution_str\n0,#NUM!,$S\n", "2:length"),
-        (
-            "id,clues,solution\n0,,$S\n1,,$S\n",
-            "2:valid 3:valid warning: *column 2 'clues' may be where*",
-        ),
-        ("cells,solution\nlost,$S\n", "2:valid warning: *column 1 'cells' may be where*"),
-        (",$S\n,$S\n", "1:valid 2:valid warning: *column 1 may be where*"),
-        (&"oops,$S\n".repeat(3), "*3:valid warning: *column 1 may be where*"),
-        ("a,b\n530070000600195,$S\n", "2:valid warning: *column 1 'a' may be where*"),
+        ("id,clues,solution\n0,,$S\n1,,$S\n", "error: *column 2 'clues' may be where*"),
+        ("cells,solution\nlost,$S\n", "error: *column 1 'cells' may be where*"),
+        (",$S\n,$S\n", "error: *column 1 may be where*"),
+        (&"oops,$S\n".repeat(3), "error: *column 1 may be where*"),
+        ("a,b\n530070000600195,$S\n", "error: *column 1 'a' may be where*"),
         (&format!("level,solution\n{}", "easy,$S\n".repeat(3)), "*4:valid"),
         ("puzzle_id,clues,level,solution\na7,25,hard,$S\n", "2:valid"),
     ]);
@@ -29,7 +26,7 @@ fn ruined_first_rows_are_not_titles() {
         ("My puzzles,\ngamma,$P\n", "2:valid"),
         ("oops 1.2\noops 3.4\n$P 1.2\n", "1:length 2:length 3:valid"),
         ("cells\nERROR: none found\n???\n$P\n", "2:length 3:length 4:valid"),
-        ("oops\noops\n$P\n", "3:valid warning: *2 lines above the first row*"),
+        ("oops\noops\n$P\n", "1:length 2:length 3:valid"),
     ]);
 }
 
@@ -43,26 +40,30 @@ fn marked_ids_and_other_comments() {
 }
 
 #[test]
-fn boards_that_are_not_checked_are_warned_of_anywhere() {
+fn boards_that_are_not_checked_are_noticed_anywhere() {
     let far = "1,$P,easy\n".repeat(4000);
     let grid: String = (0..9).map(|row| format!("# {}\n", &PUZZLE[row * 9..][..9])).collect();
     assert_reads(&[
-        (&format!("{far}2,$P,easy3,$I,hard\n"), "*4001:valid warning: *one more board*line 4001"),
-        (&format!("{far}# 2 $I\n"), "*4000:valid warning: *skipped text*line 4001"),
-        (&format!("{far}{grid}"), "*4000:valid warning: *skipped text*line 4001"),
-        ("$P\n$S\n$Q\n$S\n", "1:valid 2:valid 3:valid 4:valid warning: *as many full grids*"),
+        (
+            &format!("{far}2,$P,easy3,$I,hard\n"),
+            "*4000:valid error: dump, line 4001: column 4 holds puzzles too*",
+        ),
+        (&format!("{far}# 2 $I\n"), "*4000:valid warning: *a comment has a board*line 4001"),
+        (&format!("{far}{grid}"), "*4000:valid warning: *a comment has a board*line 4001"),
+        ("$P\n$Q\n$S\n$S\n", "1:valid 2:valid 3:valid 4:valid error: *as many full grids*"),
+        ("$P\n$S\n$P\n$S\n$Q\n$S\n", "1:valid 3:valid 5:changed-clue"),
     ]);
 }
 
 #[test]
-fn suspicious_digits_are_warned_of() {
+fn suspicious_digits_never_pass() {
     let from_zero: String = spelled("$P\n")
         .chars()
         .map(|cell| cell.to_digit(10).map_or(cell, |digit| (b'/' + digit as u8).into()))
         .collect();
     assert_reads(&[
-        (&from_zero.repeat(6), "*6:valid warning: *never a 9*"),
-        (&format!("{}{}\n", &GRID[..15], "0".repeat(66)), "1:valid warning: *spreadsheet*"),
+        (&from_zero.repeat(6), "error: *never a 9*"),
+        (&format!("{}{}\n", &GRID[..15], "0".repeat(66)), "1:spreadsheet"),
         (&format!("{}\n", "0".repeat(81)), "1:valid"),
     ]);
 }

@@ -16,12 +16,15 @@ fn outcome(text: &str) -> (Vec<String>, Vec<String>) {
         ));
         ControlFlow::Continue(())
     });
-    let summary = check.run([Input::reader("dump", text.as_bytes())]).expect(text);
-    (rows, summary.warnings().into())
+    let said = match check.run([Input::reader("dump", text.as_bytes())]) {
+        Ok(summary) => summary.warnings().iter().map(|it| format!("warning: {it}")).collect(),
+        Err(incomplete) => vec![incomplete.to_string()],
+    };
+    (rows, said)
 }
 
 #[test]
-fn a_planted_board_gets_a_row_or_a_warning() {
+fn a_planted_board_gets_a_row_or_a_message() {
     // The start, a record, the planted board among the records, and the end.
     let hosts = [
         ["", "$P\n", "# see @\n", ""],

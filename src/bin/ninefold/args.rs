@@ -5,10 +5,11 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use ninefold::{Column, GroupBy};
+use ninefold::{Column, Format, GroupBy};
 
-use crate::input_args::{InputArgs, column};
+use crate::input_args::{DataArgs, InputArgs, column};
 
 const EXAMPLES_FIRST: &str =
     "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -16,11 +17,11 @@ const EXAMPLES_FIRST: &str =
 const STATUSES: &str = "\
 Statuses (the first that applies wins):
   malformed     not 81 cells (1-9, or one of .0_-* for a blank)
-  invalid       a digit repeats in a row, a column or a box
+  invalid       a digit repeats in a row, a column, a box or a region
   bad-solution  the row's solution does not solve its board
   unsolvable    no solution (with --unique-solution)
   ambiguous     more than one solution (with --unique-solution)
-  undecided     too hard for the solver (only at a --size other than 9)
+  undecided     too hard for the solver (never a classic 9x9 board)
   not-minimal   a clue is not needed (with --minimal)
   duplicate     seen before (with --duplicates or --against)
   valid         none of the above
@@ -61,7 +62,7 @@ Examples:
 Examples:
   ninefold explain puzzles.csv --line 3
   ninefold explain \"$(head -n 1 puzzles.txt)\"")]
-    Explain(ExplainArgs),
+    Explain(Box<ExplainArgs>),
     /// Write a CSV dump of random boards, for benchmarks and tests
     #[command(help_template = EXAMPLES_FIRST, after_help = "\
 Without --proper, most puzzles have many solutions. The same arguments give the
@@ -79,8 +80,9 @@ Exit status: 0 done, 1 PROGRAM gave a wrong answer, 2 an error", before_help = "
 Examples:
   ninefold bench
   ninefold bench puzzles.csv --threads 1,4,16 --format json
-  ninefold bench -- python3 my_validator.py")]
-    Bench(BenchArgs),
+  ninefold bench -- python3 my_validator.py
+  ninefold bench --program ./mine --program 'node theirs.js'")]
+    Bench(Box<BenchArgs>),
     /// Print a shell's completion script
     #[command(help_template = EXAMPLES_FIRST, before_help = "\
 Example:
@@ -241,28 +243,30 @@ pub struct GenerateArgs {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("raced").args(["program", "commands"]).multiple(true))]
 pub struct BenchArgs {
     /// Race on this dump's first million boards [default: generated ones]
     pub file: Option<PathBuf>,
     /// Thread counts for the best kernel [default: 1, 2, 4 and so on to all cores]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Vec<u16>,
-    /// How to report
-    #[arg(long, value_enum, default_value_t = ReportFormat::Table)]
-    pub format: ReportFormat,
+    /// How to report: table (default), csv or json. Any other format of `check` is that of FILE (repeatable)
+    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|it| it.name()).chain(["csv"])))]
+    pub format: Vec<String>,
+    /// A validator of your own, split into words as by a shell (repeatable)
+    #[arg(long = "program", id = "commands", value_name = "COMMAND")]
+    pub commands: Vec<String>,
+    /// Be the floor of a race: answer each line without looking at it
+    #[arg(long, hide = true)]
+    pub floor: bool,
     /// How long PROGRAM may stay silent
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "program")]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, requires = "raced")]
     pub timeout: Duration,
     /// Your own validator, with its arguments
     #[arg(last = true, value_name = "PROGRAM", value_hint = clap::ValueHint::CommandWithArguments)]
     pub program: Vec<OsString>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum ReportFormat {
-    Table,
-    Csv,
-    Json,
+    #[command(flatten)]
+    pub data: DataArgs,
 }
 
 fn group_by(text: &str) -> Result<GroupBy, &'static str> {

@@ -2,7 +2,14 @@
 
 use std::io;
 
-use crate::advice;
+/// Spells one of the library's settings as a flag.
+pub fn flag(name: &str, value: Option<&str>) -> String {
+    match (name, value) {
+        ("glob", Some(value)) => format!("-g '{value}'"),
+        (_, Some(value)) => format!("--{name} {value}"),
+        (_, None) => format!("--{name}"),
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -50,7 +57,10 @@ impl From<&ninefold::Error> for CommandError {
             ninefold::ErrorKind::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
                 CommandError::ClosedPipe
             }
-            _ => advice::for_error(error).into(),
+            kind => match kind.advice(flag) {
+                Some(advice) => format!("{error}; {advice}").into(),
+                None => error.to_string().into(),
+            },
         }
     }
 }

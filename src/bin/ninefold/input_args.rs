@@ -3,7 +3,8 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ninefold::{
-    Alphabet, AlphabetError, Column, Delimiter, Extract, Format, Options, Size, SolutionColumn,
+    Alphabet, AlphabetError, Column, Delimiter, Extract, Format, NamedRule, Options, Regions, Size,
+    SolutionColumn,
 };
 
 use crate::exit::CommandError;
@@ -11,6 +12,17 @@ use crate::exit::CommandError;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input (found by itself unless given)")]
 pub struct InputArgs {
+    /// table, grids, json, jsonl, xml, parquet, arrow or npy; or prose, for boards in any text
+    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = one_of(Format::ALL, Format::name))]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub data: DataArgs,
+}
+
+// These are all but `--format`, which `bench` also has for its report.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input (found by itself unless given)")]
+pub struct DataArgs {
     /// The column with the boards; N counts from 1
     #[arg(long, value_name = "NAME|N", value_parser = column)]
     column: Option<Column>,
@@ -23,9 +35,6 @@ pub struct InputArgs {
     /// What separates the fields
     #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
     delimiter: Option<Delimiter>,
-    /// table, grids, json, jsonl, xml, parquet or npy; or prose, for boards in any text
-    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = format())]
-    format: Option<Format>,
     /// In folders and zips, read only these files; !GLOB leaves files out (repeatable)
     #[arg(short, long, value_name = "GLOB")]
     glob: Vec<String>,
@@ -41,12 +50,29 @@ pub struct InputArgs {
     /// The rows and columns of a box, such as 3x2 [default: the squarest]
     #[arg(long = "box", value_name = "RxC", value_parser = box_shape)]
     box_shape: Option<Size>,
+    /// classic, diagonal, windoku or disjoint; never guessed (repeatable)
+    #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = one_of(NamedRule::ALL, NamedRule::name))]
+    rule: Vec<NamedRule>,
+    /// Jigsaw: one map of regions for all boards, or the column with each one's
+    #[arg(long, value_name = "MAP|NAME|N", value_parser = regions)]
+    regions: Option<Regions>,
+    /// No digit repeats among the cells with one symbol of MAP, other than . (repeatable)
+    #[arg(long, value_name = "MAP")]
+    extra_regions: Vec<String>,
 }
 
 impl InputArgs {
     pub fn into_options(self) -> Result<Options, CommandError> {
+        self.data.into_options(self.format)
+    }
+}
+
+impl DataArgs {
+    pub fn into_options(self, format: Option<Format>) -> Result<Options, CommandError> {
         let mut options = Options::default();
         options.alphabet = self.alphabet()?;
+        options.is_size_stated = self.size.or(self.box_shape).is_some();
+        options.is_box_stated = self.box_shape.is_some();
         options.column = self.column;
         options.solution = self.solution.unwrap_or_default();
         options.delimiter = self.delimiter;
@@ -55,7 +81,9 @@ impl InputArgs {
             "" => Extract::LastBoard,
             tag => Extract::InTag(tag.into()),
         });
-        options.format = self.format;
+        options.format = format;
+        (options.rules, options.regions) = (self.rule, self.regions);
+        options.extra_regions = self.extra_regions;
         Ok(options)
     }
 
@@ -78,15 +106,22 @@ impl InputArgs {
     }
 }
 
-fn format() -> impl TypedValueParser<Value = Format> {
-    let named = |name: String| {
-        Format::ALL
-            .iter()
-            .copied()
-            .find(|format| format.name() == name)
-            .expect("clap has checked the name")
+/// Parses the name of one of these values.
+fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name_of: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let named = move |name: String| {
+        *all.iter().find(|&&it| name_of(it) == name).expect("clap has checked the name")
     };
-    PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).map(named)
+    PossibleValuesParser::new(all.iter().map(|&it| name_of(it))).map(named)
+}
+
+fn regions(text: &str) -> Result<Regions, &'static str> {
+    match Regions::map_or_name(text) {
+        Regions::Column(_) => column(text).map(Regions::Column),
+        map => Ok(map),
+    }
 }
 
 fn sides(text: &str) -> Option<(usize, usize)> {

@@ -1,6 +1,5 @@
 //! The `ninefold` command. Only this crate knows flags, terminals and exit codes.
 
-mod advice;
 mod args;
 mod benchmark;
 mod commands;
@@ -19,11 +18,12 @@ use clap::Parser;
 use exit::{CommandError, Exit};
 
 fn main() -> ExitCode {
+    signals::exit_at_limits();
     let outcome = panics::reported_unless_caught(|| match parse_arguments().command {
         Command::Check(args) => commands::check::run(*args),
-        Command::Explain(args) => commands::explain::run(args),
+        Command::Explain(args) => commands::explain::run(*args),
         Command::Generate(args) => commands::generate::run(args),
-        Command::Bench(args) => commands::bench::run(args),
+        Command::Bench(args) => commands::bench::run(*args),
         Command::Man => commands::man::run(),
         Command::Completions { shell } => commands::completions::run(shell),
     });

@@ -1,4 +1,4 @@
-//! Leaves no litter when a signal ends the process.
+//! Leaves no litter when a signal ends the process, and makes errors of the signals for limits.
 
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
@@ -19,6 +19,23 @@ pub fn wait_if_ending() {
     drop(CLEAN_UPS.lock());
 }
 
+/// A limit on memory or on the size of files must end the run with the status of an error.
+pub fn exit_at_limits() {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGABRT, SIGXFSZ};
+        let always = || std::sync::Arc::new(true.into());
+        // Rust aborts when it gets no memory, after saying so.
+        _ = signal_hook::flag::register_conditional_shutdown(
+            SIGABRT,
+            crate::exit::Exit::Error as i32,
+            always(),
+        );
+        // With any handler in place, the write fails instead, and is reported like a full disk.
+        _ = signal_hook::flag::register(SIGXFSZ, always());
+    }
+}
+
 /// Cleans up, and keeps all others from making more litter until `end` has ended the process.
 fn clean_up_and(end: impl FnOnce()) {
     let mut clean_ups = CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -31,11 +48,12 @@ fn clean_up_and(end: impl FnOnce()) {
 /// The process must die of the signal itself: only then does a shell stop its loop.
 #[cfg(unix)]
 fn install_handler() {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     let (ready, until_ready) = std::sync::mpsc::channel::<()>();
     // The thread comes first. If it cannot start, the signals keep their usual effect.
     let _ = std::thread::Builder::new().spawn(move || {
-        let wanted = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+        let wanted =
+            [SIGINT, SIGQUIT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
         let signals = signal_hook::iterator::Signals::new(wanted);
         drop(ready);
         if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {

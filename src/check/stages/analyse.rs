@@ -1,21 +1,22 @@
 //! Finds out more about each board than the kernel did, as far as the run needs it.
 
 use super::{Flow, Order, Stage};
+use crate::batch::Batch;
 use crate::check::index::KeyMaker;
 use crate::check::job::Job;
 use crate::check::options::Options;
 use crate::check::sinks::Sinks;
-use crate::read::batch::Batch;
 use crate::report::checked::{Analyses, Selection, selected};
-use crate::rule::cell::{Cell, Cells};
+use crate::rule::cell::Cell;
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::matching::Matching;
-use crate::rule::size::Size;
+
 use crate::rule::sized_solver::{SizedSolver, Undecided};
 use crate::rule::solver::{Solutions, Wanted};
 use crate::rule::status::Status;
+use crate::rule::units::Rule;
 
 /// What is to be found out about a source's boards.
 #[derive(Clone, Copy, Default)]
@@ -37,16 +38,17 @@ pub struct Analysing<'s> {
     matching: Matching,
     /// Set if boards are looked up in the index.
     key_maker: Option<KeyMaker>,
-    /// Set if boards of a size other than 9x9 are solved.
-    sized_solver: Option<SizedSolver>,
 }
 
 impl<'s> Analysing<'s> {
-    pub fn new(options: &'s Options, kernel: Kernel, has_index: bool, sinks: &Sinks) -> Self {
-        let (has_results, size) = (
-            sinks.results.is_some() || sinks.columns.is_some() || sinks.on_finding.is_some(),
-            options.alphabet.size(),
-        );
+    pub fn new(
+        options: &'s Options,
+        kernel: Kernel,
+        key_maker: Option<KeyMaker>,
+        sinks: &Sinks,
+    ) -> Self {
+        let has_results =
+            sinks.results.is_some() || sinks.columns.is_some() || sinks.on_finding.is_some();
         let by_solution = options.matching == Matching::Solution;
         let for_inputs = Questions {
             first_repeat: has_results,
@@ -62,10 +64,7 @@ impl<'s> Analysing<'s> {
             kernel,
             questions: [for_inputs, for_against],
             matching: options.matching,
-            key_maker: has_index.then(KeyMaker::default),
-            sized_solver: (size != Size::NINE
-                && (for_inputs.unique_solution || for_inputs.solution))
-                .then(|| SizedSolver::new(size, kernel)),
+            key_maker,
         }
     }
 
@@ -163,25 +162,24 @@ impl<'s> Analysing<'s> {
         analyses.originals.resize(batch.rows.count(), 0);
         analyses.matching = self.matching;
         keys.iter_mut().for_each(Vec::clear);
+        let mut form_of =
+            |cells: &[u8]| canonicaliser.form_at(self.kernel, batch.rows.boards.size, cells);
         for index in selected(&batch.verdicts.statuses, Selection::Valid) {
-            let known = |column: &[Option<Cells>]| column.get(index).copied().flatten();
-            let key = match self.matching {
-                Matching::Exact => {
-                    key_maker.key(batch.board(index).expect("a valid row has a board"), packed)
+            let board = batch.board(index).expect("a valid row has a board");
+            let form = match self.matching {
+                Matching::Exact => None,
+                Matching::Symmetry => analyses
+                    .canonical_forms
+                    .get(index)
+                    .cloned()
+                    .flatten()
+                    .or_else(|| Some(form_of(board))),
+                Matching::Solution => {
+                    Some(form_of(analyses.solution(index).expect("a valid row has one solution")))
                 }
-                Matching::Symmetry => key_maker.key(
-                    &known(&analyses.canonical_forms)
-                        .unwrap_or_else(|| canonicaliser.form(self.kernel, batch.nine(index))),
-                    packed,
-                ),
-                Matching::Solution => key_maker.key(
-                    &canonicaliser.form(
-                        self.kernel,
-                        &known(&analyses.solutions).expect("a valid row has one solution"),
-                    ),
-                    packed,
-                ),
             };
+            let map = if key_maker.has_maps { batch.rule_of(index).map() } else { Vec::new() };
+            let key = key_maker.key(form.as_deref().unwrap_or(board), &map, packed);
             keys[key.shard()].push((index, key));
         }
     }
@@ -204,16 +202,20 @@ impl Stage for Analysing<'_> {
         }
         if questions.canonical {
             let form = |(index, status): (usize, &Status)| {
-                (![Status::Malformed, Status::Invalid].contains(status))
-                    .then(|| canonicaliser.form(self.kernel, batch.nine(index)))
+                let board = batch.board(index).ok().filter(|_| *status != Status::Invalid)?;
+                Some(canonicaliser.form_at(self.kernel, batch.rows.boards.size, board))
             };
             analyses.canonical_forms.extend(batch.verdicts.statuses.iter().enumerate().map(form));
         }
         if questions.unique_solution || questions.solution || questions.difficulty {
-            match &self.sized_solver {
-                Some(solver) => solve_sized(solver, questions, self.options, job),
-                None => self.solve(questions, job),
+            if job.batch.is_classic_nine() {
+                self.solve(questions, job);
+            } else {
+                solve_sized(self.kernel, questions, self.options, job);
             }
+        }
+        if job.is_against() {
+            trust_own_solutions(job);
         }
         if let Some(key_maker) = &self.key_maker {
             self.make_keys(key_maker, job);
@@ -222,19 +224,41 @@ impl Stage for Analysing<'_> {
     }
 }
 
+/// A puzzle to compare with that has several solutions is matched by the one in its row, if that is right.
+fn trust_own_solutions(Job { batch, analyses, .. }: &mut Job) {
+    for index in (0..batch.rows.count()).filter(|_| batch.rows.has_solutions) {
+        if batch.verdicts.statuses[index] == Status::Ambiguous {
+            let own = batch.solution(index).ok();
+            match analyses.solutions.get_mut(index) {
+                Some(slot) => *slot = own.and_then(|cells| cells.try_into().ok()),
+                None => analyses.sized_solutions[index] = own.map(Vec::from),
+            }
+            batch.verdicts.statuses[index] = Status::Valid;
+        }
+    }
+}
+
+/// Solves boards of another size, or under another rule.
 fn solve_sized(
-    solver: &SizedSolver,
+    kernel: Kernel,
     questions: Questions,
     options: &Options,
     Job { batch, analyses, .. }: &mut Job,
 ) {
     analyses.cells.resize(batch.rows.count(), Cell::of_81(0));
-    analyses.sized_solutions.resize(if questions.solution { batch.rows.count() } else { 0 }, None);
+    let keeps_solutions = questions.solution || options.matching == Matching::Solution;
+    let mut last: Option<(Rule, SizedSolver)> = None;
+    analyses.sized_solutions.resize(if keeps_solutions { batch.rows.count() } else { 0 }, None);
     for index in (0..batch.rows.count()).take_while(|_| !options.is_cancelled()) {
         let status = batch.verdicts.statuses[index];
         let is_solved =
             status == Status::Valid || (questions.solution && status == Status::BadSolution);
         let Some(board) = batch.board(index).ok().filter(|_| is_solved) else { continue };
+        let rule = batch.rule_of(index);
+        last.take_if(|(known, _)| *known != *rule);
+        let (_, solver) =
+            last.get_or_insert_with(|| ((*rule).clone(), SizedSolver::new(&rule, kernel)));
+        solver.cancel.clone_from(&options.cancel);
         let answer = solver.solve(board);
         let (status, cell) = match &answer {
             _ if !questions.unique_solution || status != Status::Valid => (status, None),
@@ -268,12 +292,12 @@ pub fn locate_repeats(kernel: Kernel, batch: &Batch, analyses: &mut Analyses) {
         .filter(|&index| statuses[index] == Status::Invalid)
         .peekable();
     analyses.conflicts.resize(statuses.len(), Conflict::UNUSED);
-    if batch.rows.boards.size != Size::NINE {
+    if !batch.is_classic_nine() {
         for index in invalid {
             let first = batch
                 .board(index)
                 .ok()
-                .and_then(|cells| conflict::first(batch.rows.boards.size, cells));
+                .and_then(|cells| batch.rule_of(index).first_conflict(cells));
             analyses.conflicts[index] = first.expect("the kernel saw a repeat");
         }
         return;

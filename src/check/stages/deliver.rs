@@ -3,16 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use super::format::Formatting;
-use super::tally::{InputTally, SourceTally, unmatched_solutions};
+use super::tally::{InputTally, SourceTally, unpaired_grids};
 use super::{Flow, Order, Stage};
 use crate::check::job::{Job, NamedInput, Opened};
 use crate::check::options::Options;
 use crate::check::sinks::{Progress, Sinks};
+use crate::doubt::Doubt;
 use crate::error::{Error, ErrorKind};
-use crate::read::dump::Dump;
-use crate::read::keep::{Keeper, Keeping};
-use crate::read::source::file::Meter;
-use crate::read::source::refusal;
+use crate::format::dump::Dump;
+use crate::format::keep::{Keeper, Keeping};
 use crate::report::checked::{Checked, Selection};
 use crate::report::columns::Extras;
 use crate::report::finding::Finding;
@@ -21,11 +20,12 @@ use crate::report::input_summary::InputSummary;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::report::totals::Totals;
+use crate::rule::status::Status;
+use crate::source::file::Meter;
+use crate::source::refusal;
+use crate::stated::SolutionColumn;
 use crate::sync::lock;
-use crate::warning::{Warning, WarningKind};
-
-/// More files than this that are passed over share one warning.
-const PASSED_OVER_SINGLY: usize = 3;
+use crate::warning::Warning;
 
 pub struct Delivering<'s, 'a> {
     formatting: &'s Formatting<'s>,
@@ -43,11 +43,15 @@ struct Delivery<'s, 'a> {
     source: SourceTally,
     groups: Groups,
     input: Option<(Arc<NamedInput>, InputTally)>,
-    /// The boards that came without solutions, and have not been warned about for that.
+    /// The boards that came without solutions, and have raised no doubt for that.
     without_solutions: Totals,
     /// The run ended before its last batch.
     is_cut_short: bool,
+    /// No input so far was a file or a stream.
+    has_only_memory: bool,
     has_begun_outputs: bool,
+    /// The source that is being delivered has had its share in the outputs' start.
+    is_source_begun: bool,
 }
 
 impl<'s, 'a> Delivering<'s, 'a> {
@@ -69,7 +73,9 @@ impl<'s, 'a> Delivering<'s, 'a> {
             input: None,
             without_solutions: Totals::default(),
             is_cut_short: false,
+            has_only_memory: true,
             has_begun_outputs: false,
+            is_source_begun: false,
         };
         Delivering { formatting, origins, meter, options, state: Mutex::new(state) }
     }
@@ -79,9 +85,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         let mut state = self.state.into_inner().expect("no stage panicked");
         if !state.is_cut_short {
             state.end_input();
-            if let Some(kind) = unmatched_solutions(&state.without_solutions, state.summary.size) {
-                state.warn(None, kind);
-            }
+            state.end_run(self.options);
         }
         if !state.errors.iter().any(|error| matches!(error.kind(), ErrorKind::Write(_))) {
             state
@@ -105,23 +109,32 @@ impl<'s, 'a> Delivering<'s, 'a> {
             state.input = Some((opened.input.clone(), InputTally::default()));
         }
         let error = job.error.take();
-        for warning in job.warnings.drain(..) {
-            state.summary.warn(warning);
-        }
+        state.summary.warnings.append(&mut job.warnings);
         let (Some(dump), Some(checked)) = (&opened.dump, job.checked(self.origins)) else {
             return Ok(error.map_or(Flow::Continue, |error| state.note_error(&opened, error)));
         };
         if job.is_first {
             state.source = SourceTally::of_preamble(dump);
-            if !job.is_against() {
-                self.begin_outputs(state, job, dump)?;
-            }
+            state.is_source_begun = false;
         }
-        state.source.add(job);
-        let flow = if job.is_against() {
+        // A file of a folder may turn out to have no boards, and then has no part in the outputs.
+        let has_rows =
+            job.batch.rows.count() > 0 || opened.member.is_none() || !dump.description.is_prose();
+        if !job.is_against() && has_rows && !std::mem::replace(&mut state.is_source_begun, true) {
+            self.begin_outputs(state, job, dump)?;
+        }
+        state.source.add(job, dump.description.plan.alphabet());
+        let flow = if job.is_against() || !state.is_source_begun {
             Ok(Flow::Continue)
         } else {
-            self.hand_over(state, job, dump, &checked)
+            let is_first = state.source.totals.boards() == job.totals.boards();
+            self.hand_over(
+                state,
+                job,
+                dump,
+                &checked,
+                is_first && (job.is_first || job.totals.boards() > 0),
+            )
         };
         if let Some(on_progress) = &mut state.sinks.on_progress {
             let boards = state.summary.boards()
@@ -154,10 +167,8 @@ impl<'s, 'a> Delivering<'s, 'a> {
                 Ok(())
             };
         }
-        let header = self
-            .formatting
-            .table_for(job)
-            .map(|table| table.header(dump.description.columns.as_ref()));
+        let header =
+            self.formatting.table_for(job).map(|table| table.header(&dump.description.plan));
         Ok(state
             .sinks
             .write(&header.unwrap_or_default(), &dump.preamble, &[])
@@ -170,6 +181,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         job: &Job,
         dump: &Dump,
         checked: &Checked,
+        is_first: bool,
     ) -> Result<Flow, Error> {
         if let Some(by) = &self.options.by {
             state.groups.add(&job.groups, checked, by)?;
@@ -188,16 +200,16 @@ impl<'s, 'a> Delivering<'s, 'a> {
         if let Some(columns) = &mut state.sinks.columns {
             columns.add(
                 checked,
-                job.is_first,
-                self.options.selection(),
+                is_first,
+                self.options.rows,
                 Extras { boards: self.options.with_board, solutions: self.options.with_solution },
-            );
+            )?;
         }
         let Some(on_finding) = &mut state.sinks.on_finding else {
             return Ok(Flow::Continue);
         };
         let visit = checked
-            .rows(self.options.selection())
+            .rows(self.options.rows)
             .try_for_each(|index| on_finding(&Finding { checked, index }));
         Ok(if visit.is_break() { Flow::Stop } else { Flow::Continue })
     }
@@ -220,94 +232,121 @@ impl Stage for Delivering<'_, '_> {
 }
 
 impl Delivery<'_, '_> {
-    fn warn(&mut self, input: Option<&str>, kind: WarningKind) {
-        self.summary.warn(Warning::new(input, kind));
-    }
-
     fn input_tally(&mut self) -> &mut InputTally {
         &mut self.input.as_mut().expect("a batch has begun its input").1
     }
 
-    /// Sums up a source. Returns the error that it is, if it had no rows.
+    /// Inputs that have the same doubt share one error.
+    fn add_error(&mut self, error: Error) {
+        let is_the_same = |earlier: &&mut Error| match (earlier.kind(), error.kind()) {
+            (ErrorKind::Doubt(earlier), ErrorKind::Doubt(doubt)) => earlier == doubt,
+            _ => false,
+        };
+        match self.errors.iter_mut().find(is_the_same) {
+            Some(earlier) => earlier.repeats += 1,
+            None => self.errors.push(error),
+        }
+    }
+
+    /// Sums up a source. Returns the error that it is, if it had no rows or raises a doubt.
     fn end_source(&mut self, opened: &Opened, dump: &Dump, options: &Options) -> Option<Error> {
         let tally = std::mem::take(&mut self.source);
-        let description = &dump.description;
-        let is_against = opened.input.is_against;
-        let mut warnings = description.warnings.clone();
-        warnings.extend(tally.warnings(
-            description,
-            is_against,
-            options.unique_solution || options.minimal,
-        ));
-        let summary = InputSummary::new(
-            &opened.name,
-            description,
-            self.summary.solution_file.as_deref().filter(|_| !is_against),
-            tally.totals.boards(),
-        );
+        let (description, is_against, boards) =
+            (&dump.description, opened.input.is_against, tally.totals.boards());
+        let is_in_memory = description.is_in_memory;
+        if boards == 0 && opened.member.is_some() {
+            return Some(ErrorKind::no_boards().into());
+        }
+        let solution_file = self.summary.solution_file.as_deref().filter(|_| !is_against);
+        let summary = InputSummary::new(&opened.name, description, solution_file, boards);
+        let outputs = [self.sinks.kept.is_some(), self.sinks.exported.is_some()];
+        let mut doubt =
+            tally.doubt(dump, is_against, outputs, options).filter(|_| is_against || !is_in_memory);
+        let wants_pairs = options.solution == SolutionColumn::Auto && solution_file.is_none();
+        if !is_against && wants_pairs && !is_in_memory && !summary.has_solutions() {
+            match unpaired_grids(&tally.totals, self.summary.size) {
+                Some(unpaired) => doubt = doubt.or(Some(unpaired.into())),
+                None => self.without_solutions.add(&tally.totals),
+            }
+        }
         if is_against {
             self.summary.against.push(summary);
         } else {
-            match unmatched_solutions(&tally.totals, self.summary.size) {
-                _ if description.is_in_memory
-                    || summary.has_solutions()
-                    || self.summary.solution_file.is_some() => {}
-                Some(warning) => warnings.push(warning),
-                None => self.without_solutions.add(&tally.totals),
-            }
+            self.has_only_memory &= is_in_memory;
             self.summary.totals.add(&tally.totals);
-            if tally.totals.boards() > 0 || !opened.is_code_or_media {
-                self.summary.inputs.push(summary);
-            }
+            self.summary.inputs.push(summary);
         }
-        for kind in warnings {
-            self.warn(Some(&opened.name), kind);
-        }
+        let warnings =
+            tally.warnings(dump).map(|kind| Warning { input: opened.name.clone(), kind });
+        self.summary.warnings.extend(warnings.filter(|_| doubt.is_none()));
         let input = self.input_tally();
-        let boards = tally.totals.boards();
+        if opened.member.is_some() && !description.is_prose() {
+            input.note_dump(opened);
+        }
         input.other_side = input.other_side.or(tally.only_other_size());
         input.has_the_right_size |=
-            description.is_in_memory || (boards > 0 && tally.only_other_size().is_none());
-        (boards == 0 && !description.is_in_memory).then(|| ErrorKind::no_boards().into())
+            is_in_memory || (boards > 0 && tally.only_other_size().is_none());
+        let doubt = doubt.filter(|_| opened.member.is_some() || tally.only_other_size().is_none());
+        doubt.or_else(|| (boards == 0 && !is_in_memory).then(|| ErrorKind::no_boards().into()))
     }
 
-    fn note_error(&mut self, opened: &Opened, error: Error) -> Flow {
-        let has_no_boards = matches!(error.kind(), ErrorKind::NoBoards { .. })
-            || refusal::is_of_no_known_kind(error.kind());
-        if opened.is_member && has_no_boards {
-            if opened.is_code_or_media {
+    fn note_error(&mut self, opened: &Opened, mut error: Error) -> Flow {
+        match error.kind() {
+            _ if opened.member.is_none() => {}
+            kind if matches!(kind, ErrorKind::NoBoards { .. })
+                || refusal::is_of_no_known_kind(kind) =>
+            {
                 self.summary.left_out += 1;
-            } else {
-                self.input_tally().passed_over.push(opened.name.clone());
+                self.input_tally().note_left_out(opened);
+                return Flow::Continue;
             }
-            return Flow::Continue;
+            ErrorKind::Unsupported { what, .. } => {
+                error = Doubt::UnreadFile { why: (*what).into() }.into()
+            }
+            _ => {}
         }
         // With part of the index missing, every later verdict might be wrong.
         let is_fatal = opened.input.is_against
-            || matches!(error.kind(), ErrorKind::IndexFull | ErrorKind::SolutionsNeedOneInput);
+            || matches!(
+                error.kind(),
+                ErrorKind::IndexFull | ErrorKind::OutOfMemory | ErrorKind::SolutionsNeedOneInput
+            );
         self.input_tally().has_errors = true;
-        self.errors.push(error.in_input(&opened.name));
+        self.add_error(error.in_input(&opened.name));
         if is_fatal { Flow::Stop } else { Flow::Continue }
     }
 
     fn end_input(&mut self) -> Flow {
-        let Some((input, tally)) = self.input.take() else {
-            return Flow::Continue;
-        };
-        if tally.passed_over.len() > PASSED_OVER_SINGLY {
-            self.warn(Some(&input.name), WarningKind::ManyPassedOver { files: tally.passed_over });
-        } else {
-            for name in &tally.passed_over {
-                self.warn(Some(name), WarningKind::PassedOver);
-            }
+        let Some((input, tally)) = self.input.take() else { return Flow::Continue };
+        let mut errors: Vec<Error> = tally.doubts().collect();
+        if !tally.has_the_right_size && !tally.has_errors {
+            let of_size = |side| ErrorKind::OtherSize { side, checked: self.summary.size };
+            errors.push(
+                Error::from(tally.other_side.map_or_else(ErrorKind::no_boards, of_size))
+                    .in_input(&input.name),
+            );
         }
-        if tally.has_the_right_size || tally.has_errors {
-            return Flow::Continue;
+        let flow = if input.is_against && !errors.is_empty() { Flow::Stop } else { Flow::Continue };
+        errors.into_iter().for_each(|error| self.add_error(error));
+        flow
+    }
+
+    /// Raises what only all inputs together show.
+    fn end_run(&mut self, options: &Options) {
+        let (totals, size) = (&self.summary.totals, self.summary.size);
+        let grids = totals.with_clues(size.cells());
+        let wants_puzzles =
+            (options.unique_solution || options.minimal) && options.column.is_none();
+        let has_only_grids =
+            grids > 0 && grids + totals.count(Status::Malformed) == totals.boards();
+        let is_writing = self.sinks.kept.is_some() || self.sinks.exported.is_some();
+        let error = (unpaired_grids(&self.without_solutions, size).map(ErrorKind::from))
+            .or((wants_puzzles && has_only_grids && !self.has_only_memory)
+                .then(|| Doubt::OnlyFullGrids.into()))
+            .or((is_writing && totals.count(Status::Valid) == 0)
+                .then_some(ErrorKind::NothingToWrite));
+        if self.errors.is_empty() {
+            self.errors.extend(error.map(Error::from));
         }
-        let kind = tally.other_side.map_or_else(ErrorKind::no_boards, |side| {
-            ErrorKind::OtherSize { side, checked: self.summary.size }
-        });
-        self.errors.push(Error::from(kind).in_input(&input.name));
-        if input.is_against { Flow::Stop } else { Flow::Continue }
     }
 }

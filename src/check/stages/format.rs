@@ -41,7 +41,7 @@ impl<'s> Formatting<'s> {
     pub fn table_for(&self, job: &Job) -> Option<&ResultTable> {
         Some(
             &self.tables.as_ref().filter(|_| !job.is_against())?
-                [usize::from(job.opened().is_member)],
+                [usize::from(job.opened().member.is_some())],
         )
     }
 }

@@ -59,7 +59,7 @@ impl Stage for Joining<'_, '_> {
             }));
             self.origins.add(origin.clone());
             state.inputs += usize::from(!is_against);
-            state.next_line = dump.preamble_lines() + 1;
+            state.next_line = dump.first_line();
         }
         job.origin = state.origin.clone();
         job.first_line = state.next_line;
@@ -71,7 +71,7 @@ impl Stage for Joining<'_, '_> {
             }
             let is_complete = job.batch.is_last() && job.error.is_none();
             let solutions = &mut *lock(solutions);
-            let filled = solutions.fill_in(&mut job.batch, &dump.description.alphabet, is_complete);
+            let filled = solutions.fill_in(&mut job.batch, dump, job.first_line, is_complete);
             job.error = job.error.take().or(filled.err());
             if job.error.is_some() || job.batch.is_last() {
                 job.warnings = solutions.warnings();

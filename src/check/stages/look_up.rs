@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::{Flow, Order, Stage};
 use crate::check::index::Shard;
 use crate::check::job::Job;
-use crate::error::ErrorKind;
+
 use crate::rule::status::Status;
 use crate::sync::lock;
 
@@ -51,7 +51,10 @@ impl Stage for LookingUp {
                     (job.batch.verdicts.statuses[*row], job.analyses.originals[*row]) =
                         (Status::Duplicate, address)
                 }
-                Err(_) => job.error = Some(ErrorKind::IndexFull.at(origin.numbering.place(line))),
+                Err(error) => {
+                    job.error = Some(error.at(origin.numbering.place(line)));
+                    break;
+                }
             }
         }
         Flow::Continue

@@ -6,15 +6,14 @@ use super::{Flow, Order, Stage};
 use crate::check::job::{Job, Opened, Unopened};
 use crate::check::queue::Fetch;
 use crate::error::ErrorKind;
-use crate::read::dump::ReadSettings;
-use crate::read::open::{self, Contents};
-use crate::read::source::file::Meter;
-use crate::read::source::members;
-use crate::warning::{Warning, WarningKind};
+use crate::format::dump::{Dump, ReadSettings};
+use crate::input::members::Globs;
+use crate::input::open::{self, Contents, Likeness};
+use crate::source::file::Meter;
 
 pub struct Reading {
-    pub for_inputs: ReadSettings,
-    pub for_against: ReadSettings,
+    pub for_inputs: (ReadSettings, Globs),
+    pub for_against: (ReadSettings, Globs),
     pub meter: Meter,
 }
 
@@ -43,38 +42,33 @@ impl Reading {
         Unopened { input, source }: Unopened<'a>,
         job: &mut Job,
     ) -> (Opened<'a>, Vec<Unopened<'a>>) {
-        let settings = if input.is_against { &self.for_against } else { &self.for_inputs };
-        let is_code_or_media = source.inner_path.as_deref().is_some_and(members::is_code_or_media);
-        let mut opened = Opened {
-            input,
-            name: source.name.clone(),
-            is_member: source.inner_path.is_some(),
-            is_code_or_media,
-            dump: None,
-        };
+        let (settings, globs) = if input.is_against { &self.for_against } else { &self.for_inputs };
+        let (name, member) = (source.name.clone(), source.inner_path.clone());
+        let mut opened = Opened { input, name, member, likeness: Likeness::Harmless, dump: None };
         let mut members = Vec::new();
-        let outcome =
-            open::open(source, settings, &self.meter, &mut job.batch).and_then(|contents| {
-                match contents {
-                    Contents::Data(content) => {
-                        opened.dump = Some(open::dump(content, settings, &mut job.batch)?)
+        let outcome = open::open(source, globs, &self.meter, &mut job.batch).and_then(|contents| {
+            match contents {
+                Contents::Data(data, lines_before) => {
+                    let block = &mut job.batch.block;
+                    let dump = open::dump(data, opened.member.as_deref(), settings, block);
+                    if opened.member.is_some()
+                        && dump.as_ref().map_or(true, |it| it.description.is_prose())
+                    {
+                        opened.likeness = open::likeness(block.text(), &settings.stated);
                     }
-                    Contents::Members(sources) => members.extend(
+                    opened.dump = Some(Dump { lines_before, ..dump? });
+                }
+                Contents::Members(sources) => {
+                    members.extend(
                         sources
                             .into_iter()
                             .map(|source| Unopened { input: opened.input.clone(), source }),
-                    ),
-                    Contents::LeftOut { has_boards } => {
-                        job.warnings.extend(
-                            has_boards.then(|| {
-                                Warning::new(Some(&opened.name), WarningKind::BoardsLeftOut)
-                            }),
-                        );
-                        return Err(ErrorKind::no_boards().into());
-                    }
+                    );
                 }
-                Ok(())
-            });
+                Contents::LeftOut => return Err(ErrorKind::no_boards().into()),
+            }
+            Ok(())
+        });
         job.error = outcome.err();
         (opened, members)
     }

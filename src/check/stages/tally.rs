@@ -1,110 +1,210 @@
-//! Adds up the batches of one source, or of one named input, and says what is odd about the sum.
+//! Adds up the batches of one source, or of one named input, and raises the doubts that only the sum shows.
 
-use crate::check::job::Job;
-use crate::read::batch::row_warnings::RowWarnings;
-use crate::read::dump::{Description, Dump};
+use std::collections::HashSet;
+
+use crate::batch::rows::Comments;
+use crate::check::job::{Job, Opened};
+use crate::check::options::Options;
+use crate::doubt::Doubt;
+use crate::error::{Error, ErrorKind};
+use crate::format::dump::Dump;
+use crate::input::members::{extension, folder};
+use crate::input::open::Likeness;
+use crate::report::checked::{Selection, selected};
 use crate::report::totals::Totals;
 use crate::rule::reason::Reason;
 use crate::rule::size::Size;
 use crate::rule::status::Status;
+use crate::spelling::alphabet::Alphabet;
+use crate::spelling::parse_error::{Hint, ParseError, ParseErrorKind};
+use crate::spelling::thresholds::{FRAGMENT, MOST_TYPING_ERRORS};
 use crate::warning::WarningKind;
+
+/// How many rows are malformed in one way, and the line of the first.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    rows: u64,
+    first_line: u64,
+}
+
+impl Count {
+    fn add(&mut self, line: u64) {
+        self.first_line = if self.rows == 0 { line } else { self.first_line };
+        self.rows += 1;
+    }
+}
 
 #[derive(Default)]
 pub struct SourceTally {
     pub totals: Totals,
-    row_warnings: RowWarnings,
-    first_malformed: Option<u64>,
-    /// The side of some board of another size, and the rows that have one.
-    other_sizes: Option<(usize, u64)>,
-    /// How many rows have a symbol that is no cell, but the right number of them, and the line of the first.
-    foreign_symbols: Option<(u64, u64)>,
+    comments: Comments,
+    /// The rows with a board of another size, and the side of the last.
+    other_sizes: (Count, usize),
+    /// The rows with the right number of symbols, of which some are no cells, and those with many such.
+    foreign_symbols: Count,
+    other_alphabets: Count,
+    /// The malformed rows that have much of a board left.
+    remnants: Count,
 }
 
 impl SourceTally {
     /// Starts with what stands above the first row.
     pub fn of_preamble(dump: &Dump) -> SourceTally {
-        let mut tally = SourceTally::default();
+        let mut tally =
+            SourceTally { comments: dump.preamble_comments(), ..SourceTally::default() };
         tally.totals.bytes = dump.preamble.len() as u64;
         tally.totals.skipped_lines = dump.preamble_lines();
-        tally.row_warnings.add(&dump.preamble_warnings(), 1);
         tally
     }
 
-    pub fn add(&mut self, job: &Job) {
-        let rows = &job.batch.rows;
-        let statuses = &job.batch.verdicts.statuses;
+    pub fn add(&mut self, job: &Job, alphabet: &Alphabet) {
+        let (batch, size) = (&job.batch, alphabet.size());
         self.totals.add(&job.totals);
-        self.row_warnings.add(&rows.row_warnings, job.first_line);
-        if job.totals.count(Status::Malformed) == 0 {
-            return;
-        }
-        for index in (0..statuses.len()).filter(|&index| statuses[index] == Status::Malformed) {
-            let Err(error) = job.batch.board(index) else { continue };
-            let line = job.first_line + u64::from(rows.row(index).line);
-            self.first_malformed.get_or_insert(line);
-            if let Some(side) = error.other_size() {
-                self.other_sizes.get_or_insert((side, 0)).1 += 1;
-            } else if error.reason() == Reason::Character {
-                self.foreign_symbols.get_or_insert((0, line)).0 += 1;
+        self.comments.add(batch.rows.comments, job.first_line);
+        let problems = selected(&batch.verdicts.statuses, Selection::Problems);
+        for index in problems.take_while(|_| job.totals.count(Status::Malformed) > 0) {
+            let (Err(error), row) = (batch.board(index), batch.rows.row(index)) else { continue };
+            let line = job.first_line + u64::from(row.line);
+            match error.0 {
+                ParseErrorKind::OtherSize { found, .. } => {
+                    self.other_sizes.0.add(line);
+                    self.other_sizes.1 = found;
+                }
+                ParseErrorKind::Foreign { count, .. } => {
+                    self.foreign_symbols.add(line);
+                    if count > size.scaled(MOST_TYPING_ERRORS).max(2) {
+                        self.other_alphabets.add(line);
+                    }
+                }
+                _ => {}
+            }
+            let text = batch.text().get(row.start as usize..row.end as usize).unwrap_or_default();
+            if job.is_against() && is_a_remnant(error, text, alphabet) {
+                self.remnants.add(line);
             }
         }
     }
 
     /// The side of its boards, if all are of another size.
     pub fn only_other_size(&self) -> Option<usize> {
-        self.other_sizes.filter(|&(_, rows)| rows == self.totals.boards()).map(|(side, _)| side)
+        let (count, side) = self.other_sizes;
+        (count.rows > 0 && count.rows == self.totals.boards()).then_some(side)
     }
 
-    /// `wants_puzzles` says that the boards were to be solved.
-    pub fn warnings(
-        &self,
-        description: &Description,
-        is_against: bool,
-        wants_puzzles: bool,
-    ) -> Vec<WarningKind> {
-        let Description { numbering, alphabet, .. } = description;
-        let (boards, malformed) = (self.totals.boards(), self.totals.count(Status::Malformed));
+    pub fn warnings(&self, dump: &Dump) -> impl Iterator<Item = WarningKind> + use<> {
+        let (numbering, alphabet) = (dump.description.numbering, dump.description.plan.alphabet());
+        let (Count { rows: count, first_line }, boards) =
+            (self.foreign_symbols, self.totals.boards());
         // A typing error here and there says nothing about the alphabet.
-        let are_many =
-            |count: u64| (count >= 3 && count * 100 >= boards) || (count == 2 && boards <= 3);
-        let foreign =
-            self.foreign_symbols.filter(|&(count, _)| are_many(count) && !alphabet.is_stated());
-        let grids = self.totals.with_clues(alphabet.size().cells());
-        let found = [
-            self.first_malformed.filter(|_| is_against).map(|line| WarningKind::MalformedAgainst {
-                count: malformed,
-                first: numbering.place(line),
-            }),
-            foreign.map(|(count, line)| WarningKind::ForeignSymbols {
-                count,
-                first: numbering.place(line),
-            }),
-            (wants_puzzles && !is_against && grids > 0 && grids + malformed == boards)
-                .then_some(WarningKind::OnlyFullGrids),
-        ];
-        self.row_warnings
-            .warnings(*numbering)
-            .into_iter()
-            .chain(found.into_iter().flatten())
-            .collect()
+        let are_many = (count >= 3 && count * 100 >= boards) || (count == 2 && boards <= 3);
+        let foreign = WarningKind::ForeignSymbols { count, first: numbering.place(first_line) };
+        let comment = self.comments.first_board(alphabet).map(|line| numbering.place(line));
+        let comment = comment.map(|first| WarningKind::BoardInComment { first });
+        comment.into_iter().chain((are_many && !alphabet.is_stated()).then_some(foreign))
+    }
+
+    /// The doubt about a source that has been read to its end. `kept` and `exported` say where its rows go.
+    pub fn doubt(
+        &self,
+        dump: &Dump,
+        is_against: bool,
+        [kept, exported]: [bool; 2],
+        options: &Options,
+    ) -> Option<Error> {
+        let at = |count: Count, doubt: Doubt| {
+            (count.rows > 0).then(|| {
+                ErrorKind::from(doubt).at(dump.description.numbering.place(count.first_line))
+            })
+        };
+        let (boards, (other_sizes, side)) = (self.totals.boards(), self.other_sizes);
+        if is_against {
+            let has_none = boards > 0
+                && boards == self.totals.count(Status::Malformed)
+                && !dump.description.is_prose();
+            return at(self.remnants, Doubt::DamagedAgainst)
+                .or(has_none.then(|| Doubt::DamagedAgainst.into()));
+        }
+        let (is_dropping, count) = (kept || exported, boards.to_string());
+        let is_the_count = |line: crate::lines::Line| {
+            let mut words = line.content.split(|byte| !byte.is_ascii_alphanumeric());
+            words.clone().count() < 8 && words.any(|word| word == count.as_bytes())
+        };
+        let is_stale = kept
+            && self.totals.count(Status::Valid) < boards
+            && crate::lines::lines(&dump.preamble).any(is_the_count);
+        (at(self.other_alphabets, Doubt::DroppedSymbols)
+            .filter(|_| is_dropping && !options.alphabet.is_stated()))
+        .or(at(other_sizes, Doubt::DroppedSize { side })
+            .filter(|_| is_dropping && !options.is_size_stated))
+        .or(is_stale.then(|| Doubt::StaleCount.into()))
     }
 }
 
+/// Whether a malformed row with this text could have been a board that an input repeats.
+fn is_a_remnant(error: ParseError, text: &[u8], alphabet: &Alphabet) -> bool {
+    let fewest = alphabet.size().scaled(FRAGMENT).max(8);
+    let (digits, blanks) = alphabet.count_digits_and_blanks(text);
+    match error.0 {
+        ParseErrorKind::Length { cells, hint: Some(Hint::Foreign(_)), .. } if !text.is_empty() => {
+            cells.min(digits + blanks) >= fewest
+        }
+        ParseErrorKind::Length { cells, .. } => cells >= fewest,
+        ParseErrorKind::OtherSize { found, .. } => found * found >= fewest,
+        ParseErrorKind::BrokenRecord => digits + blanks >= fewest,
+        _ => error.reason() != Reason::Missing,
+    }
+}
+
+/// What is known of one input as the caller named it, which may be a folder or a zip.
 #[derive(Default)]
 pub struct InputTally {
     /// Some source has rows that are not boards of another size.
     pub has_the_right_size: bool,
     pub other_side: Option<usize>,
     pub has_errors: bool,
-    pub passed_over: Vec<String>,
+    /// The folders and extensions of its dumps, and its files that may be dumps which were not read.
+    dumps: HashSet<(String, String)>,
+    suspects: Vec<(String, (String, String), Likeness)>,
 }
 
-/// A warning if the boards, which came without solutions, look like puzzles mixed with theirs.
-pub fn unmatched_solutions(totals: &Totals, size: Size) -> Option<WarningKind> {
+impl InputTally {
+    fn kind_of(opened: &Opened) -> (String, String) {
+        (folder(&opened.name).into(), extension(&opened.name))
+    }
+
+    pub fn note_dump(&mut self, opened: &Opened) {
+        self.dumps.insert(InputTally::kind_of(opened));
+    }
+
+    pub fn note_left_out(&mut self, opened: &Opened) {
+        if opened.likeness != Likeness::Harmless {
+            self.suspects.push((opened.name.clone(), InputTally::kind_of(opened), opened.likeness));
+        }
+    }
+
+    /// A doubt for each file without boards that is too like the dumps beside it to be left out.
+    pub fn doubts(&self) -> impl Iterator<Item = Error> {
+        self.suspects.iter().filter_map(|(name, kind, likeness)| {
+            let why = match likeness {
+                Likeness::Binary if self.dumps.iter().any(|dump| dump.0 == kind.0) => {
+                    "it is binary data beside a dump"
+                }
+                Likeness::LostDump if self.dumps.contains(kind) => {
+                    "it is named like the dumps beside it, but no board was found"
+                }
+                _ => return None,
+            };
+            Some(Error::from(Doubt::UnreadFile { why: why.into() }).in_input(name))
+        })
+    }
+}
+
+/// The doubt about boards that came without solutions, if they look like puzzles mixed with theirs.
+pub fn unpaired_grids(totals: &Totals, size: Size) -> Option<Doubt> {
     let grids = totals.with_clues(size.cells());
     let malformed = totals.count(Status::Malformed);
     let puzzles = totals.boards() - grids - malformed;
     // A malformed row may have been either.
     (grids > 0 && puzzles > 0 && grids.abs_diff(puzzles) <= malformed)
-        .then_some(WarningKind::UnmatchedSolutions { grids })
+        .then_some(Doubt::UnpairedGrids { grids })
 }

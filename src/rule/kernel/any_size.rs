@@ -40,6 +40,20 @@ pub fn scan_plainly(size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
     scan
 }
 
+/// By a character's high nibble, what to add to get its digit: `.` gives 0, `7` gives 7, and `C` 12. The
+/// other marks for a blank give more than any digit.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub const TO_DIGIT: [u8; 16] = {
+    let mut table = [0; 16];
+    table[2] = b'.'.wrapping_neg();
+    table[3] = b'0'.wrapping_neg();
+    table[4] = (b'A' - 10).wrapping_neg();
+    table[5] = table[4];
+    table
+};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub const BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+
 /// Checks `V::LANES` boards, and records them in `scan` from lane `first` on.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
@@ -67,16 +81,6 @@ fn scan_planes<V: Vector, const PLANES: usize>(
     first: usize,
     scan: &mut SizedScan,
 ) {
-    // By a character's high nibble, what to add to get its digit: `.` gives 0, `7` gives 7, and `C` 12.
-    const TO_DIGIT: [u8; 16] = {
-        let mut table = [0; 16];
-        table[2] = b'.'.wrapping_neg();
-        table[3] = b'0'.wrapping_neg();
-        table[4] = (b'A' - 10).wrapping_neg();
-        table[5] = table[4];
-        table
-    };
-    const BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
     let side = size.side();
     let zero = V::repeat(cpu, &[0; 16]);
     let one = V::repeat(cpu, &[1; 16]);
@@ -139,7 +143,7 @@ fn every_kernel_agrees_with_the_list_of_conflicts_at_every_size() {
             let scan = kernel.scan_sized(size, &boards.each_ref().map(Vec::as_slice));
             assert_eq!(scan.foreign, 1 << 7);
             for (lane, board) in boards.iter().enumerate().filter(|(lane, _)| *lane != 7) {
-                let repeats = !crate::rule::conflict::all(size, board).is_empty();
+                let repeats = !crate::rule::units::Rule::classic(size).conflicts(board).is_empty();
                 let clues = board.iter().filter(|&&cell| cell != b'.').count();
                 assert_eq!(
                     (scan.repeats >> lane & 1 == 1, scan.clues[lane].into()),

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::any_rule::{self, RuleScan, RuleTask};
 use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
@@ -50,25 +51,6 @@ impl Avx2 {
         }
     }
 
-    /// Each lane gets the byte of `positions` that has its bit, and is then tested for that bit.
-    #[inline(always)]
-    pub fn replace(self, window: &[u8; 32], positions: u32, byte: u8) -> [u8; 32] {
-        const EACH: i64 = 0x0101_0101_0101_0101;
-        // SAFETY: `self` proves AVX2, and a vector is any 32 bytes.
-        unsafe {
-            let own_byte = _mm256_set_epi64x(3 * EACH, 2 * EACH, EACH, 0);
-            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
-            let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(positions as i32), own_byte);
-            let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(spread, own_bit), own_bit);
-            let bytes = std::mem::transmute::<[u8; 32], __m256i>(*window);
-            std::mem::transmute::<__m256i, [u8; 32]>(_mm256_blendv_epi8(
-                bytes,
-                _mm256_set1_epi8(byte as i8),
-                is_set,
-            ))
-        }
-    }
-
     pub fn scan(self, boards: &Lanes) -> Scan {
         let mut scan = Scan::default();
         self.vectorised(
@@ -83,6 +65,15 @@ impl Avx2 {
         self.vectorised(
             #[inline(always)]
             || any_size::scan::<Avx2Bytes>(self, size, boards, 0, &mut scan),
+        );
+        scan
+    }
+
+    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+        let mut scan = RuleScan::default();
+        self.vectorised(
+            #[inline(always)]
+            || any_rule::scan::<Avx2Bytes>(self, task, 0, room, &mut scan),
         );
         scan
     }
@@ -194,6 +185,18 @@ impl Vector for Avx2Bytes {
     fn add(self, other: Avx2Bytes) -> Avx2Bytes {
         // SAFETY: `self` proves AVX2.
         Avx2Bytes(unsafe { _mm256_add_epi8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Avx2Bytes) -> Avx2Bytes {
+        // SAFETY: `self` proves AVX2.
+        Avx2Bytes(unsafe { _mm256_sub_epi8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Avx2Bytes) -> Avx2Bytes {
+        // SAFETY: `self` proves AVX2.
+        Avx2Bytes(unsafe { _mm256_cmpeq_epi8(self.0, other.0) })
     }
 
     #[inline(always)]

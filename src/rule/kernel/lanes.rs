@@ -43,6 +43,9 @@ pub trait Vector: Copy {
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    /// 255 in each lane that is the same in both, and 0 in the others.
+    fn equals(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     /// One bit for each lane that is not zero.

@@ -3,6 +3,7 @@
 //! A kernel takes 32 boards at a time, says which fail and counts their clues. It never says why:
 //! plain code explains the failures afterwards.
 
+pub mod any_rule;
 pub mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -20,6 +21,7 @@ pub mod window;
 
 use super::cell::Cells;
 use super::size::Size;
+use any_rule::{RuleScan, RuleTask};
 use any_size::SizedScan;
 use translate::ByteMap;
 
@@ -132,6 +134,15 @@ impl Kernel {
         }
     }
 
+    /// For boards under any rule. `room` is working memory.
+    pub(crate) fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+        match self.0 {
+            Backend::Scalar => any_rule::scan_plainly(task),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(backend) => backend.scan_rule(task, room),
+        }
+    }
+
     /// Puts each byte's entry in its place in `translated`. Returns whether none of them is zero.
     #[inline]
     pub(crate) fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
@@ -166,6 +177,32 @@ impl Kernel {
         }
     }
 
+    /// [`positions`](Self::positions) for two windows together.
+    #[inline(always)]
+    pub(crate) fn positions_in_block<const N: usize>(
+        self,
+        block: &[u8; 64],
+        wanted: [u8; N],
+    ) -> u64 {
+        let windows = block.as_chunks().0;
+        u64::from(self.positions(&windows[0], wanted))
+            | u64::from(self.positions(&windows[1], wanted)) << 32
+    }
+
+    /// Packs the bytes whose bits are set at the start of `packed`, and may overwrite `N` bytes after them.
+    /// It is fast only inside [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn compress<const N: usize>(self, bytes: &[u8; N], kept: u64, packed: &mut [u8]) {
+        let (packed, mut count) = (&mut packed[..N + 8], 0);
+        for (eight, kept) in bytes.as_chunks::<8>().0.iter().zip(kept.to_le_bytes()) {
+            let register = u128::from(u64::from_le_bytes(*eight)).to_le_bytes();
+            let positions = u128::from(window::SET_BITS[usize::from(kept)]).to_le_bytes();
+            let picked = sixteen::Sixteen::new(self, &register).pick(&positions).bytes();
+            packed[count..][..8].copy_from_slice(&picked[..8]);
+            count += kept.count_ones() as usize;
+        }
+    }
+
     /// One bit for each of `1` to `9`. It is fast only inside [`vectorised`](Self::vectorised).
     #[inline(always)]
     pub(crate) fn digits_in(self, window: &[u8; window::WINDOW]) -> u32 {
@@ -191,22 +228,6 @@ impl Kernel {
     #[inline(always)]
     fn digits_and_dots_in(self, window: &[u8; window::WINDOW]) -> u32 {
         self.digits_in(window) | self.positions(window, *b".0")
-    }
-
-    /// The window with `byte` at each position that has a bit. It is fast only inside
-    /// [`vectorised`](Self::vectorised).
-    #[inline(always)]
-    pub(crate) fn replace(
-        self,
-        window: &[u8; window::WINDOW],
-        positions: u32,
-        byte: u8,
-    ) -> [u8; window::WINDOW] {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Backend::Vector(avx2) => avx2.replace(window, positions, byte),
-            _ => window::replace(window, positions, byte),
-        }
     }
 
     /// One bit for each cell that holds this character. It is fast only inside

@@ -2,6 +2,7 @@
 
 use std::arch::aarch64::*;
 
+use super::any_rule::{self, RuleScan, RuleTask};
 use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
@@ -33,6 +34,14 @@ impl Neon {
         let mut scan = SizedScan::default();
         for first in (0..LANES).step_by(NeonBytes::LANES) {
             any_size::scan::<NeonBytes>(self, size, boards, first, &mut scan);
+        }
+        scan
+    }
+
+    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+        let mut scan = RuleScan::default();
+        for first in (0..LANES).step_by(NeonBytes::LANES) {
+            any_rule::scan::<NeonBytes>(self, task, first, room, &mut scan);
         }
         scan
     }
@@ -133,6 +142,18 @@ impl Vector for NeonBytes {
     fn add(self, other: NeonBytes) -> NeonBytes {
         // SAFETY: `self` proves NEON.
         NeonBytes(unsafe { vaddq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sub(self, other: NeonBytes) -> NeonBytes {
+        // SAFETY: `self` proves NEON.
+        NeonBytes(unsafe { vsubq_u8(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn equals(self, other: NeonBytes) -> NeonBytes {
+        // SAFETY: `self` proves NEON.
+        NeonBytes(unsafe { vceqq_u8(self.0, other.0) })
     }
 
     #[inline(always)]

@@ -17,6 +17,15 @@ pub struct ByteMap {
 impl ByteMap {
     pub const EMPTY: ByteMap = ByteMap { entries: [0; 256], used_rows: 0 };
 
+    /// The same map, with this entry for each of the bytes.
+    pub const fn with(mut self, mut bytes: &[u8], entry: u8) -> ByteMap {
+        while let [byte, rest @ ..] = bytes {
+            self.set(*byte, entry);
+            bytes = rest;
+        }
+        self
+    }
+
     pub const fn set(&mut self, byte: u8, entry: u8) {
         self.entries[byte as usize] = entry;
         self.used_rows |= ((entry != 0) as u16) << (byte >> 4);

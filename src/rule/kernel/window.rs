@@ -4,6 +4,16 @@ use crate::rule::bits::low_bits;
 
 pub const WINDOW: usize = 32;
 
+/// For each byte, the positions of its set bits, lowest first and a byte for each: 0b1101 gives 0, 2 and 3.
+pub static SET_BITS: [u64; 256] = {
+    let (mut table, mut byte) = ([0; 256], 1usize);
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+        byte += 1;
+    }
+    table
+};
+
 /// The portable form of [`Kernel::positions`](super::Kernel::positions).
 #[inline(always)]
 pub fn positions<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 {
@@ -13,13 +23,6 @@ pub fn positions<const N: usize>(window: &[u8; WINDOW], wanted: [u8; N]) -> u32 
     }
     let eights = found.as_chunks::<8>().0.iter().enumerate();
     eights.fold(0, |all, (index, eight)| all | low_bits(u64::from_le_bytes(*eight)) << (index * 8))
-}
-
-/// The portable form of [`Kernel::replace`](super::Kernel::replace).
-#[inline(always)]
-pub fn replace(window: &[u8; WINDOW], positions: u32, byte: u8) -> [u8; WINDOW] {
-    let eighths = positions.to_le_bytes();
-    std::array::from_fn(|at| if eighths[at / 8] & 1 << (at % 8) != 0 { byte } else { window[at] })
 }
 
 #[test]
@@ -33,10 +36,6 @@ fn positions_are_those_of_a_plain_search() {
             (0..WINDOW).filter(|&at| wanted.contains(&window[at])).map(|at| 1 << at).sum();
         for kernel in super::Kernel::available() {
             assert_eq!(kernel.positions(&window, wanted), plain);
-            assert_eq!(
-                kernel.replace(&window, plain, 7),
-                window.map(|byte| if wanted.contains(&byte) { 7 } else { byte })
-            );
         }
     }
 }
@@ -49,6 +48,22 @@ fn digits_and_dots_are_those_of_a_plain_search() {
         board[rng.usize(..81)] = odd;
         for kernel in super::Kernel::available() {
             assert_eq!(kernel.has_digits_and_dots(&board), odd == b'.' || odd.is_ascii_digit());
+        }
+    }
+}
+
+#[test]
+fn compressing_keeps_the_marked_bytes_in_order() {
+    let mut rng = fastrand::Rng::with_seed(23);
+    for _ in 0..500 {
+        let (bytes, kept) =
+            ([(); 64].map(|()| rng.u8(..)), rng.u64(..) & rng.u64(..) | rng.u64(..));
+        let expected: Vec<u8> =
+            (0..64).filter(|at| kept >> at & 1 == 1).map(|at| bytes[at]).collect();
+        for kernel in super::Kernel::available() {
+            let mut packed = [0; 72];
+            kernel.compress(&bytes, kept, &mut packed);
+            assert_eq!(packed[..expected.len()], expected);
         }
     }
 }

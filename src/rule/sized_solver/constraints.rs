@@ -2,11 +2,15 @@
 //!
 //! A *candidate* is a digit in a cell. It belongs to four *constraints*, each of which wants exactly one of
 //! its candidates: the cell needs a digit, and the digit needs a place in the row, the column and the box.
+//! An extra unit adds a constraint for each digit. If the unit is too small for all digits, its constraints
+//! are *optional*: they want at most one candidate.
+//!
 //! The state is one mask for each constraint, with a bit for each candidate that is left.
 
 use crate::rule::bits::ones;
 use crate::rule::cell::{character_of, digit_of};
 use crate::rule::size::Size;
+use crate::rule::units::Rule;
 
 #[derive(Clone, Copy, Default)]
 pub struct Candidate {
@@ -15,51 +19,56 @@ pub struct Candidate {
     pub digit: u8,
 }
 
-/// What is the same for all boards of one size. The constraints are numbered by cell, and then by unit and
-/// digit; the units are the rows, the columns and the boxes, in that order.
+/// What is the same for all boards under one rule. The constraints are numbered by cell, and then by unit and
+/// digit. The units are the rows, the columns, the boxes or regions, and the extra ones, from large to small.
 pub struct Geometry {
     pub size: Size,
-    /// By cell, for each of its units: that unit's first constraint, and the cell's place in the unit.
+    /// How many constraints come before the optional ones.
+    pub required: usize,
+    /// By cell, for its three usual units: that unit's first constraint, and the cell's place in the unit.
     units: Vec<[(u16, u8); 3]>,
+    /// By cell, the first constraint and the place for each extra unit. It is empty if the rule has none.
+    extra_units: Vec<Vec<(u16, u8)>>,
     /// By constraint: its digit, and where its unit's cells start in `cells_of_units`.
     constraints: Vec<(u8, u16)>,
     cells_of_units: Vec<u16>,
+    /// The constraints that can have locked candidates, which takes boxes.
+    lockable: std::ops::Range<usize>,
     /// By kind of unit and place in it: the places that it shares with each of the two other kinds of unit.
     /// A row and a column share just one, so those masks are never used.
     shared: [[[u32; 3]; 32]; 3],
 }
 
 impl Geometry {
-    pub fn new(size: Size) -> Geometry {
-        let (side, cells) = (size.side(), size.cells());
+    pub fn new(rule: &Rule) -> Geometry {
+        let (size, side, cells) = (rule.size, rule.size.side(), rule.size.cells());
+        let mut units = rule.units();
+        units.sort_by_key(|unit| side - unit.len());
         let mut geometry = Geometry {
             size,
-            units: Vec::new(),
-            constraints: (0..4 * cells)
-                .map(|index| {
-                    ((index % side) as u8, (index.saturating_sub(cells) / side * side) as u16)
-                })
-                .collect(),
-            cells_of_units: vec![0; 3 * cells],
+            required: cells + side * units.iter().filter(|unit| unit.len() == side).count(),
+            units: vec![[(0, 0); 3]; cells],
+            extra_units: vec![Vec::new(); if rule.extras.is_empty() { 0 } else { cells }],
+            constraints: vec![(0, 0); cells],
+            cells_of_units: vec![0; units.len() * side],
+            lockable: if rule.regions.is_none() { cells..4 * cells } else { 0..0 },
             shared: [[[0; 3]; 32]; 3],
         };
-        let places_of = |cell: usize| {
-            let [row, column, _] = size.units_of(cell);
-            [column, row, row % size.box_rows() * size.box_columns() + column % size.box_columns()]
-        };
-        for cell in 0..cells {
-            let (units, places) = (size.units_of(cell), places_of(cell));
-            geometry.units.push(std::array::from_fn(|kind| {
-                (((1 + kind) * cells + units[kind] * side) as u16, places[kind] as u8)
-            }));
-            for kind in 0..3 {
-                geometry.cells_of_units[kind * cells + units[kind] * side + places[kind]] =
-                    cell as u16;
+        for (number, unit) in units.iter().enumerate() {
+            let first = number * side;
+            geometry.constraints.extend((0..side as u8).map(|digit| (digit, first as u16)));
+            geometry.cells_of_units[first..][..unit.len()].copy_from_slice(unit);
+            for (&cell, place) in unit.iter().zip(0..) {
+                let entry = ((cells + first) as u16, place);
+                match geometry.units[usize::from(cell)].get_mut(number / side) {
+                    Some(usual) => *usual = entry,
+                    None => geometry.extra_units[usize::from(cell)].push(entry),
+                }
             }
         }
         for (kind, other) in [(0, 2), (1, 2), (2, 0), (2, 1)] {
-            let first_unit = &geometry.cells_of_units[kind * cells..][..side];
-            let unit_of = |place: usize| size.units_of(first_unit[place].into())[other];
+            let unit_of =
+                |place: usize| geometry.units[usize::from(units[kind * side][place])][other].0;
             for place in 0..side {
                 geometry.shared[kind][place][other] =
                     (0..side).filter(|&it| unit_of(it) == unit_of(place)).map(|it| 1 << it).sum();
@@ -78,7 +87,7 @@ impl Geometry {
         Candidate { cell: self.cells_of_units[usize::from(first_cell) + bit], digit }
     }
 
-    /// A candidate's four constraints, each with its bit there.
+    /// A candidate's four usual constraints, each with its bit there.
     #[inline(always)]
     fn constraints_of(&self, Candidate { cell, digit }: Candidate) -> [(usize, u32); 4] {
         let [row, column, block] = self.units[usize::from(cell)];
@@ -86,6 +95,18 @@ impl Geometry {
             (usize::from(first) + usize::from(digit), 1 << (place % 32))
         };
         [(cell.into(), 1 << (digit % 32)), of_unit(row), of_unit(column), of_unit(block)]
+    }
+
+    /// A candidate's constraints in extra units, each with its bit there.
+    #[inline(always)]
+    fn extra_constraints_of(
+        &self,
+        Candidate { cell, digit }: Candidate,
+    ) -> impl Iterator<Item = (usize, u32)> {
+        let units = self.extra_units.get(usize::from(cell)).map_or(&[][..], Vec::as_slice);
+        units
+            .iter()
+            .map(move |&(first, place)| (usize::from(first) + usize::from(digit), 1 << place))
     }
 
     /// The board, once every cell has one candidate.
@@ -117,29 +138,31 @@ impl<'a> Propagator<'a> {
     /// The masks of a valid board. [`settle`](Self::settle) must follow.
     #[inline(always)]
     pub fn start(&mut self, board: &[u8]) -> Result<Vec<u32>, DeadEnd> {
-        let (geometry, cells) = (self.geometry, board.len());
+        let geometry = self.geometry;
+        let units_of = |cell: usize| {
+            let extra = geometry.extra_units.get(cell).into_iter().flatten();
+            geometry.units[cell]
+                .iter()
+                .chain(extra)
+                .map(|&(first, place)| (usize::from(first), place))
+        };
         // By a unit's first constraint: the digits that it has.
-        let mut used = vec![0u32; 4 * cells];
-        let clue_bit = |cell: u8| 1u32 << digit_of(cell) >> 1;
-        for (&cell, units) in board.iter().zip(&geometry.units) {
-            for &(first, _) in units {
-                used[usize::from(first)] |= clue_bit(cell);
-            }
+        let mut used = vec![0u32; geometry.constraints.len()];
+        let clue_bit = |cell: usize| 1u32 << digit_of(board[cell]) >> 1;
+        for cell in 0..board.len() {
+            units_of(cell).for_each(|(first, _)| used[first] |= clue_bit(cell));
         }
-        let mut masks = vec![0; 4 * cells];
-        for (cell, units) in geometry.units.iter().enumerate() {
-            let taken = units.iter().fold(0, |taken, &(first, _)| taken | used[usize::from(first)]);
+        let mut masks = vec![0; used.len()];
+        for cell in 0..board.len() {
+            let taken = units_of(cell).fold(0, |taken, (first, _)| taken | used[first]);
             let free = !taken & ((1 << geometry.size.side()) - 1);
-            for digit in ones(if clue_bit(board[cell]) == 0 { free } else { clue_bit(board[cell]) })
-            {
-                for (constraint, bit) in
-                    geometry.constraints_of(Candidate { cell: cell as u16, digit: digit as u8 })
-                {
-                    masks[constraint] |= bit;
-                }
-            }
+            let digits = if clue_bit(cell) == 0 { free } else { clue_bit(cell) };
+            masks[cell] = digits;
+            units_of(cell).for_each(|(first, place)| {
+                ones(digits).for_each(|digit| masks[first + digit] |= 1 << place)
+            });
         }
-        for (constraint, &mask) in masks.iter().enumerate() {
+        for (constraint, &mask) in masks[..geometry.required].iter().enumerate() {
             self.note(constraint, mask)?;
         }
         let is_open = |&single: &u16| {
@@ -161,7 +184,7 @@ impl<'a> Propagator<'a> {
                 return Err(DeadEnd(constraint));
             }
             self.singles.push(constraint as u16);
-        } else if mask.count_ones() <= 3 && constraint >= self.geometry.units.len() {
+        } else if mask.count_ones() <= 3 && self.geometry.lockable.contains(&constraint) {
             self.narrow.push(constraint as u16);
         }
         Ok(())
@@ -175,6 +198,12 @@ impl<'a> Propagator<'a> {
                 masks[constraint] &= !bit;
                 self.note(constraint, masks[constraint])?;
             }
+            for (constraint, bit) in self.geometry.extra_constraints_of(candidate) {
+                masks[constraint] &= !bit;
+                if constraint < self.geometry.required {
+                    self.note(constraint, masks[constraint])?;
+                }
+            }
         }
         Ok(())
     }
@@ -183,6 +212,11 @@ impl<'a> Propagator<'a> {
     #[inline(always)]
     pub fn place(&mut self, masks: &mut [u32], candidate: Candidate) -> Result<(), DeadEnd> {
         for (constraint, bit) in self.geometry.constraints_of(candidate) {
+            for other in ones(masks[constraint] & !bit) {
+                self.remove(masks, self.geometry.candidate(constraint, other))?;
+            }
+        }
+        for (constraint, bit) in self.geometry.extra_constraints_of(candidate) {
             for other in ones(masks[constraint] & !bit) {
                 self.remove(masks, self.geometry.candidate(constraint, other))?;
             }

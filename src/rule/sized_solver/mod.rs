@@ -1,4 +1,4 @@
-//! The solver for boards of any size. 9x9 boards have a [faster one](super::solver).
+//! The solver for boards of any size, under any rule. Classic 9x9 boards have a [faster one](super::solver).
 //!
 //! [`constraints`] settles what needs no guess. [`search`] finishes nearly all boards, and the hard rest go
 //! to [`sat`]. Both have a fixed effort, counted in steps, so an answer is the same on every machine.
@@ -9,12 +9,17 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use super::cell::{Cell, digit_of, is_clue};
 use super::grid::Grid;
 use super::kernel::Kernel;
 use super::size::Size;
 use super::solver::Solutions;
+use super::units::Rule;
 use constraints::{Candidate, Geometry, Propagator};
+use sat::Budget;
 
 /// What one question may take.
 #[derive(Clone, Copy)]
@@ -45,12 +50,16 @@ pub struct SizedSolver {
     geometry: Geometry,
     kernel: Kernel,
     effort: Effort,
+    /// Once this is set, a question that has gone to the SAT solver is left undecided.
+    pub cancel: Option<Arc<AtomicBool>>,
 }
 
 impl SizedSolver {
-    pub fn new(size: Size, kernel: Kernel) -> SizedSolver {
-        let effort = Effort { search_steps: 20_000, sat_conflicts: 150_000 };
-        SizedSolver { geometry: Geometry::new(size), kernel, effort }
+    pub fn new(rule: &Rule, kernel: Kernel) -> SizedSolver {
+        // The hardest classic 9x9 boards take far less than the limit, and always get an answer.
+        let sat_conflicts = if *rule == Rule::classic(Size::NINE) { u32::MAX } else { 150_000 };
+        let effort = Effort { search_steps: 20_000, sat_conflicts };
+        SizedSolver { geometry: Geometry::new(rule), kernel, effort, cancel: None }
     }
 
     /// How many solutions a valid board has, and the solution if that is one.
@@ -70,6 +79,14 @@ impl SizedSolver {
         })
     }
 
+    /// A solution that has another digit in the place of this clue.
+    pub fn contradict(&self, puzzle: &[u8], clue: usize) -> Result<Option<Vec<u8>>, Undecided> {
+        let mut without = puzzle.to_vec();
+        without[clue] = b'.';
+        let forbidden = Candidate { cell: clue as u16, digit: digit_of(puzzle[clue]) - 1 };
+        Ok(self.find(&without, Some(forbidden), 1)?.pop())
+    }
+
     /// The unneeded clues of a puzzle with one solution, in reading order. A clue is unneeded if its cell
     /// can take no other digit.
     pub fn unneeded_clues(
@@ -81,12 +98,9 @@ impl SizedSolver {
             .take_while(move |_| !is_cancelled())
             .filter(|&index| is_clue(puzzle[index]))
             .filter_map(|index| {
-                let mut without = puzzle.to_vec();
-                without[index] = b'.';
-                let clue = Candidate { cell: index as u16, digit: digit_of(puzzle[index]) - 1 };
-                let others = self.find(&without, Some(clue), 1);
-                others
-                    .map(|others| others.is_empty().then(|| self.geometry.size.cell(index)))
+                let other = self.contradict(puzzle, index);
+                other
+                    .map(|other| other.is_none().then(|| self.geometry.size.cell(index)))
                     .transpose()
             })
     }
@@ -114,7 +128,12 @@ impl SizedSolver {
         );
         match unfinished {
             Some(masks)
-                if !sat::solve(&self.geometry, &masks, self.effort.sat_conflicts, &mut sought) =>
+                if !sat::solve(
+                    &self.geometry,
+                    &masks,
+                    Budget { conflicts: self.effort.sat_conflicts, cancel: self.cancel.clone() },
+                    &mut sought,
+                ) =>
             {
                 Err(Undecided)
             }
@@ -137,17 +156,27 @@ impl Grid {
     ///
     /// # Errors
     ///
-    /// If that takes more than the solver's fixed effort, which never happens at 9x9.
+    /// If that takes more than the solver's fixed effort, which never happens to a classic 9x9 board.
     pub fn solve(&self) -> Result<(Solutions, Option<Grid>), Undecided> {
-        match self.to_board() {
-            Some(board) => Ok((board.solutions(), board.solution().map(Grid::from))),
-            None if !self.conflicts().is_empty() => Ok((Solutions::None, None)),
-            None => {
-                let (count, solution) =
-                    SizedSolver::new(self.size(), Kernel::best()).solve(self.cells())?;
-                Ok((count, solution.map(|cells| Grid::from_cells(self.size(), &cells))))
-            }
-        }
+        let Some(solver) = self.solver() else { return Ok((Solutions::None, None)) };
+        let (count, solution) = solver.solve(self.cells())?;
+        Ok((count, solution.map(|cells| Grid::under_rule(self.rule.clone(), &cells))))
+    }
+
+    /// Two different solutions, if the board has several.
+    ///
+    /// # Errors
+    ///
+    /// As [`solve`](Self::solve).
+    pub fn two_solutions(&self) -> Result<Option<[Grid; 2]>, Undecided> {
+        let Some(solver) = self.solver() else { return Ok(None) };
+        let found = <[Vec<u8>; 2]>::try_from(solver.find(self.cells(), None, 2)?).ok();
+        Ok(found.map(|both| both.map(|cells| Grid::under_rule(self.rule.clone(), &cells))))
+    }
+
+    /// `None` for an invalid board.
+    fn solver(&self) -> Option<SizedSolver> {
+        self.conflicts().is_empty().then(|| SizedSolver::new(&self.rule, Kernel::best()))
     }
 
     /// As [`Board::unneeded_clues`](crate::Board::unneeded_clues).
@@ -156,13 +185,7 @@ impl Grid {
     ///
     /// If the question about some clue takes more than the solver's fixed effort.
     pub fn unneeded_clues(&self) -> Result<Option<Vec<Cell>>, Undecided> {
-        match self.to_board() {
-            Some(board) => Ok(board.unneeded_clues()),
-            None if self.solve()?.0 != Solutions::One => Ok(None),
-            None => SizedSolver::new(self.size(), Kernel::best())
-                .unneeded_clues(self.cells(), || false)
-                .collect::<Result<_, _>>()
-                .map(Some),
-        }
+        let solver = self.solve()?.1.and_then(|_| self.solver());
+        solver.map(|solver| solver.unneeded_clues(self.cells(), || false).collect()).transpose()
     }
 }

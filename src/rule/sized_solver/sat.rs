@@ -1,5 +1,8 @@
 //! Hands a board that the search could not finish to a SAT solver, with a variable for each open candidate.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 
 use super::Sought;
@@ -7,22 +10,25 @@ use super::constraints::{Candidate, Geometry};
 use crate::rule::bits::ones;
 use crate::rule::cell::character_of;
 
-/// The conflicts that are left. Each teaches the solver one clause.
-struct Budget(u32);
+pub struct Budget {
+    /// How many are left. Each teaches the solver one clause.
+    pub conflicts: u32,
+    pub cancel: Option<Arc<AtomicBool>>,
+}
 
 impl Callbacks for Budget {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
-        self.0 = self.0.saturating_sub(matches!(kind, ClauseKind::Learnt).into());
+        self.conflicts = self.conflicts.saturating_sub(matches!(kind, ClauseKind::Learnt).into());
     }
 
     fn stop(&self) -> bool {
-        self.0 == 0
+        self.conflicts == 0 || self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 }
 
-/// Adds to what is `sought`, starting from settled masks. Returns whether it came to an end within `conflicts`.
-pub fn solve(geometry: &Geometry, masks: &[u32], conflicts: u32, sought: &mut Sought) -> bool {
-    let mut solver = Solver::new(SolverOpts::default(), Budget(conflicts));
+/// Adds to what is `sought`, starting from settled masks. Returns whether it came to an end within its budget.
+pub fn solve(geometry: &Geometry, masks: &[u32], budget: Budget, sought: &mut Sought) -> bool {
+    let mut solver = Solver::new(SolverOpts::default(), budget);
     let is_open = |&constraint: &usize| masks[constraint].count_ones() > 1;
     let (side, cells) = (geometry.size.side(), geometry.size.cells());
     let index =
@@ -43,7 +49,9 @@ pub fn solve(geometry: &Geometry, masks: &[u32], conflicts: u32, sought: &mut So
                 solver.add_clause_reuse(&mut vec![!first, !second]);
             }
         }
-        solver.add_clause_reuse(&mut one_of);
+        if constraint < geometry.required {
+            solver.add_clause_reuse(&mut one_of);
+        }
     }
     while !sought.is_complete() {
         // Rules out the solution that is known, if one is.

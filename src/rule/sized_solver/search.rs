@@ -10,7 +10,7 @@ use super::constraints::{Candidate, DeadEnd, Geometry, Propagator};
 #[inline(always)]
 pub fn search(geometry: &Geometry, start: &[u32], steps: u32, sought: &mut Sought) -> bool {
     let mut propagator = Propagator::new(geometry);
-    let mut weights = vec![1u32; start.len()];
+    let mut weights = vec![1u32; geometry.required];
     // The masks before each open guess, and then the current ones.
     let (mut stack, mut guesses) = (start.to_vec(), Vec::<Candidate>::new());
     let mut outcome = Ok(());
@@ -37,7 +37,8 @@ pub fn search(geometry: &Geometry, start: &[u32], steps: u32, sought: &mut Sough
     false
 }
 
-/// The open constraint with the highest weight for each candidate. `None` if all are settled.
+/// The open constraint with the highest weight for each candidate, of the first 4096 that have a weight.
+/// `None` if all are settled.
 #[inline(always)]
 fn most_urgent(masks: &[u32], weights: &[u32]) -> Option<usize> {
     // The score has the constraint in its lowest twelve bits, so that one maximum finds both.

@@ -1,7 +1,7 @@
 //! Finds a valid board's solutions, up to two, and the clues that it does not need.
 //!
 //! [`search`] runs sixteen boards side by side and settles nearly all of them. The rare board that
-//! leads it astray goes to [`fallback`], which is slower per step but learns where the dead ends are.
+//! leads it astray goes to the [`fallback`].
 //! A board's answer depends on that board alone, not on its neighbours or the kernel.
 
 mod fallback;

@@ -1,20 +1,23 @@
 //! Examines the user's validator on boards that catch the usual mistakes.
 
-use std::fmt::Write;
-
 use ninefold::{Board, Kernel};
 
 use super::baselines::Digits;
+use super::program::{Program, as_lines};
 use crate::exit::CommandError;
 use crate::generator::Generator;
 use crate::terminal::grid;
 use crate::terminal::style::{BAD, counted};
 
+/// So many of the wrong boards are asked again, each by itself.
+const ASKED_AGAIN: usize = 5;
+
 pub struct Mistakes {
     wrong: usize,
     asked: usize,
-    /// The wrong board with the fewest clues.
-    smallest: Board,
+    label: String,
+    /// A board with few clues that it also gets wrong alone.
+    counterexample: Option<Board>,
 }
 
 pub fn questions() -> Result<Vec<Board>, CommandError> {
@@ -78,34 +81,50 @@ fn without_a_solution(grid: Digits) -> Digits {
 }
 
 impl Mistakes {
-    /// `None` if every verdict on the boards is right.
-    pub fn among(boards: &[Board], verdicts: &[bool]) -> Option<Mistakes> {
-        let right = Kernel::best().validate(boards);
-        let wrong = || {
-            (0..boards.len())
-                .filter(|&index| verdicts[index] != right[index])
-                .map(|index| boards[index])
+    /// `None` if every verdict of the program on the boards is right.
+    pub fn of(
+        program: &Program,
+        boards: &[Board],
+        verdicts: &[bool],
+    ) -> Result<Option<Mistakes>, CommandError> {
+        let answers = boards.iter().zip(verdicts).zip(Kernel::best().validate(boards));
+        let mut wrong: Vec<Board> = answers
+            .filter(|((_, said), right)| *said != right)
+            .map(|((board, _), _)| *board)
+            .collect();
+        wrong.sort_by_cached_key(Board::clues);
+        let mut counterexample = None;
+        for &board in wrong.iter().take(ASKED_AGAIN) {
+            if program.run(as_lines(&[board]))?.verdicts != [board.is_valid()] {
+                counterexample = Some(board);
+                break;
+            }
+        }
+        let mistakes = Mistakes {
+            wrong: wrong.len(),
+            asked: boards.len(),
+            label: program.label.clone(),
+            counterexample,
         };
-        let smallest = wrong().min_by_key(Board::clues)?;
-        Some(Mistakes { wrong: wrong().count(), asked: boards.len(), smallest })
+        Ok((mistakes.wrong > 0).then_some(mistakes))
     }
 
     pub fn render(&self) -> String {
-        let conflicts = self.smallest.conflicts();
-        let mut text = format!(
-            "{BAD}wrong{BAD:#} on {} of {}. The one with the fewest clues:\n\n{}\n{}\n\n",
-            indicatif::HumanCount(self.wrong as u64),
-            counted(self.asked as u64, "board"),
-            grid::render(&self.smallest.into(), None),
-            self.smallest,
-        );
-        let _ = match conflicts.first() {
-            Some(conflict) => writeln!(text, "The program calls it valid, but {conflict}."),
-            None => writeln!(
-                text,
-                "The program calls it invalid, but no digit repeats in a row, a column or a box."
-            ),
+        let (wrong, asked) =
+            (indicatif::HumanCount(self.wrong as u64), counted(self.asked as u64, "board"));
+        let count = format!("{} is {BAD}wrong{BAD:#} on {wrong} of {asked}.", self.label);
+        let Some(board) = self.counterexample else {
+            return format!(
+                "{count}\nAsked about one of those alone it is right, so it keeps state between boards.\n"
+            );
         };
-        text
+        let mistake = match board.conflicts().first() {
+            Some(conflict) => format!("valid, but {conflict}"),
+            None => "invalid, but no digit repeats in a row, a column or a box".into(),
+        };
+        let drawn = grid::render(&board.into(), None);
+        format!(
+            "{count} One with few clues:\n\n{drawn}\n{board}\n\nThe program calls it {mistake}.\n"
+        )
     }
 }

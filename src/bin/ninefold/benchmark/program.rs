@@ -21,9 +21,11 @@ const LINE_LENGTH: usize = 82;
 /// How long the output may stay open after the program and its children have ended.
 const LAST_WORDS: Duration = Duration::from_millis(500);
 
-pub struct Program<'a> {
-    name: &'a OsString,
-    arguments: &'a [OsString],
+pub struct Program {
+    /// What it is listed under.
+    pub label: String,
+    name: OsString,
+    arguments: Vec<OsString>,
     timeout: Duration,
 }
 
@@ -38,15 +40,52 @@ pub fn as_lines(boards: &[Board]) -> Arc<str> {
     boards.iter().map(|board| format!("{board}\n")).collect::<String>().into()
 }
 
-impl<'a> Program<'a> {
-    /// `None` if the command line is empty.
-    pub fn new(command_line: &'a [OsString], timeout: Duration) -> Option<Program<'a>> {
-        command_line.split_first().map(|(name, arguments)| Program { name, arguments, timeout })
+/// What the floor of a race does: it reads the boards and calls each valid.
+pub fn answer_blindly() -> io::Result<()> {
+    let (mut buffer, mut unanswered) = (vec![0; 64 << 10], 0);
+    while let length @ 1.. = io::stdin().read(&mut buffer)? {
+        unanswered += length;
+        io::stdout().write_all(&b"true\n".repeat(unanswered / LINE_LENGTH))?;
+        unanswered %= LINE_LENGTH;
+    }
+    Ok(())
+}
+
+impl Program {
+    /// `None` if there are no words.
+    pub fn new(label: String, words: Vec<OsString>, timeout: Duration) -> Option<Program> {
+        let mut words = words.into_iter();
+        Some(Program { label, name: words.next()?, arguments: words.collect(), timeout })
+    }
+
+    pub fn of_command(command: &str, timeout: Duration) -> Result<Program, CommandError> {
+        let label = shown(command.as_ref());
+        let words =
+            shlex::split(command).unwrap_or_default().into_iter().map(OsString::from).collect();
+        Program::new(label.clone(), words, timeout).ok_or_else(|| {
+            format!("--program '{label}' is empty, or has a quote that never closes").into()
+        })
+    }
+
+    /// A process that [only reads and answers](answer_blindly), which shows what the pipes cost.
+    pub fn floor() -> io::Result<Program> {
+        let (name, arguments) =
+            (std::env::current_exe()?.into(), vec!["bench".into(), "--floor".into()]);
+        Ok(Program { label: "floor".into(), name, arguments, timeout: Duration::MAX })
     }
 
     pub fn run(&self, lines: Arc<str>) -> Result<Outcome, CommandError> {
-        self.try_to_run(lines)
-            .map_err(|cause| format!("{} {cause}", shown(self.name.as_ref())).into())
+        self.try_to_run(lines).map_err(|cause| {
+            format!(
+                "{} {cause}",
+                if self.label == "program" {
+                    shown(self.name.as_ref())
+                } else {
+                    self.label.clone()
+                }
+            )
+            .into()
+        })
     }
 
     fn try_to_run(&self, lines: Arc<str>) -> Result<Outcome, String> {
@@ -121,8 +160,8 @@ impl<'a> Program<'a> {
     /// for: a child that has left the program's process group may keep the pipes open.
     fn start(&self, lines: Arc<str>) -> io::Result<(Process, Receiver<Vec<u8>>)> {
         let process = Process::spawn(
-            Command::new(self.name)
-                .args(self.arguments)
+            Command::new(&self.name)
+                .args(&self.arguments)
                 .stdin(Stdio::piped())
                 .stdout(Stdio::piped()),
         )?;

@@ -21,9 +21,9 @@ const ROUNDS: usize = 11;
 const FEWEST_ROUNDS: usize = 3;
 const TIME_ALLOWED: Duration = Duration::from_secs(5);
 
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 pub struct Timing {
-    pub validator: &'static str,
+    pub validator: String,
     pub threads: usize,
     pub boards: usize,
     /// The median, in wall time.
@@ -36,10 +36,8 @@ pub struct Timing {
     pub samples: usize,
     pub cpu: String,
     pub version: &'static str,
-    /// For `program`: the median time that it takes on no boards, which its other figures include.
-    /// The field is left out of every record unless a program ran.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub startup_seconds: Option<Option<f64>>,
+    /// For a process: the median time that it takes on no boards, which its other figures include.
+    pub startup_seconds: Option<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -120,11 +118,11 @@ impl Entrant {
 }
 
 /// Every validator on one thread, then the best kernel on each other count of `threads`, and then
-/// the program, if there is one. A wrong answer of the program ends the race.
+/// any programs, after their floor. A wrong answer of a program ends the race.
 pub fn run(
     boards: &[Board],
     threads: &[usize],
-    program: Option<&Program>,
+    programs: &[Program],
     on_round: impl Fn(usize),
 ) -> Result<Result<Vec<Timing>, Mistakes>, CommandError> {
     let course = Course { boards, digits: boards.iter().map(Board::digits).collect() };
@@ -144,18 +142,21 @@ pub fn run(
     let mut entrants = line_up
         .map(|(validator, threads)| Entrant::warmed_up(validator, threads, &course))
         .collect::<Result<Vec<_>, _>>()?;
-    let lines = program.map(|_| as_lines(boards));
-    let mut whole_runs = Vec::new();
-    let mut startups = Vec::new();
+    let floor = programs.first().map(|_| Program::floor()).transpose()?;
+    let mut processes: Vec<_> =
+        floor.iter().chain(programs).map(|it| (it, Vec::new(), Vec::new())).collect();
+    let lines = as_lines(if programs.is_empty() { &[] } else { boards });
     let started = Instant::now();
     // In turns, so that a noisy moment hits all alike.
     for round in
         (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || started.elapsed() < TIME_ALLOWED)
     {
         on_round(round + 1);
-        if let (Some(program), Some(lines)) = (program, &lines) {
+        for (index, (program, whole_runs, startups)) in processes.iter_mut().enumerate() {
             let outcome = program.run(lines.clone())?;
-            if let Some(mistakes) = Mistakes::among(boards, &outcome.verdicts) {
+            if index > 0
+                && let Some(mistakes) = Mistakes::of(program, boards, &outcome.verdicts)?
+            {
                 return Ok(Err(mistakes));
             }
             whole_runs.push(outcome.elapsed.as_nanos() as f64 / boards.len() as f64);
@@ -171,30 +172,30 @@ pub fn run(
 
     let slowest = median(entrants[0].ns_per_board.clone());
     let cpu = machine::cpu();
-    let record =
-        |validator: &'static str, threads: usize, samples: &[f64], startup: Option<f64>| {
-            let ns_per_board = median(samples.to_vec());
-            let deviations = samples.iter().map(|sample| (sample - ns_per_board).abs());
-            Timing {
-                validator,
-                threads,
-                boards: boards.len(),
-                ns_per_board,
-                boards_per_second: 1e9 / ns_per_board,
-                spread: median(deviations.collect()) / ns_per_board,
-                speedup: slowest / ns_per_board,
-                samples: samples.len(),
-                cpu: cpu.clone(),
-                version: env!("CARGO_PKG_VERSION"),
-                startup_seconds: program.map(|_| startup),
-            }
-        };
+    let record = |validator: &str, threads: usize, samples: &[f64], startup: Option<f64>| {
+        let ns_per_board = median(samples.to_vec());
+        let deviations = samples.iter().map(|sample| (sample - ns_per_board).abs());
+        Timing {
+            validator: validator.into(),
+            threads,
+            boards: boards.len(),
+            ns_per_board,
+            boards_per_second: 1e9 / ns_per_board,
+            spread: median(deviations.collect()) / ns_per_board,
+            speedup: slowest / ns_per_board,
+            samples: samples.len(),
+            cpu: cpu.clone(),
+            version: env!("CARGO_PKG_VERSION"),
+            startup_seconds: startup,
+        }
+    };
     let ours = entrants.iter().map(|it| {
         record(it.validator.name(), it.pool.current_num_threads(), &it.ns_per_board, None)
     });
-    Ok(Ok(ours
-        .chain(program.map(|_| record("program", 1, &whole_runs, Some(median(startups)))))
-        .collect()))
+    let theirs = processes.into_iter().map(|(program, whole_runs, startups)| {
+        record(&program.label, 1, &whole_runs, Some(median(startups)))
+    });
+    Ok(Ok(ours.chain(theirs).collect()))
 }
 
 fn require_agreement(validators: &[Validator], course: &Course) -> Result<(), CommandError> {

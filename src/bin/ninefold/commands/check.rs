@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use ninefold::{Check, ErrorKind, Incomplete, Input, Kernel, Matching, Options, Status, Summary};
+use ninefold::{Check, Incomplete, Input, Kernel, Matching, Options, Selection, Status, Summary};
 
 use super::input;
 use crate::args::{CheckArgs, MatchChoice, RowChoice};
@@ -12,6 +12,9 @@ use crate::exit::{CommandError, Exit};
 use crate::output::{self, Destination, Output, is_dash, print};
 use crate::terminal::problems::{FirstProblems, Screen};
 use crate::terminal::{messages, progress, summary};
+
+/// No output is written in any of these formats.
+const BINARY_ENDINGS: &str = "gz zst zstd xz bz2 zip parquet arrow feather npy npz xlsx xls";
 
 pub fn run(mut args: CheckArgs) -> Result<Exit, CommandError> {
     if args.files.is_empty() {
@@ -61,7 +64,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, CommandError> {
     } else {
         check.run(inputs)
     };
-    let has_begun = !outcome.as_ref().is_err_and(is_a_false_start);
+
     let (summary, mut errors) = match outcome {
         Ok(summary) => (summary, Vec::new()),
         Err(Incomplete { summary, errors, .. }) => {
@@ -90,7 +93,7 @@ pub fn run(mut args: CheckArgs) -> Result<Exit, CommandError> {
     let is_clean = summary.count(Status::Valid) == summary.boards()
         && (!args.strict || summary.warnings().is_empty());
     let outputs = [results, kept, exported, stats].into_iter().flatten().collect();
-    Ok(output::finish(outputs, errors, has_begun).unwrap_or(if is_clean {
+    Ok(output::finish(outputs, errors, summary.boards() > 0).unwrap_or(if is_clean {
         Exit::Success
     } else {
         Exit::Problems
@@ -107,8 +110,12 @@ fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, CommandErr
         Some(MatchChoice::Solution) => Matching::Solution,
     };
     options.duplicates = args.duplicates;
-    options.problems_only = is_for_reading || args.rows == Some(RowChoice::Problems);
-    options.valid_only = args.rows == Some(RowChoice::Valid);
+    options.rows = match args.rows {
+        _ if is_for_reading => Selection::Problems,
+        Some(RowChoice::Problems) => Selection::Problems,
+        Some(RowChoice::Valid) => Selection::Valid,
+        _ => Selection::All,
+    };
     options.zeros = args.zeros;
     options.with_file = args.with_file;
     options.with_board = args.with_board;
@@ -132,7 +139,7 @@ fn listed(paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Vec<Input<'static>> {
     paths.iter().map(with_files).collect()
 }
 
-/// Those of `--stats`, and then of the outputs that have rows.
+/// Where `--stats`, the results, `--keep` and `--export` are written.
 fn destinations(
     args: &CheckArgs,
     is_for_reading: bool,
@@ -156,15 +163,6 @@ fn write_stats(stats: &mut Output, summary: &Summary) -> Result<(), CommandError
     Ok(stats.write_all(json.as_bytes())?)
 }
 
-/// Whether nothing was read, because of a mistyped name or options that cannot work.
-fn is_a_false_start(incomplete: &Incomplete) -> bool {
-    let is_a_slip = |error: &ninefold::Error| match error.io_error() {
-        Some(cause) => cause.kind() == io::ErrorKind::NotFound,
-        None => error.input().is_none() || matches!(error.kind(), ErrorKind::KeepNeedsText { .. }),
-    };
-    incomplete.summary.inputs().is_empty() && incomplete.errors.iter().all(is_a_slip)
-}
-
 fn refuse_senseless(args: &CheckArgs) -> Result<(), CommandError> {
     if args
         .files
@@ -177,28 +175,33 @@ fn refuse_senseless(args: &CheckArgs) -> Result<(), CommandError> {
     {
         return Err("standard input can be read only once; name a file in its other places".into());
     }
-    for (flag, path) in [("--keep", &args.keep), ("--export", &args.export)] {
-        let Some(kept) = path else { continue };
-        let extension = kept.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["gz", "zst", "zstd", "xz", "bz2", "zip", "parquet", "npy", "npz"]
-            .iter()
-            .any(|compressed| extension == *compressed)
-        {
-            let name = messages::shown(kept);
-            return Err(format!(
-                "{flag} writes plain text, which {name} would hide; drop the ending, and compress or convert it afterwards"
-            ).into());
-        }
-    }
     let extension =
-        args.output.as_deref().and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
-    if let Some(other) = ["json", "jsonl", "xml", "parquet", "xlsx", "npy"]
-        .into_iter()
-        .find(|other| extension == *other)
-    {
-        messages::warning(&format!(
-            "the results are written as CSV, though the name ends in .{other}; --stats writes the summary as JSON"
-        ));
+        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let kept_as = args.files.first().map(|path| extension(path)).unwrap_or_default();
+    let outputs = [
+        ("--output", &args.output, "the results as CSV"),
+        ("--export", &args.export, "one board a line"),
+        ("--keep", &args.keep, "plain text in its input's format"),
+    ];
+    for (flag, path, contents) in outputs {
+        let Some((path, ending)) = path.as_ref().map(|path| (path, extension(path))) else {
+            continue;
+        };
+        let is_a_tree = |ending: &str| matches!(ending, "json" | "jsonl" | "ndjson" | "xml");
+        // The name of a packed input, or of standard input, says nothing about what is kept.
+        let fits_the_input =
+            ending == kept_as || !matches!(&kept_as[..], "csv" | "tsv" | "xml" | "json" | "jsonl");
+        let is_another_format = match flag {
+            "--keep" => {
+                (is_a_tree(&ending) || (is_a_tree(&kept_as) && ending.ends_with("sv")))
+                    && !fits_the_input
+            }
+            _ => is_a_tree(&ending),
+        };
+        if is_another_format || BINARY_ENDINGS.split(' ').any(|binary| binary == ending) {
+            let name = messages::shown(path);
+            return Err(format!("{flag} writes {contents}, which {name} would hide; give another name, and compress or convert it afterwards").into());
+        }
     }
     Ok(())
 }

@@ -32,6 +32,7 @@ pub fn run(args: ExplainArgs) -> Result<Exit, CommandError> {
     let subject = match (args.line, options.alphabet.parse(&args.subject.to_string_lossy())) {
         (Some(line), _) => find(path, line.get(), options)?,
         (None, Ok(board)) => {
+            let board = board.under(&options).map_err(|error| CommandError::from(&error))?;
             let status = if board.conflicts().is_empty() { Status::Valid } else { Status::Invalid };
             Subject {
                 source: None,
@@ -94,8 +95,8 @@ fn find(path: &Path, line: u64, options: Options) -> Result<Subject, CommandErro
             let source = Some(format!("{}, {}", finding.input(), finding.place()));
             found = Some(Subject {
                 source,
-                board: finding.grid(),
-                given_solution: finding.given_grid(),
+                board: finding.board(),
+                given_solution: finding.given_solution(),
                 status: finding.status(),
                 detail: finding.detail(),
             });
@@ -150,9 +151,7 @@ fn analysis(grid: &Grid) -> String {
     let mut text = match count {
         Solutions::None => "The board has no solution.\n\n".into(),
         Solutions::One => "The board has one solution.\n\n".into(),
-        Solutions::Several { differ_at, .. } => {
-            format!("The board has several solutions: two differ at {differ_at}.\n\n")
-        }
+        Solutions::Several { .. } => two_solutions(grid),
     };
     let unneeded = match solution.as_ref().map(|_| grid.unneeded_clues()) {
         None | Some(Ok(None)) => None,
@@ -172,7 +171,7 @@ fn analysis(grid: &Grid) -> String {
             );
         }
     }
-    let canonical = grid.to_board().and_then(|board| board.canonical()).map(Grid::from);
+    let canonical = grid.canonical();
     for (label, shown) in [("solution", solution), ("canonical form", canonical)] {
         let Some(shown) = shown else { continue };
         let _ = writeln!(text, "{FAINT}{label}{FAINT:#}");
@@ -183,4 +182,15 @@ fn analysis(grid: &Grid) -> String {
         let _ = writeln!(text, "{}", grid::compact(&shown));
     }
     format!("{}\n", text.trim_end())
+}
+
+/// Shows an author where a board with several solutions could take another clue.
+fn two_solutions(grid: &Grid) -> String {
+    let Ok(Some([first, second])) = grid.two_solutions() else { return String::new() };
+    let differing = first.faults(Some(&second)).into_iter().filter(|&differs| differs).count();
+    let lead = format!(
+        "The board has several solutions. These two differ in the {differing} cells in square brackets, so it needs a clue in one of those."
+    );
+    let drawn = [grid::render(&first, Some(&second)), grid::render(&second, Some(&first))];
+    format!("{}\n\n{}\n", wrapped(&lead, 0), drawn.join("\n"))
 }

@@ -51,7 +51,6 @@ pub fn finish(
     }
     errors.iter().for_each(messages::error);
     for output in outputs {
-        // A mistyped name should leave nothing to clear away.
         if has_begun {
             output.abandon().iter().for_each(|note| messages::note(note))
         } else {

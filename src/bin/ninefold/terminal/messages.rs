@@ -7,8 +7,7 @@ use anstyle::Style;
 use ninefold::Summary;
 
 use super::style::{BAD, CAUTION, STRONG, wrapped};
-use crate::advice;
-use crate::exit::CommandError;
+use crate::exit::{CommandError, flag};
 
 /// If standard error is gone, there is nowhere to say so.
 pub fn tell(text: &str) {
@@ -31,9 +30,9 @@ pub fn error(error: &CommandError) {
 /// A check's warnings, each with any advice.
 pub fn warnings_of(summary: &Summary) -> String {
     let mut text = String::new();
-    for found in summary.warning_details() {
+    for found in summary.warnings() {
         text += &labelled("warning", CAUTION, &found.to_string());
-        text.extend(advice::for_warning(found).map(|advice| labelled("note", STRONG, &advice)));
+        text += &labelled("note", STRONG, &found.kind().advice(flag));
     }
     text
 }

@@ -44,11 +44,10 @@ pub fn render(summary: &Summary, options: &Options, is_complete: bool) -> String
     }
 
     if let files @ 1.. = summary.left_out() {
-        line(
-            "left out",
-            FAINT,
-            &prose(format!("{} of source code, documents or media", counted(files, "file"))),
-        );
+        line("left out", FAINT, &prose(format!("{} without boards", counted(files, "file"))));
+    }
+    if summary.rule() != ["classic"] {
+        line("rule", FAINT, &summary.rule().join(", "));
     }
     let boards = HumanCount(summary.boards()).to_string();
     let clues = match summary.clues().map(|clues| clues.into_inner()) {
