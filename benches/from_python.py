@@ -32,6 +32,17 @@ def numpy_score(puzzles: NDArray[Any], predictions: NDArray[Any], labels: NDArra
     return solved
 
 
+def numpy_shuffle(boards: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.uint8]:
+    def orders(*shape: int) -> NDArray[np.uint8]:
+        return rng.permuted(np.broadcast_to(np.arange(shape[-1], dtype=np.uint8), (len(boards), *shape)), axis=-1)
+
+    rows, columns = ((orders(3)[:, :, None] * 3 + orders(3, 3)).reshape(-1, 9) for _ in range(2))
+    down = np.where(rng.random((len(boards), 1)) < 0.5, np.uint8(9), np.uint8(1))
+    sources = ((rows * down)[:, :, None] + (columns * (10 - down))[:, None, :]).reshape(-1, 81)
+    labels = np.pad(orders(9) + 1, ((0, 0), (1, 0)))
+    return np.take_along_axis(labels, np.take_along_axis(boards, sources, 1), 1)
+
+
 def seconds(call: Callable[[], object], times: int) -> float:
     start = time.perf_counter()
     for _ in range(times):
@@ -65,6 +76,9 @@ def main() -> None:
     row("`is_valid`, a list of strings", COUNT, lambda: nf.is_valid(texts))
     scored = puzzles, predictions, labels
     row("`score`, with labels", COUNT, lambda: nf.score(*scored).solved, lambda: numpy_score(*scored))
+    # The boards differ, so only whether some are still valid is compared.
+    shuffles = functools.partial(nf.shuffle, puzzles, seed=1), functools.partial(numpy_shuffle, puzzles, rng)
+    row("`shuffle`", COUNT, *(lambda shuffle=shuffle: nf.is_valid(shuffle()[:1000]) for shuffle in shuffles))
     with tempfile.NamedTemporaryFile("w") as file:
         print(*texts, sep="\n", file=file, flush=True)
         row("`read`, one board a line", COUNT, lambda: nf.read(file.name))

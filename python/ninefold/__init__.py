@@ -11,16 +11,23 @@ blank
     A mark or a number for a blank, or a list of them.
 size, box
     The side of a board, from 4 to 25, and the ``(rows, columns)`` of a box. The default is 9x9.
+rule
+    ``"diagonal"``, ``"windoku"`` or ``"disjoint"``, or a list of them. The default is ``"classic"``.
+regions
+    For a jigsaw: one map of regions, or a map for each board. For a file: one map, or the column with the maps.
+extra_regions
+    A map, or a list of maps. No digit may repeat among the cells that have one symbol, other than ``.``.
 threads
     The default is all cores. A small batch stays on the calling thread.
 """
 
 from ._drawing import Drawing, show
 from ._files import check_file, read
-from ._memory import check, extract, is_valid, score
+from ._memory import check, extract, is_valid
 from ._native import Error, __version__
 from ._results import DataWarning, Dump, Results, Scores
-from ._solving import canonical, grade, solve
+from ._scoring import score
+from ._solving import canonical, grade, shuffle, solve
 
 __all__ = [
     "DataWarning",
@@ -39,5 +46,6 @@ __all__ = [
     "read",
     "score",
     "show",
+    "shuffle",
     "solve",
 ]

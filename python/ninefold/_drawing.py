@@ -1,13 +1,18 @@
 """Draws a board, as text and for notebooks."""
 
+from __future__ import annotations
+
 import html
-import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from . import _native
-from ._alphabet import Blank, Box, alphabet_of
-from ._batches import Boards, batch_of
+from ._batches import Boards, batch_of, prepare
 from ._results import MALFORMED, Results
+from ._settings import Keywords
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,12 +32,7 @@ class Drawing:
 def show(
     board: Boards,
     solution: Boards = None,
-    *,
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Drawing:
     """One board with its conflicts marked, and a solution with whatever is wrong in it. It has the usual digits.
 
@@ -48,36 +48,35 @@ def show(
     invalid
     digit 1 repeats in row 1: r1c1 and r1c4
     """
-    alphabet = alphabet_of(digits, blank, size, box)
-    batches = [batch_of(it, alphabet.side) for it in ([board] if solution is None else [board, solution])]
-    if any(math.prod(batch.shape) != 1 for batch in batches):
-        raise ValueError("show draws one board at a time")
-    given = None if solution is None else batches[1].source()
-    columns = _native.check(batches[0].source(), given, None, 1, alphabet, {"with_board": True, "threads": threads})
+    batch, settings = prepare(board, keywords, with_board=True)
+    given = None if solution is None else batch_of(solution, settings.side)
+    if batch.count != 1 or (given and given.count != 1) or batch.maps:
+        raise ValueError("show draws one board at a time, with one map of regions")
+    columns = _native.check(batch.source(), given.source() if given else None, None, 1, settings)
     results = Results(columns, (), {})
     puzzle, answer = columns["boards"].tobytes(), columns["given_solutions"].tobytes()
     grids = [] if columns["status"][0] == MALFORMED else [(puzzle, None), *[(answer, puzzle)] * any(answer)]
-    drawn = [alphabet.draw(*grid) for grid in grids]
+    drawn = [settings.draw(*grid) for grid in grids]
     notes = [str(results.status), *((drawn and drawn[0][2]) or filter(None, [results.detail()]))]
     tables = [
-        _table(digits, puzzle, faults, alphabet) for (digits, _), (_, faults, _) in zip(grids, drawn, strict=True)
+        _table(digits, puzzle, faults, regions, settings.side)
+        for (digits, _), (_, faults, _, regions) in zip(grids, drawn, strict=True)
     ]
     return Drawing(
-        "".join(text for text, _, _ in drawn) + "\n".join(notes),
+        "".join(text for text, *_ in drawn) + "\n".join(notes),
         f'<div style="display:flex;gap:1.5em">{"".join(tables)}</div><p>{"<br>".join(map(html.escape, notes))}</p>',
     )
 
 
-def _table(digits: bytes, puzzle: bytes, faults: list[bool], alphabet: _native.Alphabet) -> str:
+def _table(digits: bytes, puzzle: bytes, faults: list[bool], regions: bytes, side: int) -> str:
     """Clues are bold, and faults are red. Lines take the text's colour, which suits a dark theme too."""
-    side, (box_rows, box_columns) = alphabet.side, alphabet.box_shape
 
     def cell(row: int, column: int) -> str:
         index = row * side + column
         style = (
             "width:1.7em;height:1.7em;padding:0;text-align:center;border:1px solid #8886;"
-            + ("border-top:2px solid;" if row % box_rows == 0 else "")
-            + ("border-left:2px solid;" if column % box_columns == 0 else "")
+            + ("border-top:2px solid;" if regions[index] != regions[index - side] else "")
+            + ("border-left:2px solid;" if regions[index] != regions[index - 1] else "")
             + ("font-weight:bold;" if puzzle[index] else "")
             + ("background:#f446;" if faults[index] else "")
         )

@@ -1,41 +1,44 @@
 """Checks and reads dumps."""
 
+from __future__ import annotations
+
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
 from . import _native
-from ._alphabet import Blank, Box, alphabet_of
-from ._memory import Match, require_an_index
+from ._batches import maps_of
 from ._results import MALFORMED, DataWarning, Dump, Results, summary_of
+from ._settings import FileKeywords, Match, require_an_index, require_known, settings_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Path: TypeAlias = str | PathLike[str]
-Format: TypeAlias = Literal["table", "grids", "json", "jsonl", "xml", "parquet", "npy", "prose"]
+
+
+def _settings_of(keywords: Mapping[str, Any], **own: object) -> _native.Settings:
+    require_known(keywords, FileKeywords)
+    side = settings_of({name: keywords.get(name) for name in ("size", "box")}).side
+    own["extra_regions"] = maps_of(keywords.get("extra_regions"), side).ravel().tolist()
+    if not isinstance(keywords.get("regions"), str | int | None):
+        own |= {"regions": None, "map": maps_of(keywords["regions"], side).item()}
+    return settings_of({**keywords, **own})
 
 
 def check_file(
     path: Path,
     *,
-    column: str | int | None = None,
-    solution: str | int | None = None,
     solution_file: Path | None = None,
-    format: Format | None = None,
-    glob: str | Sequence[str] | None = None,
-    extract: bool | str = False,
-    delimiter: str | None = None,
     unique_solution: bool = False,
     minimal: bool = False,
     duplicates: bool = False,
     against: Path | Sequence[Path] | None = None,
     match: Match = "exact",
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[FileKeywords],
 ) -> Results:
     """Checks a file or a folder as `ninefold check` does. Each keyword is that command's flag.
 
@@ -45,15 +48,12 @@ def check_file(
     >>> results.line.tolist(), results.status.tolist()
     ([1, 2, 3], ['valid', 'invalid', 'invalid'])
     """
-    alphabet = alphabet_of(digits, blank, size, box)
     others = [against] if isinstance(against, str | PathLike) else list(against or [])
     require_an_index(match, duplicates or bool(others))
-    settings = {
-        **dict(column=column, solution=solution, format=format, extract=extract, delimiter=delimiter),
-        **dict(unique_solution=unique_solution, minimal=minimal, duplicates=duplicates, match=match),
-        **dict(glob=[glob] if isinstance(glob, str) else glob, threads=threads),
-    }
-    columns = _native.check_file(path, solution_file, others, alphabet, settings)
+    settings = _settings_of(
+        keywords, unique_solution=unique_solution, minimal=minimal, duplicates=duplicates, match=match
+    )
+    columns = _native.check_file(path, solution_file, others, settings)
     summary = summary_of(columns)
     results = Results(columns, columns["status"].shape, summary["counts"])
     results.line, results.summary = columns["line"].view(np.int64), summary
@@ -63,49 +63,36 @@ def check_file(
 def read(
     path: Path,
     *,
-    column: str | int | None = None,
-    solution: str | int | None = None,
-    format: Format | None = None,
-    glob: str | Sequence[str] | None = None,
-    extract: bool | str = False,
-    delimiter: str | None = None,
     errors: Literal["raise", "skip"] = "raise",
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[FileKeywords],
 ) -> Dump:
     """The boards of a file or a folder in any format, and their solutions if it has any.
 
-    Invalid boards are kept. A malformed row raises `Error`; ``errors="skip"`` leaves such rows out, and warns.
+    Invalid boards and wrong solutions are kept. A board or a solution that is malformed or missing raises `Error`;
+    ``errors="skip"`` leaves such rows out, and warns.
 
     >>> read("data/three-boards.txt").boards[0, 0].tolist()
     [1, 2, 0, 0, 3, 0, 0, 0, 0]
     """
     if errors not in ("raise", "skip"):
         raise ValueError(f"errors must be 'raise' or 'skip', not {errors!r}")
-    alphabet = alphabet_of(digits, blank, size, box)
-    settings = {
-        **dict(column=column, solution=solution, format=format, extract=extract, delimiter=delimiter),
-        **dict(glob=[glob] if isinstance(glob, str) else glob, with_board=True, threads=threads),
-    }
-    columns = _native.check_file(path, None, [], alphabet, settings)
-    summary = summary_of(columns)
-    boards, solutions = (
-        columns[name].reshape(-1, alphabet.side, alphabet.side) for name in ("boards", "given_solutions")
-    )
+    settings = _settings_of(keywords, with_board=True)
+    columns = _native.check_file(path, None, [], settings)
+    summary_of(columns)
+    boards, solutions = (columns[it].reshape(-1, settings.side, settings.side) for it in ("boards", "given_solutions"))
     line, is_sound = columns["line"].view(np.int64), columns["status"] != MALFORMED
+    if len(solutions):
+        # A solution that could not be read is all blanks, so only those that start with one need a closer look.
+        suspects = np.flatnonzero(solutions[:, 0, 0] == 0)
+        is_sound[suspects] &= solutions[suspects].any((1, 2))
     if is_sound.all():
         return Dump(boards, solutions if len(solutions) else None, line)
     first = int(is_sound.argmin())
-    number = sum(row <= first for _, row in columns["inputs"]) - 1
-    name = columns["inputs"][number][0]
-    is_record = any(it["name"] == name and "record's number" in it["layout"] for it in summary["inputs"])
-    detail = Results(columns, line.shape, {}).detail(first)
-    problem = f"{name}, {'record' if is_record else 'line'} {line[first]}: {detail}"
+    name, _, counts_records = [it for it in columns["inputs"] if it[1] <= first][-1]
+    detail = Results(columns, line.shape, {}).detail(first) or "no solution in this row"
+    problem = f"{name}, {'record' if counts_records else 'line'} {line[first]}: {detail}"
     if errors == "raise":
-        raise _native.Error(f"{problem}; errors='skip' leaves malformed rows out")
+        raise _native.Error(f"{problem}; errors='skip' leaves such rows out, and solution='none' reads no solutions")
     warnings.warn(
         f"malformed rows were left out: {(~is_sound).sum()}, the first in {problem}",
         DataWarning,

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
@@ -9,8 +10,8 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batches import Shape
 from ._native import REASONS, STATUSES
+from ._nesting import Shape
 
 #: An array, or a NumPy scalar where there is one board. Which it is depends on the caller's boards.
 Column: TypeAlias = Any
@@ -20,7 +21,7 @@ MALFORMED = STATUSES.index("malformed")
 
 
 class DataWarning(UserWarning):
-    """Something about the data could hide boards, or make a verdict mislead."""
+    """Something about the data is worth a look, although the results are right."""
 
 
 def shaped(flat: NDArray[Any], shape: Shape) -> Column:
@@ -53,9 +54,16 @@ class _Verdicts:
         """The words of its `reason` column, which may be empty."""
         return shaped(np.array(REASONS)[self._reasons], self._shape)
 
-    def _flat(self, *names: str) -> dict[str, NDArray[Any]]:
+    def _flat(self, *names: str) -> dict[str, Column]:
         columns = {name: getattr(self, name) for name in names}
-        return {name: np.ravel(column) for name, column in columns.items() if column is not None}
+        return {name: np.ravel(it) if self._shape else it.item() for name, it in columns.items() if it is not None}
+
+    def _row(self, index: int | tuple[int, ...]) -> int:
+        if isinstance(index, tuple):
+            return int(
+                np.ravel_multi_index([range(n)[i] for n, i in zip(self._shape, index, strict=True)], self._shape)
+            )
+        return range(len(self._statuses))[index]
 
     def __len__(self) -> int:
         if not self._shape:
@@ -92,28 +100,28 @@ class Results(_Verdicts):
         self.clues = shaped(np.where(self._statuses == MALFORMED, -1, columns["clues"].astype(np.int32)), shape)
         self.counts = counts
         self._detailed_rows: NDArray[np.intp] = columns["detailed_rows"].astype(np.intp)
-        self._details: list[str] = columns["details"]
-        self._inputs: list[tuple[str, int]] = columns["inputs"]
+        self._detail_lines: bytes = columns["details"]
+        self._inputs: list[tuple[str, int, bool]] = columns["inputs"]
 
     @cached_property
     def file(self) -> Column:
         """From `check_file`: the name of each row's file."""
         if self.line is None:
             return None
-        names, firsts = zip(*self._inputs, strict=True)
+        names, firsts, _ = zip(*self._inputs, strict=True)
         return np.repeat(np.array(names), np.diff([*firsts, len(self._statuses)]))
+
+    @cached_property
+    def _details(self) -> list[str]:
+        return self._detail_lines.decode().split("\n")
 
     def detail(self, index: int | tuple[int, ...] = 0) -> str:
         """What is wrong with one board and where, given its flat index or its index on each axis."""
-        if isinstance(index, tuple):
-            index = int(
-                np.ravel_multi_index([range(n)[i] for n, i in zip(self._shape, index, strict=True)], self._shape)
-            )
-        row = range(len(self._statuses))[index]
+        row = self._row(index)
         return "" if self._statuses[row] == VALID else self._details[np.searchsorted(self._detailed_rows, row)]
 
-    def to_dict(self) -> dict[str, NDArray[Any]]:
-        """Flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""
+    def to_dict(self) -> dict[str, Column]:
+        """Flat columns, for `pandas.DataFrame` or `polars.DataFrame`. One board gives scalars."""
         return self._flat("file", "line", "valid", "status", "reason", "clues", "original")
 
 
@@ -131,8 +139,9 @@ class Scores(_Verdicts):
     #: Those of them that are blanks of the puzzle.
     blanks_right: Column = None
 
-    def __init__(self, columns: dict[str, Any], shape: Shape, cells: int) -> None:
+    def __init__(self, columns: dict[str, Any], shape: Shape, cells: int, check: Callable[[], Results]) -> None:
         super().__init__(columns, shape)
+        self._check: Callable[[], Results] | Results = check
         self.solved = shaped(self._statuses == VALID, shape)
         self.blanks = shaped(columns["blanks"].view(np.int32), shape)
         if "cells_right" in columns:
@@ -140,8 +149,24 @@ class Scores(_Verdicts):
             self.blanks_right = shaped(columns["blanks_right"].view(np.int32), shape)
             self.exact = self.cells_right == cells
 
-    def to_dict(self) -> dict[str, NDArray[Any]]:
-        """Flat columns, for `pandas.DataFrame` or `polars.DataFrame`."""
+    def detail(self, index: int | tuple[int, ...] = 0) -> str:
+        """Why one prediction does not solve its puzzle. The boards are read again for this, when first asked."""
+        row, checked = self._row(index), self._checked()
+        is_unchanged = checked._reasons[row] == self._reasons[row]
+        return checked.detail(row) if is_unchanged else REASONS[self._reasons[row]]
+
+    def _checked(self) -> Results:
+        if not isinstance(self._check, Results):
+            self._check = self._check()
+        return self._check
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The boards cannot be pickled, so their details are."""
+        self._checked()
+        return self.__dict__
+
+    def to_dict(self) -> dict[str, Column]:
+        """Flat columns, for `pandas.DataFrame` or `polars.DataFrame`. One board gives scalars."""
         return self._flat("solved", "status", "reason", "blanks", "exact", "cells_right", "blanks_right")
 
 
@@ -151,7 +176,7 @@ class Dump:
 
     #: Of shape (N, 9, 9).
     boards: NDArray[np.uint8] = field(repr=False)
-    #: The same, if the file has solutions. One that is no board is all 0.
+    #: The same, if the file has solutions.
     solutions: NDArray[np.uint8] | None = field(repr=False)
     #: The line on which each row starts, or its record's number.
     line: NDArray[np.int64] = field(repr=False)

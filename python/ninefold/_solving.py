@@ -1,30 +1,26 @@
-"""Solves and grades boards, and puts them in canonical form."""
+"""Solves, grades and shuffles boards, and puts them in canonical form."""
 
-import math
-from typing import Any
+from __future__ import annotations
+
+import operator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _native
-from ._alphabet import Blank, Box, alphabet_of
-from ._batches import Batch, Boards, batch_of
+from ._batches import Boards, batch_of, common_shape, prepare
 from ._results import VALID, Column, shaped
+from ._returning import as_they_came
+from ._settings import Keywords
 
-
-def analyse(boards: Boards, alphabet: _native.Alphabet, **settings: object) -> tuple[Batch, dict[str, Any]]:
-    batch = batch_of(boards, alphabet.side)
-    return batch, _native.check(batch.source(), None, None, math.prod(batch.shape), alphabet, settings)
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def solve(
     boards: Boards,
-    *,
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Boards:
     """Each board's only solution, in the form and the digits in which the boards came.
 
@@ -33,71 +29,57 @@ def solve(
     >>> solve(["1... ..1. .2.. ...3", "." * 16], size=4)
     ['1432231432414123', None]
     """
-    alphabet = alphabet_of(digits, blank, size, box)
-    batch, columns = analyse(boards, alphabet, with_solution=True, threads=threads)
-    solutions = columns["solutions"].reshape(-1, alphabet.side**2)
-    return _as_they_came(solutions, solutions[:, 0] > 0, batch, alphabet)
+    batch, settings = prepare(boards, keywords, with_solution=True)
+    columns = _native.check(batch.source(), None, None, batch.count, settings)
+    return as_they_came(columns["solutions"], columns["solutions"][:: settings.side**2] > 0, boards, batch, settings)
 
 
 def canonical(
     boards: Boards,
-    *,
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Boards:
-    """The form that each 9x9 board shares with all that differ from it only by symmetry and relabelling.
+    """The form that each board shares with all that differ from it only by symmetry and relabelling.
 
-    A board that is not valid gives all blanks in an array, and `None` as text.
+    It exists at 4x4, 6x6 and 9x9. A board that is not valid gives all blanks in an array, and `None` as text.
 
     >>> canonical("5" + "." * 80) == canonical("." * 40 + "7" + "." * 40)
     True
     """
-    alphabet = alphabet_of(digits, blank, size, box)
-    batch, columns = analyse(boards, alphabet, with_canonical=True, threads=threads)
-    return _as_they_came(columns["canonical_forms"].reshape(-1, 81), columns["status"] == VALID, batch, alphabet)
+    batch, settings = prepare(boards, keywords, with_canonical=True)
+    columns = _native.check(batch.source(), None, None, batch.count, settings)
+    return as_they_came(columns["canonical_forms"], columns["status"] == VALID, boards, batch, settings)
 
 
 def grade(
     boards: Boards,
-    *,
-    digits: str | None = None,
-    blank: Blank = None,
-    size: int | None = None,
-    box: Box = None,
-    threads: int | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Column:
     """The name of each 9x9 puzzle's grade, or "" unless it has exactly one solution.
 
     >>> grade(["53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79", None]).tolist()
     ['simple', '']
     """
-    alphabet = alphabet_of(digits, blank, size, box)
-    batch, columns = analyse(boards, alphabet, with_difficulty=True, threads=threads)
+    batch, settings = prepare(boards, keywords, with_difficulty=True)
+    columns = _native.check(batch.source(), None, None, batch.count, settings)
     return shaped(np.array(_native.GRADES)[columns["grades"]], batch.shape)
 
 
-def _as_they_came(
-    digits: NDArray[np.uint8], exists: NDArray[np.bool_], batch: Batch, alphabet: _native.Alphabet
-) -> Boards:
-    symbols, numbers = alphabet.symbols(), alphabet.numbers()
-    if batch.dtype is None:
-        gap = "" if all(len(symbol) == 1 for symbol in symbols) else " "
-        spelled = np.array(symbols)[digits[exists]]
-        texts = np.full(len(digits), None, dtype=object)
-        texts[exists] = (
-            [gap.join(row) for row in spelled.tolist()] if gap else spelled.view(f"U{digits.shape[1]}")[:, 0]
-        )
-        return texts.reshape(batch.shape).tolist()
-    table = np.zeros(len(symbols), batch.dtype)
-    for digit, (symbol, number) in enumerate(zip(symbols, numbers, strict=True)):
-        if symbol.lower() == "nan" and batch.dtype.kind == "f":
-            table[digit] = np.nan
-        elif number is not None and (number >= 0 or batch.dtype.kind != "u"):
-            table[digit] = number
-        elif (digits == digit).any():
-            what = f"the digit {symbol!r}" if digit else "a blank"
-            raise ValueError(f"no number of type {batch.dtype} stands for {what}; state one with digits= and blank=")
-    return table[digits].reshape(batch.shape + batch.board_shape)
+def shuffle(boards: Boards, solutions: Boards = None, *, seed: int, **keywords: Unpack[Keywords]) -> Boards:
+    """Each board under a random symmetry of its own. With `solutions`, a pair of the boards and their solutions.
+
+    A seed gives the same boards with or without solutions, on any number of threads. A malformed board gives all
+    blanks in an array, and `None` as text.
+
+    >>> puzzle, solution = shuffle("12343412........", "1234341221434321", seed=1, size=4)
+    >>> puzzle.count("."), all(clue in (".", cell) for clue, cell in zip(puzzle, solution))
+    (8, True)
+    """
+    batch, settings = prepare(boards, keywords)
+    parts = [(boards, batch), *([] if solutions is None else [(solutions, batch_of(solutions, settings.side))])]
+    shape = common_shape(*(it for _, it in parts))
+    shuffled = []
+    for given, it in parts:
+        whole = replace(it, shape=shape)
+        digits, exists = _native.shuffle(it.source(shape), whole.count, operator.index(seed) % 2**64, settings)
+        shuffled.append(as_they_came(digits, exists, given if it.shape == shape else None, whole, settings))
+    return shuffled[0] if solutions is None else tuple(shuffled)

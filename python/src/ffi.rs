@@ -3,7 +3,7 @@
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::{ArrayStreamReader, FFI_ArrowArrayStream};
 use arrow_array::{ArrayReader, ArrayRef, make_array};
-use arrow_schema::{ArrowError, DataType};
+use arrow_schema::{ArrowError, Field};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -18,8 +18,8 @@ fn failed(error: ArrowError) -> PyErr {
 /// A capsule's name is its producer's promise of what it points to, and that the arrays are well-formed.
 pub fn chunks_of(
     column: &Bound<PyAny>,
-    is_wanted: impl Fn(&DataType) -> bool,
-) -> PyResult<Option<(DataType, Vec<ArrayRef>)>> {
+    is_wanted: impl Fn(&Field) -> bool,
+) -> PyResult<Option<(Field, Vec<ArrayRef>)>> {
     if column.hasattr("__arrow_c_array__")? {
         let (schema, array): (Bound<PyCapsule>, Bound<PyCapsule>) =
             column.call_method0("__arrow_c_array__")?.extract()?;
@@ -28,24 +28,21 @@ pub fn chunks_of(
         let array_pointer = array.pointer_checked(Some(c"arrow_array"))?.cast::<FFI_ArrowArray>();
         // SAFETY: the name says that it is a schema, and its capsule lives until this function returns.
         let schema = unsafe { schema_pointer.as_ref() };
-        let Some(kind) = DataType::try_from(schema).ok().filter(is_wanted) else { return Ok(None) };
+        let Some(field) = Field::try_from(schema).ok().filter(is_wanted) else { return Ok(None) };
         // SAFETY: the name says that it is an array of that schema. `from_raw` moves it out, and leaves a
         // released one for the capsule to drop.
         let data = unsafe { from_ffi(FFI_ArrowArray::from_raw(array_pointer.as_ptr()), schema) };
-        Ok(Some((kind, vec![make_array(data.map_err(failed)?)])))
+        Ok(Some((field, vec![make_array(data.map_err(failed)?)])))
     } else if column.hasattr("__arrow_c_stream__")? {
         let capsule: Bound<PyCapsule> = column.call_method0("__arrow_c_stream__")?.extract()?;
         let pointer =
             capsule.pointer_checked(Some(c"arrow_array_stream"))?.cast::<FFI_ArrowArrayStream>();
         // SAFETY: the name says that it is a stream, and it is moved out in the same way.
         let reader = unsafe { ArrayStreamReader::from_raw(pointer.as_ptr()) };
-        let Some(reader) = reader.ok().filter(|it| is_wanted(it.field().data_type())) else {
+        let Some(reader) = reader.ok().filter(|it| is_wanted(it.field())) else {
             return Ok(None);
         };
-        Ok(Some((
-            reader.field().data_type().clone(),
-            reader.collect::<Result<_, _>>().map_err(failed)?,
-        )))
+        Ok(Some((Field::clone(reader.field()), reader.collect::<Result<_, _>>().map_err(failed)?)))
     } else {
         Ok(None)
     }

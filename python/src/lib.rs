@@ -1,29 +1,30 @@
 //! The native part of the Python package. It fills in the library's options, calls it, and hands its columns
 //! over as flat arrays. Shapes, documentation and the public names are the Python layer's.
 
-mod arrow;
 #[allow(unsafe_code)]
 mod ffi;
 mod running;
 mod settings;
 mod source;
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use ninefold::{
-    Boards, Check, Difficulty, Extract, Input, Matching, Options, Reason, Results, Status,
+    Boards, Check, Difficulty, Extract, Incomplete, Input, Matching, Options, Place, Reason,
+    Results, Status, Summary,
 };
 use numpy::{IntoPyArray, PyArray1, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 
-use running::{exception, run};
-use settings::Alphabet;
+use running::{exception, run, run_on_files};
+use settings::Settings;
 use source::{Source, Texts};
 
 /// Up to so many cells take less time to check than a thread takes to start, or little more.
 const FEW_CELLS: usize = 4096 * 81;
-/// The same for 9x9 boards that are solved or put in canonical form.
+/// So many 9x9 boards can be solved or put in canonical form in that time.
 const FEW_TO_SOLVE: usize = 16;
 
 fn is_quick(count: usize, options: &Options) -> bool {
@@ -37,8 +38,10 @@ fn is_quick(count: usize, options: &Options) -> bool {
     ]
     .contains(&true)
         || options.matching != Matching::Exact;
+    let is_classic =
+        options.regions.is_none() && options.rules.is_empty() && options.extra_regions.is_empty();
     if is_deep {
-        count <= FEW_TO_SOLVE && size.side() <= 9
+        count <= FEW_TO_SOLVE && size.side() <= 9 && is_classic
     } else {
         count * size.cells() <= FEW_CELLS
     }
@@ -65,15 +68,15 @@ fn set_verdicts(
 
 #[pyfunction]
 fn is_valid<'py>(
+    py: Python<'py>,
     boards: Source,
     count: usize,
-    alphabet: &Alphabet,
-    settings: &Bound<'py, PyDict>,
+    settings: &Settings,
 ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-    let (py, options, boards) =
-        (settings.py(), settings::options(alphabet, settings)?, boards.boards()?);
-    let valid =
-        run(py, options.clone(), is_quick(count, &options), |options| boards.validate(&options))?;
+    let boards = boards.boards(settings.size())?;
+    let valid = run(py, settings.0.clone(), is_quick(count, &settings.0), |options| {
+        boards.validate(&options)
+    })?;
     Ok(valid.map_err(|error| exception(&error))?.into_pyarray(py))
 }
 
@@ -87,6 +90,8 @@ fn few_are_valid<'py>(boards: &Bound<'py, PyAny>) -> Option<Bound<'py, PyArray1<
         .filter(|it| it.is_c_contiguous() && it.len() <= FEW_CELLS)?;
     let cells =
         matches!(array.shape(), [_, 81] | [_, 9, 9]).then(|| array.try_readonly().ok())??;
+    // Nine or ten boards may be the planes of one that is one-hot.
+    (!matches!(array.shape()[0], 9 | 10)).then_some(())?;
     Some(
         Boards::digits(cells.as_slice().ok()?)
             .validate(&Options::default())
@@ -96,23 +101,40 @@ fn few_are_valid<'py>(boards: &Bound<'py, PyAny>) -> Option<Bound<'py, PyArray1<
 }
 
 #[pyfunction]
+fn shuffle<'py>(
+    py: Python<'py>,
+    boards: Source,
+    count: usize,
+    seed: u64,
+    settings: &Settings,
+) -> PyResult<Bound<'py, PyAny>> {
+    let boards = boards.boards(settings.size())?;
+    let shuffled = run(py, settings.0.clone(), is_quick(count, &settings.0), |options| {
+        boards.shuffle(seed, &options)
+    })?;
+    let (digits, are_well_formed) = shuffled.map_err(|error| exception(&error))?;
+    Ok((digits.into_pyarray(py), are_well_formed.into_pyarray(py)).into_pyobject(py)?.into_any())
+}
+
+#[pyfunction]
 fn score<'py>(
+    py: Python<'py>,
     puzzles: Source,
     predictions: Source,
     labels: Option<Source>,
     count: usize,
-    alphabet: &Alphabet,
-    settings: &Bound<'py, PyDict>,
+    settings: &Settings,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, options) = (settings.py(), settings::options(alphabet, settings)?);
-    let (puzzles, predictions) = (puzzles.boards()?, predictions.boards()?);
-    let labels = labels.as_ref().map(Source::boards).transpose()?;
-    let scores = run(py, options.clone(), is_quick(count, &options), |options| {
+    let (puzzles, predictions) =
+        (puzzles.boards(settings.size())?, predictions.boards(settings.size())?);
+    let labels = labels.as_ref().map(|it| it.boards(settings.size())).transpose()?;
+    let scores = run(py, settings.0.clone(), is_quick(count, &settings.0), |options| {
         puzzles.score(&predictions, labels.as_ref(), &options)
     })?;
     let (scores, columns) = (scores.map_err(|error| exception(&error))?, PyDict::new(py));
     set_verdicts(&columns, scores.statuses, scores.reasons)?;
     columns.set_item("blanks", scores.blanks.into_pyarray(py))?;
+    columns.set_item("first_bad_label", scores.first_bad_label)?;
     if labels.is_some() {
         columns.set_item("cells_right", scores.cells_right.into_pyarray(py))?;
         columns.set_item("blanks_right", scores.blanks_right.into_pyarray(py))?;
@@ -123,90 +145,85 @@ fn score<'py>(
 /// `count` includes the boards of `against`.
 #[pyfunction]
 fn check<'py>(
+    py: Python<'py>,
     boards: Source,
     solutions: Option<Source>,
     against: Option<Source>,
     count: usize,
-    alphabet: &Alphabet,
-    settings: &Bound<'py, PyDict>,
+    settings: &Settings,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let options = settings::options(alphabet, settings)?;
-    let input = Input::boards(
-        "boards",
-        boards.boards()?,
-        solutions.as_ref().map(Source::boards).transpose()?,
-    );
-    let against = against
-        .as_ref()
-        .map(Source::boards)
-        .transpose()?
-        .map(|boards| Input::boards("against", boards, None));
-    columns_of(
-        settings.py(),
-        Results::default(),
-        is_quick(count, &options),
-        options,
-        input,
-        None,
-        against.into_iter().collect(),
-    )
+    let (size, is_quick) = (settings.size(), is_quick(count, &settings.0) && !boards.has_maps());
+    let [solutions, against] =
+        [&solutions, &against].map(|it| it.as_ref().map(|it| it.boards(size)).transpose());
+    let input = Input::boards("boards", boards.boards(size)?, solutions?);
+    let against = against?.map(|boards| Input::boards("against", boards, None));
+    let mut results = Results::default();
+    let outcome = run(py, settings.0.clone(), is_quick, |options| {
+        against
+            .into_iter()
+            .fold(Check::new(options), Check::against)
+            .columns(&mut results)
+            .run([input])
+    })?;
+    columns_of(py, results, outcome)
 }
 
 #[pyfunction]
 fn check_file<'py>(
+    py: Python<'py>,
     path: PathBuf,
     solutions: Option<PathBuf>,
     against: Vec<PathBuf>,
-    alphabet: &Alphabet,
-    settings: &Bound<'py, PyDict>,
+    settings: &Settings,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (options, against) =
-        (settings::options(alphabet, settings)?, against.iter().map(Input::path).collect());
-    let mut results = Results::default();
-    if options.with_board {
-        // A plain dump has a byte for each cell. Room that stays unused costs nothing, and growing would.
-        let room = path.metadata().map_or(0, |file| file.len().min(1 << 30) as usize);
-        _ = results.boards.try_reserve(room).and(results.given_solutions.try_reserve(room));
-    }
-    columns_of(
-        settings.py(),
-        results,
-        false,
-        options,
-        Input::path(path),
-        solutions.map(Input::path),
-        against,
-    )
+    let (results, outcome) = run_on_files(py, settings.0.clone(), move |options| {
+        let mut results = Results::default();
+        if options.with_board {
+            // A plain dump has a byte for each cell. Room that stays unused costs nothing, and growing would.
+            let room = path.metadata().map_or(0, |file| file.len().min(1 << 30) as usize);
+            _ = results.boards.try_reserve(room).and(results.given_solutions.try_reserve(room));
+        }
+        let check = against.iter().map(Input::path).fold(Check::new(options), Check::against);
+        let outcome = solutions
+            .iter()
+            .map(Input::path)
+            .fold(check, Check::solutions)
+            .columns(&mut results)
+            .run([Input::path(path)]);
+        (results, outcome)
+    })?;
+    columns_of(py, results, outcome)
 }
 
-fn columns_of<'py>(
-    py: Python<'py>,
+fn columns_of(
+    py: Python,
     mut results: Results,
-    is_quick: bool,
-    options: Options,
-    input: Input,
-    solutions: Option<Input>,
-    against: Vec<Input>,
-) -> PyResult<Bound<'py, PyDict>> {
-    let outcome = run(py, options, is_quick, |options| {
-        let check = against.into_iter().fold(Check::new(options), Check::against);
-        solutions.into_iter().fold(check, Check::solutions).columns(&mut results).run([input])
-    })?;
+    outcome: Result<Summary, Incomplete>,
+) -> PyResult<Bound<PyDict>> {
     let summary = outcome.map_err(|incomplete| exception(&incomplete.errors[0]))?;
     results.boards.shrink_to_fit();
     results.given_solutions.shrink_to_fit();
-    let (detailed_rows, details): (Vec<usize>, Vec<String>) = results.details.into_iter().unzip();
-    let (duplicates, originals): (Vec<usize>, Vec<u64>) = results.originals.into_iter().unzip();
     let grades = results.difficulties.iter().map(|grade| grade.map_or(0, |grade| grade as u8 + 1));
     let columns = PyDict::new(py);
     set_verdicts(&columns, results.statuses, results.reasons)?;
     columns.set_item("clues", results.clues.into_pyarray(py))?;
     columns.set_item("line", results.lines.into_pyarray(py))?;
-    columns.set_item("inputs", results.inputs)?;
-    columns.set_item("detailed_rows", detailed_rows.into_pyarray(py))?;
-    columns.set_item("details", details)?;
-    columns.set_item("duplicates", duplicates.into_pyarray(py))?;
-    columns.set_item("originals", originals.into_pyarray(py))?;
+    let counts_records = |(name, first, place)| (name, first, matches!(place, Place::Record(_)));
+    columns.set_item("inputs", Vec::from_iter(results.inputs.into_iter().map(counts_records)))?;
+    // The details go over as lines of one text, as most are never looked at.
+    let rows = results.details.iter().map(|(row, _)| *row);
+    columns.set_item("detailed_rows", PyArray1::from_iter(py, rows))?;
+    let length = results.details.iter().map(|(_, detail)| detail.len() + 1).sum();
+    columns.set_item(
+        "details",
+        PyBytes::new_with(py, length, |mut room| {
+            Ok(results.details.iter().try_for_each(|(_, detail)| writeln!(room, "{detail}"))?)
+        })?,
+    )?;
+    columns
+        .set_item("duplicates", PyArray1::from_iter(py, results.originals.iter().map(|it| it.0)))?;
+    columns
+        .set_item("originals", PyArray1::from_iter(py, results.originals.iter().map(|it| it.1)))?;
     columns.set_item("boards", results.boards.into_pyarray(py))?;
     columns.set_item("given_solutions", results.given_solutions.into_pyarray(py))?;
     columns.set_item("solutions", results.solutions.into_pyarray(py))?;
@@ -218,18 +235,16 @@ fn columns_of<'py>(
 }
 
 #[pyfunction]
-fn extract(
-    texts: &Texts,
-    tag: Option<String>,
-    alphabet: &Alphabet,
-    settings: &Bound<PyDict>,
-) -> PyResult<Vec<Option<String>>> {
-    let (extract, text_at) = (tag.map_or(Extract::LastBoard, Extract::InTag), texts.reader());
-    let options = settings::options(alphabet, settings)?;
-    let found = run(settings.py(), options, texts.count() <= 256, |options| {
-        extract.find_each(texts.count(), text_at, &options)
+fn extract(py: Python, texts: &Texts, settings: &Settings) -> PyResult<Vec<String>> {
+    let extract = settings.0.extract.clone().unwrap_or(Extract::LastBoard);
+    let found = run(py, settings.0.clone(), texts.count <= 256, |options| {
+        extract.find_each(texts.count, |index| texts.get(index, settings.size()), &options)
     })?;
-    found.map_err(|error| exception(&error))
+    Ok(found
+        .map_err(|error| exception(&error))?
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect())
 }
 
 /// The words, each at the index that is its code.
@@ -254,11 +269,12 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         by_code(Reason::ALL.iter().map(|&it| (reason_code(Some(it)), it.name()))),
     )?;
     module.add("GRADES", by_code(Difficulty::ALL.iter().map(|&it| (it as u8 + 1, it.name()))))?;
-    module.add_class::<Alphabet>()?;
+    module.add_class::<Settings>()?;
     module.add_class::<Texts>()?;
     module.add_function(wrap_pyfunction!(is_valid, module)?)?;
     module.add_function(wrap_pyfunction!(few_are_valid, module)?)?;
     module.add_function(wrap_pyfunction!(score, module)?)?;
+    module.add_function(wrap_pyfunction!(shuffle, module)?)?;
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(check_file, module)?)?;
     module.add_function(wrap_pyfunction!(extract, module)?)

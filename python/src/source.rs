@@ -2,21 +2,20 @@
 
 use std::borrow::Cow;
 
-use arrow_array::ArrayRef;
-use ninefold::Boards;
+use ninefold::{ArrowColumn, Boards, Size};
 use numpy::PyReadonlyArray1;
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::{arrow, ffi};
+use crate::ffi;
 
 /// Texts that can be read without the interpreter's lock.
 #[pyclass(frozen, module = "ninefold._native")]
 pub struct Texts {
     storage: Storage,
     #[pyo3(get)]
-    count: usize,
+    pub count: usize,
     /// How many lists deep the cells lay, if it is a column of lists.
     #[pyo3(get)]
     depth: usize,
@@ -25,7 +24,7 @@ pub struct Texts {
 enum Storage {
     /// Back to back, with where each ends. A missing text is empty.
     Copied(Vec<u8>, Vec<usize>),
-    Arrow(Vec<ArrayRef>),
+    Arrow(ArrowColumn),
 }
 
 #[pymethods]
@@ -33,19 +32,22 @@ impl Texts {
     /// From strings, bytes and `None`.
     #[new]
     fn new(items: &Bound<PyList>) -> PyResult<Texts> {
-        let (mut bytes, mut ends) = (Vec::new(), Vec::with_capacity(items.len()));
-        for item in items {
-            if let Ok(text) = item.cast::<PyString>() {
-                bytes.extend_from_slice(text.to_string_lossy().as_bytes());
-            } else if let Ok(text) = item.cast::<PyBytes>() {
-                bytes.extend_from_slice(text.as_bytes());
-            } else if !item.is_none() {
-                return Err(PyTypeError::new_err(format!(
-                    "expected a string, bytes or None, not {}",
-                    item.get_type().name()?
-                )));
-            }
+        let (mut bytes, mut ends) = (Vec::new(), Vec::new());
+        let mut push = |text: &[u8]| {
+            bytes
+                .try_reserve(text.len())
+                .and(ends.try_reserve(1))
+                .map_err(|_| PyMemoryError::new_err(()))?;
+            bytes.extend_from_slice(text);
             ends.push(bytes.len());
+            PyResult::Ok(())
+        };
+        for item in items {
+            match item.cast::<PyString>() {
+                Ok(text) => push(text.to_string_lossy().as_bytes())?,
+                Err(_) if item.is_none() => push(b"")?,
+                Err(_) => push(item.cast::<PyBytes>()?.as_bytes())?,
+            }
         }
         Ok(Texts { count: ends.len(), depth: 0, storage: Storage::Copied(bytes, ends) })
     }
@@ -53,54 +55,35 @@ impl Texts {
     /// `None` unless the object is an Arrow column of text or lists.
     #[staticmethod]
     fn from_arrow(column: &Bound<PyAny>) -> PyResult<Option<Texts>> {
-        Ok(ffi::chunks_of(column, |kind| arrow::depth_of(kind).is_some())?.map(|(kind, chunks)| {
+        let found = ffi::chunks_of(column, |field| ArrowColumn::depth_of(field).is_some())?;
+        Ok(found.map(|(field, chunks)| {
+            let (column, depth) =
+                (ArrowColumn::new(&field, &chunks), ArrowColumn::depth_of(&field));
             Texts {
-                count: chunks.iter().map(|chunk| chunk.len()).sum(),
-                depth: arrow::depth_of(&kind).unwrap_or(0),
-                storage: Storage::Arrow(chunks),
+                count: column.count(),
+                depth: depth.unwrap_or(0),
+                storage: Storage::Arrow(column),
             }
         }))
     }
 }
 
 impl Texts {
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
-    pub fn reader<'a>(&'a self) -> impl Fn(usize) -> Option<Cow<'a, [u8]>> + Send + Sync + 'a {
-        let (mut chunks, mut first) = (Vec::<(usize, arrow::TextAt)>::new(), 0);
+    #[inline(always)]
+    pub fn get(&self, index: usize, size: Size) -> Option<Cow<'_, [u8]>> {
         match &self.storage {
-            Storage::Copied(bytes, ends) => chunks.push((
-                0,
-                Box::new(|index| {
-                    Some(
-                        bytes[index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]]
-                            .into(),
-                    )
-                }),
-            )),
-            Storage::Arrow(arrays) => {
-                for array in arrays {
-                    chunks.push((first, arrow::texts_of(array)));
-                    first += array.len();
-                }
-            }
-        }
-        #[inline(always)]
-        move |index| {
-            let (first, text_at) = match &chunks[..] {
-                [only] => only,
-                _ => &chunks[chunks.partition_point(|(first, _)| *first <= index) - 1],
-            };
-            text_at(index - first)
+            Storage::Copied(bytes, ends) => Some(
+                bytes[index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]].into(),
+            ),
+            Storage::Arrow(column) => column.text(index, size),
         }
     }
 }
 
-/// The items, and the indices of those that are meant if that is not all of them in order.
+/// The items, the indices of those that are meant if that is not all of them in order, and a map of regions
+/// for each item if they have their own.
 #[derive(FromPyObject)]
-pub struct Source<'py>(Items<'py>, Option<PyReadonlyArray1<'py, usize>>);
+pub struct Source<'py>(Items<'py>, Option<PyReadonlyArray1<'py, usize>>, Option<Vec<String>>);
 
 #[derive(FromPyObject)]
 enum Items<'py> {
@@ -112,15 +95,29 @@ enum Items<'py> {
 }
 
 impl Source<'_> {
-    pub fn boards(&self) -> PyResult<Boards<'_>> {
-        let boards = match &self.0 {
+    pub fn boards(&self, size: Size) -> PyResult<Boards<'_>> {
+        let mut boards = match &self.0 {
             Items::Numbers(bytes, kind) => Boards::numbers(bytes.as_slice()?, kind)
                 .ok_or_else(|| PyTypeError::new_err(format!("boards cannot be of type {kind}")))?,
-            Items::Texts(texts) => Boards::from_fn(texts.get().count, texts.get().reader()),
+            Items::Texts(texts) => {
+                let texts = texts.get();
+                Boards::from_fn(
+                    texts.count,
+                    #[inline(always)]
+                    move |index| texts.get(index, size),
+                )
+            }
         };
-        Ok(match &self.1 {
-            Some(indices) => boards.picked(indices.as_slice()?),
+        if let Some(indices) = &self.1 {
+            boards = boards.picked(indices.as_slice()?);
+        }
+        Ok(match &self.2 {
+            Some(maps) => boards.with_regions(maps),
             None => boards,
         })
+    }
+
+    pub fn has_maps(&self) -> bool {
+        self.2.is_some()
     }
 }

@@ -29,20 +29,20 @@ def test_check_read_score_and_solve(root, tmp_path, random_boards, box):
     puzzles, predictions = random_boards(300, box)
     path = tmp_path / "dump.csv"
     path.write_text("puzzle,solution\n" + "".join(map("{},{}\n".format, texts(puzzles), texts(predictions))))
-    flags = [path, "--box", "{}x{}".format(*box)]
+    flags = [path, "--box", "{}x{}".format(*box), "--column", "puzzle"]
     rows = command(root, *flags, "--unique-solution", "--duplicates", "--with-solution")
     options = dict(unique_solution=True, duplicates=True, box=box)
-    for results in nf.check(puzzles, texts(predictions), **options), nf.check_file(path, **options):
+    for results in nf.check(puzzles, texts(predictions), **options), nf.check_file(path, column="puzzle", **options):
         assert (results.status.tolist(), results.reason.tolist()) == (rows["status"], rows["reason"])
         assert results.clues.tolist() == list(map(int, rows["clues"]))
     assert [results.detail(row) for row in range(300)] == rows["detail"]
     assert [board or "" for board in nf.solve(texts(puzzles), box=box)] == rows["solution"]
     assert nf.is_valid(puzzles, box=box).tolist() == [status != "invalid" for status in rows["status"]]
 
-    dump = nf.read(path, box=box)
+    dump = nf.read(path, box=box, column="puzzle")
     assert (texts(dump.boards), texts(dump.solutions)) == (texts(puzzles), texts(predictions))
-    labels = np.roll(predictions, 1, axis=0)
-    scores, is_right = nf.score(puzzles, predictions, labels, box=box), (predictions == labels) & (labels > 0)
+    labels = np.roll(predictions, 1, axis=0).clip(min=1)
+    scores, is_right = nf.score(puzzles, predictions, labels, box=box), predictions == labels
     assert scores.reason.tolist() == command(root, *flags)["reason"]
     assert scores.cells_right.tolist() == is_right.sum(1).tolist()
     assert scores.blanks_right.tolist() == (is_right & (puzzles == 0)).sum(1).tolist()
