@@ -3,8 +3,10 @@
 use super::{Flow, Order, Stage};
 use crate::batch::Batch;
 use crate::check::job::Job;
+use crate::rule::bits::{all, ones};
 use crate::rule::cell::is_clue;
 use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
 use crate::rule::status::Status;
 use crate::rule::units::Rule;
 use crate::spelling::parse_error::ParseErrorKind;
@@ -22,7 +24,7 @@ impl Stage for Validating {
     fn run(&self, job: &mut Job) -> Flow {
         job.batch.judge_under(self.kernel, &self.rule);
         if job.opened().dump.as_ref().is_some_and(|dump| dump.description.plan.may_be_rounded) {
-            mark_rounded(&mut job.batch);
+            mark_rounded(self.kernel, &mut job.batch);
         }
         Flow::Continue
     }
@@ -33,9 +35,11 @@ const KEPT_DIGITS: usize = 17;
 const ZEROS_AT_THE_END: usize = 60;
 
 /// Whether a board is nothing but digits, with a few clues close together that reach past its first row.
+#[inline(always)]
 fn is_rounded(cells: &[u8]) -> bool {
     let is_a_number =
-        cells.ends_with(&[b'0'; ZEROS_AT_THE_END]) && cells.iter().all(u8::is_ascii_digit);
+        cells.last_chunk::<ZEROS_AT_THE_END>().is_some_and(|end| all(end, |it| it == b'0'))
+            && all(cells, |it| it.is_ascii_digit());
     let first = || cells.iter().position(|&cell| is_clue(cell));
     let last = || cells.iter().rposition(|&cell| is_clue(cell));
     is_a_number
@@ -45,18 +49,28 @@ fn is_rounded(cells: &[u8]) -> bool {
 }
 
 /// Makes each board that keeps the rule only because it was rounded malformed.
-fn mark_rounded(batch: &mut Batch) {
+fn mark_rounded(kernel: Kernel, batch: &mut Batch) {
     let has_few_clues = |clues: u16| (3..=KEPT_DIGITS as u16).contains(&clues);
-    if !batch.verdicts.clues.iter().fold(false, |any, &clues| any | has_few_clues(clues)) {
-        return;
-    }
-    for index in 0..batch.rows.count() {
-        let keeps_the_rule = batch.verdicts.statuses[index] != Status::Invalid;
-        if keeps_the_rule
-            && has_few_clues(batch.verdicts.clues[index])
-            && batch.board(index).is_ok_and(is_rounded)
-        {
-            batch.mark_malformed(index, ParseErrorKind::Spreadsheet.into());
-        }
+    let (mut marks, mut rounded) = ([0; WINDOW], Vec::new());
+    kernel.vectorised(
+        #[inline(always)]
+        |kernel| {
+            for (window, clues) in batch.verdicts.clues.chunks(WINDOW).enumerate() {
+                // Which rows have few clues is a coin toss, so they are listed without a branch.
+                for (mark, &clues) in marks.iter_mut().zip(clues) {
+                    *mark = u8::from(has_few_clues(clues));
+                }
+                let few = kernel.positions(&marks, [1]) & u32::MAX >> (WINDOW - clues.len());
+                for index in ones(few).map(|bit| window * WINDOW + bit) {
+                    let keeps_the_rule = batch.verdicts.statuses[index] != Status::Invalid;
+                    if keeps_the_rule && batch.board(index).is_ok_and(is_rounded) {
+                        rounded.push(index);
+                    }
+                }
+            }
+        },
+    );
+    for index in rounded {
+        batch.mark_malformed(index, ParseErrorKind::Spreadsheet.into());
     }
 }
