@@ -66,7 +66,8 @@ impl Geometry {
                 }
             }
         }
-        for (kind, other) in [(0, 2), (1, 2), (2, 0), (2, 1)] {
+        let crossings = [(0, 2), (1, 2), (2, 0), (2, 1)];
+        for (kind, other) in crossings.into_iter().filter(|_| rule.regions.is_none()) {
             let unit_of =
                 |place: usize| geometry.units[usize::from(units[kind * side][place])][other].0;
             for place in 0..side {
@@ -85,6 +86,17 @@ impl Geometry {
         }
         let (digit, first_cell) = self.constraints[constraint];
         Candidate { cell: self.cells_of_units[usize::from(first_cell) + bit], digit }
+    }
+
+    /// Visits the first constraint of each unit that the cell lies in, with the cell's place there.
+    #[inline(always)]
+    fn for_each_unit_of(&self, cell: usize, mut visit: impl FnMut(usize, u8)) {
+        for (first, place) in self.units[cell] {
+            visit(first.into(), place);
+        }
+        for &(first, place) in self.extra_units.get(cell).map_or(&[][..], Vec::as_slice) {
+            visit(first.into(), place);
+        }
     }
 
     /// A candidate's four usual constraints, each with its bit there.
@@ -139,28 +151,22 @@ impl<'a> Propagator<'a> {
     #[inline(always)]
     pub fn start(&mut self, board: &[u8]) -> Result<Vec<u32>, DeadEnd> {
         let geometry = self.geometry;
-        let units_of = |cell: usize| {
-            let extra = geometry.extra_units.get(cell).into_iter().flatten();
-            geometry.units[cell]
-                .iter()
-                .chain(extra)
-                .map(|&(first, place)| (usize::from(first), place))
-        };
         // By a unit's first constraint: the digits that it has.
         let mut used = vec![0u32; geometry.constraints.len()];
         let clue_bit = |cell: usize| 1u32 << digit_of(board[cell]) >> 1;
         for cell in 0..board.len() {
-            units_of(cell).for_each(|(first, _)| used[first] |= clue_bit(cell));
+            geometry.for_each_unit_of(cell, |first, _| used[first] |= clue_bit(cell));
         }
         let mut masks = vec![0; used.len()];
         for cell in 0..board.len() {
-            let taken = units_of(cell).fold(0, |taken, (first, _)| taken | used[first]);
+            let mut taken = 0;
+            geometry.for_each_unit_of(cell, |first, _| taken |= used[first]);
             let free = !taken & ((1 << geometry.size.side()) - 1);
             let digits = if clue_bit(cell) == 0 { free } else { clue_bit(cell) };
             masks[cell] = digits;
-            units_of(cell).for_each(|(first, place)| {
-                ones(digits).for_each(|digit| masks[first + digit] |= 1 << place)
-            });
+            for digit in ones(digits) {
+                geometry.for_each_unit_of(cell, |first, place| masks[first + digit] |= 1 << place);
+            }
         }
         for (constraint, &mask) in masks[..geometry.required].iter().enumerate() {
             self.note(constraint, mask)?;
