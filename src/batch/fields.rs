@@ -26,6 +26,10 @@ impl Fields {
         self.bytes.len()
     }
 
+    pub fn is_ascii(&self) -> bool {
+        self.bytes.is_ascii()
+    }
+
     pub fn record(&self, fields: Range<usize>) -> Record<'_> {
         Record { bytes: &self.bytes, spans: &self.spans[fields] }
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Batch;
-use super::rows::RowList;
+use super::fields::{Fields, Record};
 use crate::rule::bits::ones;
 use crate::rule::cell::fills_in;
 use crate::rule::kernel::any_rule::RuleTask;
@@ -49,28 +49,36 @@ impl Batch {
         } else if self.map_alphabet.size() != rule.size {
             self.map_alphabet = Alphabet::usual(rule.size);
         }
-        let (has_maps, side) = (self.rows.maps.count() > 0, rule.size.side());
+        for index in self.revise_verdicts(kernel) {
+            if let (Some(Err(error)), Ok(_)) = (self.own_regions(index), self.board(index)) {
+                self.mark_malformed(index, error);
+            }
+        }
+    }
+
+    /// Runs the kernel for other rules over all rows. Returns those whose maps are bad.
+    fn revise_verdicts(&mut self, kernel: Kernel) -> Vec<usize> {
+        static EMPTY: [u8; MAX_CELLS] = [b'.'; MAX_CELLS];
+        let Batch { block, rows, verdicts, rule, map_alphabet, .. } = self;
+        let (size, source) = (rule.size, rows.boards.source(block.text()));
+        let mut maps =
+            (rows.maps.count() > 0).then(|| MapLanes::new(&rows.maps, map_alphabet, rule));
         // The classic verdict has the rows, columns and boxes. It is of no use for a jigsaw.
-        let (mut units, is_jigsaw) = (rule.units(), has_maps || rule.regions.is_some());
-        units.drain(if has_maps {
-            2 * side..3 * side
-        } else {
-            0..3 * side * usize::from(!is_jigsaw)
-        });
-        let (usual_map, mut room) = (rule.map(), Vec::new());
-        for first in (0..self.rows.count()).step_by(LANES) {
-            let in_use = u32::MAX >> (first + LANES).saturating_sub(self.rows.count());
-            let maps: Vec<_> = ones(if has_maps { in_use } else { 0 })
-                .map(|lane| self.map_for_the_kernel(first + lane, &usual_map))
-                .collect();
-            let maps =
-                has_maps.then(|| std::array::from_fn(|lane| &*maps[lane.min(maps.len() - 1)]));
-            let [boards, solutions] = lanes(&self.rows, self.block.text(), first);
-            let task =
-                RuleTask { size: rule.size, units: &units, boards: &boards, maps: maps.as_ref() };
-            let scan = kernel.scan_rule(task, &mut room);
-            let mut wrong = 0;
-            if self.rows.has_solutions {
+        let is_jigsaw = maps.is_some() || rule.regions.is_some();
+        let mut units = if is_jigsaw { rule.units() } else { rule.extra_units().collect() };
+        if maps.is_some() {
+            units.drain(2 * size.side()..3 * size.side());
+        }
+        let [mut boards, mut solutions] = [[&EMPTY[..size.cells()]; LANES]; 2];
+        let (mut room, mut bad_maps) = (Vec::new(), Vec::new());
+        for first in (0..rows.count()).step_by(LANES) {
+            let in_use = u32::MAX >> (first + LANES).saturating_sub(rows.count());
+            let maps = maps.as_mut().map(|maps| maps.starting_at(first));
+            rows.gather(source, first, size.cells(), |row| row.board, &mut boards);
+            let task = RuleTask { size, units: &units, boards: &boards, maps: maps.as_ref() };
+            let (scan, mut wrong) = (kernel.scan_rule(task, &mut room), 0);
+            if rows.has_solutions {
+                rows.gather(source, first, size.cells(), |row| row.solution, &mut solutions);
                 wrong =
                     kernel.scan_rule(RuleTask { boards: &solutions, ..task }, &mut room).repeats;
                 for lane in ones(if is_jigsaw { in_use } else { 0 }) {
@@ -78,7 +86,7 @@ impl Batch {
                 }
             }
             for lane in ones(in_use & if is_jigsaw { !0 } else { scan.repeats | wrong }) {
-                let status = &mut self.verdicts.statuses[first + lane];
+                let status = &mut verdicts.statuses[first + lane];
                 *status = match *status {
                     Status::Malformed => continue,
                     Status::Invalid if !is_jigsaw => continue,
@@ -87,36 +95,45 @@ impl Batch {
                     _ => Status::Valid,
                 };
             }
-            for index in ones(scan.bad_maps & in_use).map(|lane| first + lane) {
-                if let (Some(Err(error)), Ok(_)) = (self.own_regions(index), self.board(index)) {
-                    self.mark_malformed(index, error);
-                }
-            }
+            bad_maps.extend(ones(scan.bad_maps & in_use).map(|lane| first + lane));
         }
-    }
-
-    /// A byte for each cell. A map that cannot be read becomes one huge region, which the kernel reports.
-    #[inline]
-    fn map_for_the_kernel<'a>(&'a self, index: usize, usual: &'a [u8]) -> Cow<'a, [u8]> {
-        let text = self.rows.maps.all().field(index);
-        if text.len() == usual.len() && text.is_ascii() {
-            return text.into();
-        }
-        let read =
-            |regions: Result<Vec<u8>, _>| regions.unwrap_or_else(|_| vec![0; usual.len()]).into();
-        self.own_regions(index).map_or(usual.into(), read)
+        bad_maps
     }
 }
 
-/// The boards and the solutions of the rows from `first` on.
-#[inline]
-fn lanes<'a>(rows: &'a RowList, text: &'a [u8], first: usize) -> [[&'a [u8]; LANES]; 2] {
-    static EMPTY: [u8; MAX_CELLS] = [b'.'; MAX_CELLS];
-    let (source, cells) = (rows.boards.source(text), rows.boards.size.cells());
-    let [mut boards, mut solutions] = [[&EMPTY[..cells]; LANES]; 2];
-    rows.gather(source, first, cells, |row| row.board, &mut boards);
-    if rows.has_solutions {
-        rows.gather(source, first, cells, |row| row.solution, &mut solutions);
+/// Gives the kernel the rows' maps, with a byte for each cell.
+struct MapLanes<'a> {
+    texts: Record<'a>,
+    are_ascii: bool,
+    alphabet: &'a Alphabet,
+    /// The map for a row that has none.
+    usual: Vec<u8>,
+    /// For each lane, room for a map that is spelled in some other way.
+    room: Vec<u8>,
+}
+
+impl<'a> MapLanes<'a> {
+    fn new(maps: &'a Fields, alphabet: &'a Alphabet, rule: &Rule) -> MapLanes<'a> {
+        let (usual, room) = (rule.map(), vec![0; LANES * rule.size.cells()]);
+        MapLanes { texts: maps.all(), are_ascii: maps.is_ascii(), alphabet, usual, room }
     }
-    [boards, solutions]
+
+    /// A map that cannot be read becomes one huge region, which the kernel reports.
+    fn starting_at(&mut self, first: usize) -> [&[u8]; LANES] {
+        let mut lanes = [&self.usual[..]; LANES];
+        let rooms = self.room.chunks_exact_mut(self.usual.len());
+        for ((lane, room), index) in lanes.iter_mut().zip(rooms).zip(first..) {
+            let text = self.texts.field(index);
+            if text.len() == room.len() && (self.are_ascii || text.is_ascii()) {
+                *lane = text;
+            } else if !text.is_empty() {
+                match map::regions(text, self.alphabet) {
+                    Ok(regions) => room.copy_from_slice(&regions),
+                    Err(_) => room.fill(0),
+                }
+                *lane = room;
+            }
+        }
+        lanes
+    }
 }

@@ -117,8 +117,13 @@ impl Rule {
                 units[kind * side + unit].push(cell as u16);
             }
         }
-        units.extend(self.extras.iter().map(|(_, cells)| cells.clone()));
+        units.extend(self.extra_units());
         units
+    }
+
+    /// The cells of each extra unit.
+    pub fn extra_units(&self) -> impl Iterator<Item = Vec<u16>> {
+        self.extras.iter().map(|(_, cells)| cells.clone())
     }
 }
 

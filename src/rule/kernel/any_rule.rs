@@ -1,8 +1,11 @@
 //! The validator for any list of units, and for boards that each have their own regions.
 //!
-//! As in [`any_size`](super::any_size), each byte lane holds one board, a digit is one bit in a plane of
-//! eight, and nothing branches on a cell. A unit of the list has the same cells in every lane. A region does
-//! not, so each round picks one symbol of each lane's map, and masks out the cells that have another.
+//! As in [`lanes`](super::lanes), each byte lane holds one board, and nothing branches on a cell. Nine digits
+//! are checked at a time: eight as the bits of one vector, and the ninth in another.
+//!
+//! A unit of the list has the same cells in every lane. A region does not, so each round picks one symbol of
+//! each lane's map, and masks out the cells that have another. No digit repeats in a region if the regions'
+//! distinct digits add up to the board's clues.
 //!
 //! A map may have any symbols. Subtracting each from the current one wraps round, so the largest difference
 //! leads to the next symbol. With `2`, `5` and `7` in the map and `5` current, the differences are 3, 0 and
@@ -11,8 +14,8 @@
 use super::LANES;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::{
-    any_size::{BIT, TO_DIGIT},
-    lanes::{Vector, transpose_sixteen},
+    any_size::TO_DIGIT,
+    lanes::{BIT, BITS_SET, IS_NINE, Vector, transpose_sixteen},
 };
 use crate::rule::cell::digit_of;
 use crate::rule::size::Size;
@@ -35,6 +38,11 @@ pub struct RuleScan {
     /// Maps in which some region has the wrong number of cells.
     pub bad_maps: u32,
 }
+
+/// Working memory for one vector. The alignment keeps it within a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct StoredVector([u8; LANES]);
 
 /// The plain twin: a bitmask for each unit, one board at a time.
 pub fn scan_plainly(task: RuleTask) -> RuleScan {
@@ -72,12 +80,13 @@ pub fn scan<V: Vector>(
     cpu: V::Cpu,
     RuleTask { size, units, boards, maps }: RuleTask,
     first: usize,
-    room: &mut Vec<[u8; LANES]>,
+    room: &mut Vec<StoredVector>,
     scan: &mut RuleScan,
 ) {
-    room.resize(3 * size.cells(), [0; LANES]);
+    room.resize(5 * size.cells(), StoredVector::default());
     let (characters, room) = room.split_at_mut(size.cells());
-    let (symbols, bits) = room.split_at_mut(size.cells());
+    let (symbols, room) = room.split_at_mut(size.cells());
+    let (lowered, bits) = room.split_at_mut(size.cells());
     for (texts, transposed) in [(Some(boards), &mut *characters), (maps, &mut *symbols)] {
         let Some(texts) = texts else { continue };
         for start in (0..size.cells()).step_by(16) {
@@ -85,67 +94,141 @@ pub fn scan<V: Vector>(
             let start = start.min(size.cells() - 16);
             let cells = transpose_sixteen::<V>(cpu, &texts[first..][..V::LANES], start);
             for (cell, slot) in cells.iter().zip(&mut transposed[start..start + 16]) {
-                cell.store(slot);
+                cell.store(&mut slot.0);
             }
         }
     }
-    let (zero, eight) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[8; 16]));
-    let (to_digit, to_bit) = (V::repeat(cpu, &TO_DIGIT), V::repeat(cpu, &BIT));
-    let (mut repeated, mut miscounted) = (zero, zero);
-    for lowest_digit in (1..=size.side() as u8).step_by(8) {
-        let lowest_digit = V::repeat(cpu, &[lowest_digit; 16]);
-        for (character, slot) in characters.iter().zip(&mut *bits) {
-            let character = V::read(cpu, character);
-            let digit = character.add(character.high_nibbles().look_up(to_digit));
-            digit.sub(lowest_digit).min(eight).look_up(to_bit).store(slot);
-        }
-        for unit in units {
-            let mut seen = zero;
-            for &cell in unit {
-                let bit = V::read(cpu, &bits[usize::from(cell)]);
-                (repeated, seen) = (repeated.or(seen.and(bit)), seen.or(bit));
-            }
-        }
-        let mut current = V::read(cpu, &symbols[0]);
-        for _ in 0..if maps.is_some() { size.side() } else { 0 } {
-            let (mut seen, mut step) = (zero, zero);
-            let mut missing = V::repeat(cpu, &[size.side() as u8; 16]);
-            for (symbol, bit) in symbols.iter().zip(&*bits) {
-                let difference = current.sub(V::read(cpu, symbol));
-                // This is 255 for a cell of the region, so adding it counts down by one.
-                let is_inside = difference.equals(zero);
-                let bit = V::read(cpu, bit).and(is_inside);
-                (repeated, seen) = (repeated.or(seen.and(bit)), seen.or(bit));
-                (missing, step) = (missing.add(is_inside), step.max(difference));
-            }
-            (miscounted, current) = (miscounted.or(missing), current.sub(step));
+    for below in (0..size.side() as u8).step_by(9) {
+        // Up to 9x9, a character's low nibble is its digit already.
+        let cells = if size.side() > 9 {
+            lower::<V>(cpu, characters, below, lowered)
+        } else {
+            &*characters
+        };
+        scan.repeats |= repeats_in_units::<V>(cpu, cells, units).nonzero() << first;
+        if maps.is_some() {
+            let (repeated, miscounted) =
+                examine_regions::<V>(cpu, size, cells, symbols, bits.as_chunks_mut().0);
+            scan.repeats |= repeated.nonzero() << first;
+            scan.bad_maps |= miscounted.nonzero() << first;
         }
     }
-    scan.repeats |= repeated.nonzero() << first;
-    scan.bad_maps |= miscounted.nonzero() << first;
+}
+
+/// Makes the nine digits above `below` 1 to 9. All else becomes 0 or 10, which have no bit: with `below` at 9,
+/// `C` is 12 and gives 3, and `5` wraps round to 252 and is capped.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn lower<'a, V: Vector>(
+    cpu: V::Cpu,
+    characters: &[StoredVector],
+    below: u8,
+    lowered: &'a mut [StoredVector],
+) -> &'a [StoredVector] {
+    let (below, ten) = (V::repeat(cpu, &[below; 16]), V::repeat(cpu, &[10; 16]));
+    let to_digit = V::repeat(cpu, &TO_DIGIT);
+    for (character, slot) in characters.iter().zip(&mut *lowered) {
+        let character = V::read(cpu, &character.0);
+        let digit = character.add(character.high_nibbles().look_up(to_digit));
+        digit.sub(below).min(ten).store(&mut slot.0);
+    }
+    lowered
+}
+
+/// A lane that is zero unless one of the digits 1 to 9 repeats in a unit.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn repeats_in_units<V: Vector>(cpu: V::Cpu, cells: &[StoredVector], units: &[Vec<u16>]) -> V {
+    let (zero, one) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[1; 16]));
+    let (to_bit, is_nine) = (V::repeat(cpu, &BIT), V::repeat(cpu, &IS_NINE));
+    let (mut repeated, mut most_nines) = (zero, one);
+    for unit in units {
+        let (mut seen, mut nines) = (zero, zero);
+        for &cell in unit {
+            let cell = V::read(cpu, &cells[usize::from(cell)].0);
+            let bit = cell.look_up(to_bit);
+            (repeated, seen) = (repeated.or(seen.and(bit)), seen.or(bit));
+            nines = nines.add(cell.look_up(is_nine));
+        }
+        most_nines = most_nines.max(nines);
+    }
+    repeated.or(most_nines.xor(one))
+}
+
+/// Lanes that are zero unless one of the digits 1 to 9 repeats in a region, and unless a region has the wrong
+/// number of cells. `bits` is working memory.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn examine_regions<V: Vector>(
+    cpu: V::Cpu,
+    size: Size,
+    cells: &[StoredVector],
+    symbols: &[StoredVector],
+    bits: &mut [[StoredVector; 2]],
+) -> (V, V) {
+    let (zero, one) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[1; 16]));
+    let (to_bit, is_nine) = (V::repeat(cpu, &BIT), V::repeat(cpu, &IS_NINE));
+    let (bits_set, low_nibble) = (V::repeat(cpu, &BITS_SET), V::repeat(cpu, &[15; 16]));
+    // No board has more than 9 x 25 distinct digits here, so a count that stops at 254 is as good as any higher.
+    let (mut clues, most_clues) = (zero, V::repeat(cpu, &[254; 16]));
+    for (cell, slots) in cells.iter().zip(&mut *bits) {
+        let cell = V::read(cpu, &cell.0);
+        let (bit, nine) = (cell.look_up(to_bit), cell.look_up(is_nine));
+        bit.store(&mut slots[0].0);
+        nine.store(&mut slots[1].0);
+        clues = clues.add(bit.or(nine).min(one)).min(most_clues);
+    }
+    let (mut current, mut distinct, mut miscounted) = (V::read(cpu, &symbols[0].0), zero, zero);
+    for _ in 0..size.side() {
+        let (mut seen, mut has_nine, mut step) = (zero, zero, zero);
+        let mut missing = V::repeat(cpu, &[size.side() as u8; 16]);
+        for (symbol, [bit, nine]) in symbols.iter().zip(&*bits) {
+            let difference = current.sub(V::read(cpu, &symbol.0));
+            // This is 255 for a cell of the region, so adding it counts down by one.
+            let is_inside = difference.equals(zero);
+            seen = seen.or(V::read(cpu, &bit.0).and(is_inside));
+            has_nine = has_nine.or(V::read(cpu, &nine.0).and(is_inside));
+            (missing, step) = (missing.add(is_inside), step.max(difference));
+        }
+        let (low, high) = (seen.and(low_nibble), seen.high_nibbles());
+        distinct = distinct.add(low.look_up(bits_set)).add(high.look_up(bits_set)).add(has_nine);
+        (miscounted, current) = (miscounted.or(missing), current.sub(step));
+    }
+    (distinct.xor(clues), miscounted)
 }
 
 #[test]
 fn every_kernel_agrees_with_comparing_every_pair_of_cells() {
+    use crate::rule::cell::character_of;
     use crate::testing::{every_size, random_rule};
     let (mut rng, mut invalid, mut tried) = (fastrand::Rng::with_seed(60), 0, 0);
     for size in every_size() {
-        let (rule, cells) = (random_rule(size, &mut rng), size.cells());
-        let units: Vec<_> = rule.extras.iter().map(|(_, cells)| cells.clone()).collect();
-        let boards = [(); LANES].map(|()| {
-            let mut board = vec![b'.'; cells];
-            for _ in 0..size.side() * 3 / 2 {
-                board[rng.usize(..cells)] =
-                    crate::rule::cell::character_of(rng.u8(1..=size.side() as u8));
-            }
-            board
-        });
+        let (rule, cells, side) = (random_rule(size, &mut rng), size.cells(), size.side() as u8);
+        let units: Vec<_> = rule.extra_units().collect();
         let mut maps = [(); LANES].map(|()| {
-            let (offset, gap) = (rng.u8(..), rng.u8(1..9));
             let mut map = rule.map();
             rng.shuffle(&mut map);
-            map.iter().map(|region| offset.wrapping_add(region * gap)).collect::<Vec<_>>()
+            map
         });
+        let mut boards = [(); LANES].map(|()| vec![b'.'; cells]);
+        for board in &mut boards {
+            for _ in 0..side * 3 / 2 {
+                board[rng.usize(..cells)] = character_of(rng.u8(1..=side));
+            }
+        }
+        // Each digit in turn stands twice in one region, and nothing else is wrong.
+        for digit in 1..=side {
+            let (board, map) = (&mut boards[6 + usize::from(digit)], &maps[6 + usize::from(digit)]);
+            board.fill(b'.');
+            for cell in (0..cells).filter(|&cell| map[cell] == digit - 1).take(2) {
+                board[cell] = character_of(digit);
+            }
+        }
+        boards[5].fill(b'1');
+        for map in &mut maps {
+            let (offset, gap) = (rng.u8(..), rng.u8(1..9));
+            map.iter_mut().for_each(|region| *region = offset.wrapping_add(*region * gap));
+        }
         maps[3][0] = maps[3][0].wrapping_add(1);
         maps[4].fill(7);
         let (lanes, map_lanes) =

@@ -52,7 +52,7 @@ pub const TO_DIGIT: [u8; 16] = {
     table
 };
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-pub const BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+const BIT: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// Checks `V::LANES` boards, and records them in `scan` from lane `first` on.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::any_rule::{self, RuleScan, RuleTask};
+use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
 use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
@@ -69,7 +69,7 @@ impl Avx2 {
         scan
     }
 
-    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
         let mut scan = RuleScan::default();
         self.vectorised(
             #[inline(always)]

@@ -21,7 +21,7 @@ pub mod window;
 
 use super::cell::Cells;
 use super::size::Size;
-use any_rule::{RuleScan, RuleTask};
+use any_rule::{RuleScan, RuleTask, StoredVector};
 use any_size::SizedScan;
 use translate::ByteMap;
 
@@ -135,7 +135,7 @@ impl Kernel {
     }
 
     /// For boards under any rule. `room` is working memory.
-    pub(crate) fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+    pub(crate) fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
         match self.0 {
             Backend::Scalar => any_rule::scan_plainly(task),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

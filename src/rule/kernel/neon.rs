@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::any_rule::{self, RuleScan, RuleTask};
+use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
 use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
@@ -38,7 +38,7 @@ impl Neon {
         scan
     }
 
-    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<[u8; LANES]>) -> RuleScan {
+    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
         let mut scan = RuleScan::default();
         for first in (0..LANES).step_by(NeonBytes::LANES) {
             any_rule::scan::<NeonBytes>(self, task, first, room, &mut scan);
