@@ -132,15 +132,17 @@ fn common_slips_are_explained() {
 
 /// The children share our standard error, so a run does not finish before they have ended.
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_program_is_ended_with_its_children() {
     let scratch = Scratch::new();
     bench(&scratch, "--timeout 0.1 ", &["sh", "-c", "sleep 600 & wait"]).exits(2).says("silent");
     bench(&scratch, "", &["sh", "-c", r#"sleep 600 & exec "$0""#, &example()]).exits(0);
     for signal in [3, 15] {
         let script = format!("sleep 600 & kill -{signal} $PPID; wait");
+        // A test run in the background would pass on an ignored SIGQUIT.
         let output = scratch
-            .command("bench data/sample.csv --")
+            .program("env")
+            .args(["--default-signal=QUIT,TERM", BINARY, "bench", "data/sample.csv", "--"])
             .args(["sh", "-c", &script])
             .output()
             .unwrap();
