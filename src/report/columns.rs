@@ -8,7 +8,7 @@ use crate::place::Place;
 use crate::rule::bits::push_mapped;
 use crate::rule::cell::digit_of;
 use crate::rule::difficulty::Difficulty;
-use crate::rule::kernel::Kernel;
+use crate::rule::kernel::{Kernel, prefetch};
 use crate::rule::reason::Reason;
 use crate::rule::status::Status;
 
@@ -154,8 +154,10 @@ fn push_digits<'a>(
         |_| {
             for &index in indices {
                 match board_at(index) {
-                    // Without a branch, so that it vectorises: `.` and the other marks have a low nibble above 9.
                     Some(board) if board.len() == 81 => {
+                        // Batches are delivered in turn, so another core has often read this one.
+                        prefetch::ahead_of(board);
+                        // Without a branch, so that it vectorises: `.` and the other marks have a low nibble above 9.
                         push_mapped(
                             digits,
                             board,
