@@ -12,11 +12,9 @@ use crate::format::memory::Boards;
 use crate::report::solution_problem::SolutionProblem;
 use crate::rule::bits::all;
 use crate::rule::cell::{Cells, is_clue};
-
 use crate::rule::kernel::window::WINDOW;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::reason::Reason;
-
 use crate::rule::status::Status;
 
 /// How predictions do, with an entry in each column for each. See [`Boards::score`].
@@ -100,17 +98,17 @@ impl Boards<'_> {
                     );
                 }
                 batch.judge_under(kernel, &rule);
-                stretch.take_verdicts(batch);
-                stretch.find_reasons(kernel, batch);
-                kernel.vectorised(
+                let bad_label = kernel.vectorised(
                     #[inline(always)]
                     |kernel| {
-                        stretch.compare(kernel, batch, &slots);
-                        if let Some(index) = stretch.first_bad_label(batch, &slots) {
-                            first_bad_label.fetch_min(indices.start + index, Ordering::Relaxed);
-                        }
+                        stretch.take_verdicts(batch);
+                        stretch.compare(kernel, batch, &slots)
                     },
                 );
+                stretch.find_reasons(kernel, batch);
+                if let Some(index) = bad_label {
+                    first_bad_label.fetch_min(indices.start + index, Ordering::Relaxed);
+                }
             },
         )?;
         scores.first_bad_label = Some(first_bad_label.into_inner()).filter(|&index| index < count);
@@ -135,6 +133,7 @@ impl Scores {
 }
 
 impl ScoreStretch<'_> {
+    #[inline(always)]
     fn take_verdicts(&mut self, batch: &Batch) {
         let cells = batch.rows.boards.size.cells() as u32;
         self.statuses.copy_from_slice(&batch.verdicts.statuses);
@@ -143,17 +142,6 @@ impl ScoreStretch<'_> {
         {
             *blanks = (cells - u32::from(clues)) * u32::from(status != Status::Malformed);
         }
-    }
-
-    /// A label in which every cell was right is full.
-    #[inline(always)]
-    fn first_bad_label(&self, batch: &Batch, labels: &[Slot]) -> Option<usize> {
-        let store = &batch.rows.boards;
-        (0..labels.len()).find(|&index| {
-            (self.cells_right[index] as usize) < store.size.cells()
-                && self.statuses[index] != Status::Malformed
-                && !all(store.remains(&[], labels[index]), is_clue)
-        })
     }
 
     /// Many predictions fail, so the kernel is asked why, a full set of lanes at a time.
@@ -196,8 +184,10 @@ impl ScoreStretch<'_> {
         }
     }
 
+    /// Counts the right cells. Returns the index of the first label that is no full grid although its puzzle
+    /// is well-formed.
     #[inline(always)]
-    fn compare(&mut self, kernel: Kernel, batch: &Batch, labels: &[Slot]) {
+    fn compare(&mut self, kernel: Kernel, batch: &Batch, labels: &[Slot]) -> Option<usize> {
         let store = &batch.rows.boards;
         let rows = || batch.rows.listed().iter();
         let runs = [
@@ -205,83 +195,84 @@ impl ScoreStretch<'_> {
             store.run_of_81(rows().map(|row| row.solution)),
             store.run_of_81(labels.iter().copied()),
         ];
-        if let [Some(puzzles), Some(predictions), Some(labels)] = runs {
-            let counts = self.cells_right.iter_mut().zip(&mut *self.blanks_right);
-            for (((right, in_blanks), puzzle), (prediction, label)) in
-                counts.zip(puzzles).zip(predictions.iter().zip(labels))
-            {
-                (*right, *in_blanks) =
-                    count_right_of_81(kernel, [puzzle, prediction, label]).unwrap_or_default();
-            }
-            return;
-        }
+        let mut first_bad_label = None;
         for (index, &label) in labels.iter().enumerate() {
-            let row = batch.rows.row(index);
-            let boards = [
-                store.remains(&[], row.board),
-                store.remains(&[], row.solution),
-                store.remains(&[], label),
-            ];
-            let (right, in_blanks) =
-                count_right_of_81(kernel, boards).unwrap_or_else(|| count_right(boards));
-            self.cells_right[index] = right;
-            self.blanks_right[index] = if row.board.is_damaged() { 0 } else { in_blanks };
+            let found = if let [Some(puzzles), Some(predictions), Some(labels)] = runs {
+                compare_81(kernel, [&puzzles[index], &predictions[index], &labels[index]])
+            } else {
+                let row = batch.rows.row(index);
+                let boards = [row.board, row.solution, label].map(|it| store.remains(&[], it));
+                match boards.map(<&Cells>::try_from) {
+                    [Ok(puzzle), Ok(prediction), Ok(label)] => {
+                        compare_81(kernel, [puzzle, prediction, label])
+                    }
+                    _ => compare_plainly(boards),
+                }
+            };
+            let has_a_puzzle = self.statuses[index] != Status::Malformed;
+            self.cells_right[index] = found.cells_right;
+            self.blanks_right[index] = found.blanks_right * u32::from(has_a_puzzle);
+            if !found.is_label_full && has_a_puzzle {
+                first_bad_label.get_or_insert(index);
+            }
         }
+        first_bad_label
     }
 }
 
-/// The cells in which the prediction has the label's digit, and those of them that the puzzle leaves blank.
-fn count_right([puzzle, prediction, label]: [&[u8]; 3]) -> (u32, u32) {
-    let (mut right, mut in_blanks) = (0, 0);
+/// How one prediction compares with its label.
+#[derive(Debug, PartialEq, Eq)]
+struct Comparison {
+    cells_right: u32,
+    /// The right cells that the puzzle leaves blank.
+    blanks_right: u32,
+    is_label_full: bool,
+}
+
+fn compare_plainly([puzzle, prediction, label]: [&[u8]; 3]) -> Comparison {
+    let (mut cells_right, mut blanks_right) = (0, 0);
     for ((&clue, &predicted), &labelled) in puzzle.iter().zip(prediction).zip(label) {
         let is_right = (predicted == labelled) & is_clue(labelled);
-        right += u32::from(is_right);
-        in_blanks += u32::from(is_right & !is_clue(clue));
+        cells_right += u32::from(is_right);
+        blanks_right += u32::from(is_right & !is_clue(clue));
     }
-    (right, in_blanks)
+    Comparison { cells_right, blanks_right, is_label_full: all(label, is_clue) }
 }
 
-/// [`count_right`] for 9x9 boards, with a bit for each cell. It is fast only inside [`Kernel::vectorised`].
+/// [`compare_plainly`] for 9x9 boards, with a bit for each cell. It is fast only inside [`Kernel::vectorised`].
 #[inline(always)]
-fn count_right_of_81(
-    kernel: Kernel,
-    [puzzle, prediction, label]: [&[u8]; 3],
-) -> Option<(u32, u32)> {
-    let boards = [puzzle.try_into().ok()?, prediction.try_into().ok()?, label.try_into().ok()?];
-    let (first, second) =
-        (right_in_window(kernel, boards, 0)?, right_in_window(kernel, boards, WINDOW)?);
-    let last = right_in_window(kernel, boards, 81 - WINDOW)?;
+fn compare_81(kernel: Kernel, [puzzle, prediction, label]: [&Cells; 3]) -> Comparison {
+    let mut found = Comparison { cells_right: 0, blanks_right: 0, is_label_full: true };
     // The last window starts at cell 49, so its first 15 cells are in the second too.
-    let count = |kind: usize| {
-        first[kind].count_ones() + second[kind].count_ones() + (last[kind] >> 15).count_ones()
-    };
-    Some((count(0), count(1)))
-}
-
-/// The right cells of the window at `start`, and the right blanks.
-#[inline(always)]
-fn right_in_window(
-    kernel: Kernel,
-    [puzzle, prediction, label]: [&Cells; 3],
-    start: usize,
-) -> Option<[u32; 2]> {
-    let label = label[start..].first_chunk()?;
-    let mut differences: [u8; WINDOW] = *prediction[start..].first_chunk()?;
-    for (difference, labelled) in differences.iter_mut().zip(label) {
-        *difference ^= labelled;
+    for (start, overlap) in [(0, 0), (WINDOW, 0), (81 - WINDOW, 15)] {
+        let window =
+            |board: &Cells| *board[start..].first_chunk().expect("the window is inside the board");
+        let (label, mut differences): (_, [u8; WINDOW]) = (window(label), window(prediction));
+        for (difference, labelled) in differences.iter_mut().zip(&label) {
+            *difference ^= labelled;
+        }
+        let labelled = kernel.digits_in(&label);
+        let right = kernel.positions(&differences, [0]) & labelled & u32::MAX << overlap;
+        found.cells_right += right.count_ones();
+        found.blanks_right += (right & !kernel.digits_in(&window(puzzle))).count_ones();
+        found.is_label_full &= labelled == u32::MAX;
     }
-    let right = kernel.positions(&differences, [0]) & kernel.digits_in(label);
-    Some([right, right & !kernel.digits_in(puzzle[start..].first_chunk()?)])
+    found
 }
 
 #[test]
-fn the_quick_count_is_the_plain_one() {
+fn the_quick_comparison_is_the_plain_one() {
     let mut rng = fastrand::Rng::with_seed(44);
-    for _ in 0..1000 {
-        let boards = [(); 3].map(|()| [(); 81].map(|()| rng.choice(*b".0\x00199").unwrap()));
-        let boards = boards.each_ref().map(|board| &board[..]);
+    for round in 0..1000 {
+        let mut boards = [(); 3].map(|()| [(); 81].map(|()| rng.choice(*b".0\x00199").unwrap()));
+        if round % 2 == 0 {
+            // The label is full, or lacks one cell.
+            let gap = rng.usize(..2 * 81);
+            boards[2] = std::array::from_fn(|cell| if cell == gap { b'.' } else { b'9' });
+        }
+        let expected = compare_plainly(boards.each_ref().map(|board| &board[..]));
         for kernel in Kernel::available() {
-            assert_eq!(count_right_of_81(kernel, boards), Some(count_right(boards)));
+            assert_eq!(compare_81(kernel, boards.each_ref()), expected);
         }
     }
 }
