@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _native
 from ._batches import maps_of
-from ._results import MALFORMED, DataWarning, Dump, Results, summary_of
+from ._results import MALFORMED, VALID, DataWarning, Dump, Results, summary_of
 from ._settings import FileKeywords, Match, require_an_index, require_known, settings_of
 
 if TYPE_CHECKING:
@@ -82,8 +82,9 @@ def read(
     boards, solutions = (columns[it].reshape(-1, settings.side, settings.side) for it in ("boards", "given_solutions"))
     line, is_sound = columns["line"].view(np.int64), columns["status"] != MALFORMED
     if len(solutions):
-        # A solution that could not be read is all blanks, so only those that start with one need a closer look.
-        suspects = np.flatnonzero(solutions[:, 0, 0] == 0)
+        # A solution that could not be read is all blanks. Its row is a problem, unless its whole file has none.
+        suspects = np.flatnonzero((columns["status"] != VALID) | (len(columns["inputs"]) > 1))
+        suspects = suspects[solutions[suspects, 0, 0] == 0]
         is_sound[suspects] &= solutions[suspects].any((1, 2))
     if is_sound.all():
         return Dump(boards, solutions if len(solutions) else None, line)
