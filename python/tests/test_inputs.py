@@ -86,6 +86,28 @@ def test_mistakes_have_their_own_exceptions(tmp_path):
         assert len(nf.read(tmp_path / "bad.txt", errors="skip")) == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "puzzle,solution\nPAIR\nPAIR\nPAIR\nPUZZLE,\n"),
+        ("a.csv", "puzzle,solution\nPAIR\nPAIR\nPAIR\nPUZZLE\n"),
+        ("a.csv", "puzzle,solution\nPAIR\nPAIR\nPAIR\nPUZZLE,123\n"),
+        ("a.jsonl", '{"puzzle": "PUZZLE", "solution": "GRID"}\n' * 3 + '{"puzzle": "PUZZLE"}\n'),
+        ("a.jsonl", '{"puzzle": "PUZZLE", "solution": "GRID"}\n' * 3 + '{"puzzle": "PUZZLE", "solution": null}\n'),
+    ],
+)
+def test_a_solution_that_was_not_read_is_never_loaded_as_blanks(tmp_path, name, text):
+    puzzle, grid = "1.3.3..2.1..4..1", "1234341221434321"
+    (tmp_path / name).write_text(text.replace("PAIR", "PUZZLE,GRID").replace("PUZZLE", puzzle).replace("GRID", grid))
+    with pytest.raises(nf.Error, match="errors='skip'"):
+        nf.read(tmp_path / name, size=4)
+    # Nor has a list in the same folder any solutions.
+    (tmp_path / "b.txt").write_text(puzzle + "\n")
+    with pytest.warns(nf.DataWarning, match="left out: 2"):
+        dump = nf.read(tmp_path, size=4, errors="skip")
+    assert dump.solutions.reshape(-1, 16).tolist() == [[int(cell) for cell in grid]] * 3
+
+
 def test_a_contiguous_array_is_not_copied():
     boards = np.zeros((100_000, 81), np.int64)
     tracemalloc.start()
