@@ -31,6 +31,8 @@ def test_a_child_forked_after_a_parallel_call(random_boards):
 def test_ctrl_c_ends_a_call_that_would_take_an_hour():
     """The timer can only fire if the call has released the interpreter's lock."""
     empty = np.zeros((200_000, 625), np.uint8)
+    # A test run in the background would inherit an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         nf.check(empty, size=25, unique_solution=True, threads=2)
