@@ -90,17 +90,22 @@ impl Search {
         if let Some(cell) = task.contradicted {
             board[cell.index()] = b'.';
         }
+        // Clues are filed by a character's low four bits, which are 1 to 9 for digits alone, and then by row.
+        // All are filed before any is read, because a vector load stalls on small stores just before it.
+        let mut clues = [[0u16; 9]; 16];
         for (row, cells) in board.as_chunks::<9>().0.iter().enumerate() {
-            // By a character's low four bits, which are 1 to 9 for digits alone.
-            let mut columns = [0u16; 16];
             for (column, cell) in cells.iter().enumerate() {
-                columns[usize::from(cell & 15)] = 1 << column;
+                clues[usize::from(cell & 15)][row] = 1 << column;
             }
-            start.taken[row] = columns[1..10].iter().fold(0, |taken, column| taken | column);
-            for digit in 0..9 {
-                let clue = columns[digit + 1];
-                start.places[digit][row] =
-                    if clue == 0 { ALL_COLUMNS & !start.taken[row] } else { clue };
+        }
+        for clues in &clues[1..10] {
+            for (taken, clue) in start.taken.iter_mut().zip(clues) {
+                *taken |= clue;
+            }
+        }
+        for (places, clues) in start.places.iter_mut().zip(&clues[1..10]) {
+            for (row, &clue) in clues.iter().enumerate() {
+                places[row] = if clue == 0 { ALL_COLUMNS & !start.taken[row] } else { clue };
             }
         }
         if let Some(cell) = task.contradicted.map(Cell::index) {
@@ -220,15 +225,16 @@ fn fewest_candidates(places: &Places, taken: &[u16; 9], open: u128) -> usize {
             }
         }
     }
-    let at_most = |count: usize| {
-        (0..9).fold(0, |cells, row| {
-            cells | u128::from(!(more_than[count][row] | taken[row]) & ALL_COLUMNS) << (row * 9)
-        })
-    };
-    most_connected(
-        [at_most(3), at_most(4)].into_iter().find(|&cells| cells != 0).unwrap_or(open),
-        open,
-    )
+    for count in [3, 4] {
+        let mut at_most = 0;
+        for row in 0..9 {
+            at_most |= u128::from(!(more_than[count][row] | taken[row]) & ALL_COLUMNS) << (row * 9);
+        }
+        if at_most != 0 {
+            return most_connected(at_most, open);
+        }
+    }
+    most_connected(open, open)
 }
 
 fn first_difference(a: &Places, b: &Places) -> Cell {
