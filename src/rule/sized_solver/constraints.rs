@@ -42,34 +42,45 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(rule: &Rule) -> Geometry {
         let (size, side, cells) = (rule.size, rule.size.side(), rule.size.cells());
-        let mut units = rule.units();
-        units.sort_by_key(|unit| side - unit.len());
+        let mut extras: Vec<_> = rule.extras.iter().map(|(_, cells)| cells).collect();
+        extras.sort_by_key(|unit| side - unit.len());
+        let unit_count = 3 * side + extras.len();
         let mut geometry = Geometry {
             size,
-            required: cells + side * units.iter().filter(|unit| unit.len() == side).count(),
-            units: vec![[(0, 0); 3]; cells],
-            extra_units: vec![Vec::new(); if rule.extras.is_empty() { 0 } else { cells }],
-            constraints: vec![(0, 0); cells],
-            cells_of_units: vec![0; units.len() * side],
+            required: 4 * cells + side * extras.iter().filter(|unit| unit.len() == side).count(),
+            units: Vec::with_capacity(cells),
+            extra_units: vec![Vec::new(); if extras.is_empty() { 0 } else { cells }],
+            constraints: vec![(0, 0); cells + unit_count * side],
+            cells_of_units: vec![0; unit_count * side],
             lockable: if rule.regions.is_none() { cells..4 * cells } else { 0..0 },
             shared: [[[0; 3]; 32]; 3],
         };
-        for (number, unit) in units.iter().enumerate() {
-            let first = number * side;
-            geometry.constraints.extend((0..side as u8).map(|digit| (digit, first as u16)));
-            geometry.cells_of_units[first..][..unit.len()].copy_from_slice(unit);
-            for (&cell, place) in unit.iter().zip(0..) {
-                let entry = ((cells + first) as u16, place);
-                match geometry.units[usize::from(cell)].get_mut(number / side) {
-                    Some(usual) => *usual = entry,
-                    None => geometry.extra_units[usize::from(cell)].push(entry),
-                }
+        // A jigsaw needs a geometry for each board, so no list is made of each unit's cells.
+        let mut next_place = vec![0u8; unit_count];
+        let mut join = |unit: usize, cell: usize| {
+            let (first, place) = (unit * side, next_place[unit]);
+            next_place[unit] += 1;
+            geometry.cells_of_units[first + usize::from(place)] = cell as u16;
+            ((cells + first) as u16, place)
+        };
+        for cell in 0..cells {
+            let [row, column, region] = rule.units_of(cell);
+            geometry.units.push([row, side + column, 2 * side + region].map(|it| join(it, cell)));
+        }
+        for (members, unit) in extras.into_iter().zip(3 * side..) {
+            for cell in members.iter().copied().map(usize::from) {
+                geometry.extra_units[cell].push(join(unit, cell));
+            }
+        }
+        for (unit, of_unit) in geometry.constraints[cells..].chunks_mut(side).enumerate() {
+            for (constraint, digit) in of_unit.iter_mut().zip(0..) {
+                *constraint = (digit, (unit * side) as u16);
             }
         }
         let crossings = [(0, 2), (1, 2), (2, 0), (2, 1)];
         for (kind, other) in crossings.into_iter().filter(|_| rule.regions.is_none()) {
-            let unit_of =
-                |place: usize| geometry.units[usize::from(units[kind * side][place])][other].0;
+            let first_unit = &geometry.cells_of_units[kind * cells..];
+            let unit_of = |place: usize| geometry.units[usize::from(first_unit[place])][other].0;
             for place in 0..side {
                 geometry.shared[kind][place][other] =
                     (0..side).filter(|&it| unit_of(it) == unit_of(place)).map(|it| 1 << it).sum();
