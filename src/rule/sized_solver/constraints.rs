@@ -194,15 +194,15 @@ impl<'a> Propagator<'a> {
     /// Notes what a constraint's new mask calls for.
     #[inline(always)]
     fn note(&mut self, constraint: usize, mask: u32) -> Result<(), DeadEnd> {
-        if mask & mask.wrapping_sub(1) == 0 {
-            if mask == 0 {
-                self.singles.clear();
-                self.narrow.clear();
-                return Err(DeadEnd(constraint));
-            }
-            self.singles.push(constraint as u16);
-        } else if mask.count_ones() <= 3 && self.geometry.lockable.contains(&constraint) {
-            self.narrow.push(constraint as u16);
+        if mask == 0 {
+            self.singles.clear();
+            self.narrow.clear();
+            return Err(DeadEnd(constraint));
+        }
+        let left = mask.count_ones();
+        push_if(left == 1, &mut self.singles, constraint);
+        if self.geometry.lockable.contains(&constraint) {
+            push_if((2..=3).contains(&left), &mut self.narrow, constraint);
         }
         Ok(())
     }
@@ -283,4 +283,12 @@ impl<'a> Propagator<'a> {
         }
         Ok(())
     }
+}
+
+/// The condition is a coin toss, so the entry is always pushed and then cut off again, without a branch.
+#[inline(always)]
+fn push_if(is_wanted: bool, list: &mut Vec<u16>, constraint: usize) {
+    let length = list.len() + usize::from(is_wanted);
+    list.push(constraint as u16);
+    list.truncate(length);
 }
