@@ -63,6 +63,7 @@ fn mark_rounded(kernel: Kernel, batch: &mut Batch) {
                 let few = kernel.positions(&marks, [1]) & u32::MAX >> (WINDOW - clues.len());
                 for index in ones(few).map(|bit| window * WINDOW + bit) {
                     let keeps_the_rule = batch.verdicts.statuses[index] != Status::Invalid;
+                    // `is_ok_and` is not inlined here, and so would lose the vector instructions.
                     if keeps_the_rule && matches!(batch.board(index), Ok(it) if is_rounded(it)) {
                         rounded.push(index);
                     }

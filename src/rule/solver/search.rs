@@ -225,6 +225,7 @@ fn fewest_candidates(places: &Places, taken: &[u16; 9], open: u128) -> usize {
             }
         }
     }
+    // These are loops because a fold is not inlined here, and so loses the caller's vector instructions.
     for count in [3, 4] {
         let mut at_most = 0;
         for row in 0..9 {
