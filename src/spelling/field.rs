@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use super::alphabet::Alphabet;
 use super::grid;
-use super::lexer::{Lexer, Token, Word, characters};
+use super::lexer::{Lexer, Token, Word};
 use super::numbers::{is_decimal, is_spreadsheet_error, is_spreadsheet_number};
 use super::parse_error::{Hint, ParseError, ParseErrorKind};
+use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
 use crate::rule::bits::count;
 use crate::rule::cell::digit_of;
@@ -24,7 +25,7 @@ pub fn parse(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
 
 /// Reads a trimmed field into `cells`. This defines the right answer for the vector pass.
 pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
-    let is_a_board_long = || characters(text).take(cells.len() + 1).count() == cells.len();
+    let is_a_board_long = || symbols(text, alphabet).take(cells.len() + 1).count() == cells.len();
     let is_bare = if text.is_ascii() { text.len() == cells.len() } else { is_a_board_long() };
     if is_bare || text.len() < 16 || alphabet.all_cells(text) {
         return read_characters(text, alphabet, cells);
@@ -78,7 +79,8 @@ impl<'a> Filling<'a> {
 
     #[inline(always)]
     fn push_characters(&mut self, text: &[u8], alphabet: &Alphabet) {
-        characters(text).for_each(|symbol| self.push(alphabet.cell(symbol).unwrap_or(0), symbol));
+        symbols(text, alphabet)
+            .for_each(|symbol| self.push(alphabet.cell(symbol).unwrap_or(0), symbol));
     }
 
     fn finish(&self) -> Result<(), ParseError> {
@@ -98,7 +100,7 @@ impl<'a> Filling<'a> {
 /// Takes every character for a cell, which suits text that is not spelled out.
 fn read_characters(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     let (size, is_clean) = (alphabet.size(), alphabet.all_cells(text));
-    let count = if is_clean { text.len() } else { characters(text).count() };
+    let count = if is_clean { text.len() } else { symbols(text, alphabet).count() };
     if is_spreadsheet_number(text) {
         return Err(ParseErrorKind::Spreadsheet.into());
     } else if count == 0 || count == cells.len() {
@@ -108,10 +110,10 @@ fn read_characters(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result
         let mut filling = Filling::of(size, cells);
         filling.push_characters(text, alphabet);
         return filling.finish();
-    } else if let Some(error) = other_size(characters(text), count, size) {
+    } else if let Some(error) = other_size(symbols(text, alphabet), count, size) {
         return Err(error);
     }
-    let foreign = || characters(text).find(|symbol| alphabet.cell(symbol).is_none());
+    let foreign = || symbols(text, alphabet).find(|symbol| alphabet.cell(symbol).is_none());
     let hint = match (!is_clean).then(foreign).flatten() {
         _ if is_spreadsheet_error(text) => Some(Hint::SpreadsheetError),
         Some(symbol) => String::from_utf8_lossy(symbol).chars().next().map(Hint::Foreign),
@@ -212,11 +214,11 @@ pub fn read_words(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<
     // NumPy wraps a flat array at any width, so the lines of a list are not rows.
     let lines = lines.fault.filter(|_| lines.rows == side && brackets.rows == 0);
     let fault = brackets.fault.or(lines).or(words.fault.filter(|_| words.rows == side));
-    let symbols = |word: Word| {
+    let symbols_of = |word: Word| {
         let whole = (!is_packed).then_some(&text[word.span()]);
-        characters(if is_packed { &text[word.span()] } else { b"" }).chain(whole)
+        symbols(if is_packed { &text[word.span()] } else { b"" }, alphabet).chain(whole)
     };
-    let symbols = Lexer::new(text, 0, alphabet).words().flat_map(symbols);
+    let symbols = Lexer::new(text, 0, alphabet).words().flat_map(symbols_of);
     match fault.filter(|_| filling.count == size.cells()) {
         Some(fault) => Err(fault.into()),
         None => other_size(symbols, filling.count, size).map_or_else(|| filling.finish(), Err),

@@ -7,9 +7,10 @@ use std::ops::{Range, Sub};
 
 use super::alphabet::Alphabet;
 use super::grid::{Context, Found, GridReader};
-use super::lexer::{Lexer, Token, Word, characters};
+use super::lexer::{Lexer, Token, Word};
 use super::numbers::is_decimal;
 use super::plain_grid;
+use super::stand_ins::{is_a_stand_in, symbols};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, NEARLY_ALL_CELLS};
 use super::vector::BoardReader;
 use crate::lines::{is_comment, line_at};
@@ -282,11 +283,7 @@ impl<'a> Finder<'a> {
     #[inline(always)]
     fn add(&mut self, word: Word) {
         let (size, length) = (self.size, word.length);
-        let is_a_group = || {
-            length == size.box_columns()
-                && self.text.get(word.end) != Some(&b',')
-                && !(is_decimal(&self.text[word.span()]) && self.text[word.end - 1] != b'.')
-        };
+        let is_a_group = || length == size.box_columns() && self.text.get(word.end) != Some(&b',');
         let style = match () {
             _ if word.cell != 0 && !(length > 1 && self.run.last == Some(Style::Group)) => {
                 Style::Single
@@ -353,7 +350,7 @@ impl<'a> Finder<'a> {
         let is_a_board = match (count == cells, word.foreign) {
             (true, 0) => true,
             _ => {
-                let symbols = characters(&text[start..end]);
+                let symbols = symbols(&text[start..end], self.fields.alphabet);
                 let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
                 (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
                     && !(is_decimal(&text[start..end]) && count != cells)
@@ -374,7 +371,7 @@ impl<'a> Finder<'a> {
         let is_close = foreign.clone().count() * 8 <= count || {
             let first = foreign.next();
             count.abs_diff(self.size.cells()) <= self.size.side()
-                && foreign.all(|it| Some(it) == first)
+                && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
         };
         is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
     }
@@ -390,14 +387,25 @@ impl<'a> Finder<'a> {
         let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
         let span = start.offset..end.offset;
         let text = &self.text[span.clone()];
+        let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+        let in_most = |passes: fn(&[u8]) -> bool| {
+            words.clone().filter(|word| passes(word)).count() * 2 >= words.clone().count()
+        };
+        // `7.3` is a group of cells among others, and a number among its like.
+        if groups * 2 >= total && in_most(|word| is_decimal(word) && !word.ends_with(b".")) {
+            return;
+        }
         let is_damaged = || {
-            let words =
-                Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+            let words = words.clone();
             let is_packed = packed.max(groups) > singles;
-            let symbols: Vec<&[u8]> =
-                if is_packed { words.flat_map(characters).collect() } else { words.collect() };
+            let symbols: Vec<&[u8]> = match is_packed {
+                true => words.flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
+                false => words.collect(),
+            };
             // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
-            let is_like_rows = (groups * 2 < total || symbols.len().abs_diff(size.cells()) <= 1)
+            let are_numbers = groups * 2 >= total
+                && in_most(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit));
+            let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
                 && counts.closing_brackets <= 2 * size.side();
             let is_spelled_out =
                 singles.max(groups).max(packed) * 4 >= total * 3 || total == size.cells();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::lexer::{Lexer, Word, characters};
+use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
 use crate::rule::bits::count;
 use crate::rule::cell::is_clue;
@@ -262,7 +263,7 @@ impl GridLine {
         };
         match &line[word.span()] {
             word if is_packed => {
-                characters(word).for_each(|it| push(alphabet.cell(it).unwrap_or(0), it))
+                symbols(word, alphabet).for_each(|it| push(alphabet.cell(it).unwrap_or(0), it))
             }
             symbol => push(word.cell, symbol),
         }

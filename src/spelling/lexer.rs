@@ -2,13 +2,15 @@
 //! prose are all read through it, and it allocates nothing.
 //!
 //! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands,
-//! the names that Python prints around numbers, and all beyond ASCII that is no letter, digit or cell.
+//! the names that Python prints around numbers, and all beyond ASCII that is no letter, digit or cell,
+//! unless it [stands in](stand_ins) for cells.
 //! A *word* is what stands between decoration. It may be one cell (`5`, `-1`, `3.0`), several (`53..7`),
 //! or none (`Row`).
 
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
+use super::stand_ins;
 use crate::rule::kernel::translate::ByteMap;
 
 /// The classes of bytes that are not cells. The class of a cell is its character, which is higher.
@@ -118,7 +120,7 @@ impl<'a> Lexer<'a> {
         Lexer { text, alphabet, offset }
     }
 
-    pub fn words(self) -> impl Iterator<Item = Word> {
+    pub fn words(self) -> impl Iterator<Item = Word> + Clone {
         self.filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
     }
 
@@ -201,6 +203,12 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, start: usize) -> Option<Word> {
         let (text, size) = (self.text, self.alphabet.size());
         let mut word = self.longest_word(start, text.len());
+        if text.get(word.end).is_some_and(|byte| !byte.is_ascii())
+            && let Some(word) = self.with_stand_ins(word)
+        {
+            self.offset = word.end;
+            return Some(word);
+        }
         self.offset = word.end;
         let bytes = &text[word.span()];
         match bytes {
@@ -247,6 +255,16 @@ impl<'a> Lexer<'a> {
             }
         }
         None
+    }
+
+    /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.
+    #[cold]
+    fn with_stand_ins(&self, word: Word) -> Option<Word> {
+        characters(&self.text[word.end..]).next().filter(|it| stand_ins::is_a_stand_in(it))?;
+        let last_cells = self.text[word.span()].iter().rev();
+        let start = word.end - last_cells.take_while(|&&it| self.alphabet.is_cell(it)).count();
+        let whole = stand_ins::word_at(self.text, start, self.alphabet)?;
+        Some(if start == word.start { whole } else { self.longest_word(word.start, start) })
     }
 
     /// The longest word from `start` up to `limit`. A board's worth of cells ends it, whatever follows.

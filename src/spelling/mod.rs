@@ -14,5 +14,6 @@ pub mod map;
 pub mod numbers;
 pub mod parse_error;
 mod plain_grid;
+mod stand_ins;
 pub mod thresholds;
 pub mod vector;

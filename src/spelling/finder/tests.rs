@@ -248,3 +248,47 @@ fn the_fast_paths_find_what_the_lexer_does() {
         assert_eq!(fast, plain, "{}", text.escape_ascii());
     }
 }
+
+#[test]
+fn an_ellipsis_among_cells_is_three_blanks() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(57), Alphabet::default());
+    for _ in 0..1000 {
+        let grid = crate::testing::random_grid(&mut rng);
+        let cells = grid.map(|cell| if rng.u8(..3) == 0 { cell } else { b'.' }).to_vec();
+        let (width, gap) = rng.choice([(81, ""), (9, "\n"), (9, " "), (3, " ")]).unwrap();
+        let words = cells.chunks(width).map(|word| str::from_utf8(word).unwrap());
+        let text = words.collect::<Vec<_>>().join(gap).replace("...", "…");
+        assert_eq!(field::parse(text.as_bytes(), &alphabet).as_ref(), Ok(&cells), "{text}");
+        let prose = format!("Well… try this:\n{text}\nor else “{text}” for now…");
+        assert_eq!(boards(&prose, &alphabet), [Ok(cells.clone()), Ok(cells)], "{prose}");
+    }
+    let board = THREE_BOARDS[0].replace("...", "…");
+    assert_eq!(found_in(&format!("It is {board}. See level_{board}")), "= =");
+    assert_eq!(found_in("So…$B… or …$S… or—$B—or • $S"), "= = = =");
+}
+
+#[test]
+fn a_board_with_other_marks_for_its_blanks_is_damaged_and_not_lost() {
+    let board = THREE_BOARDS[0];
+    let dashed = board.replace("...", "—").replace("..", "–").replace('.', "-");
+    for text in [board.replace('.', "·"), board.replace('.', "□"), dashed] {
+        let found = boards(&format!("Try {text} or “{text}”."), &Alphabet::default());
+        assert!(matches!(found[..], [Err(_), Err(_)]), "{found:?} in {text}");
+    }
+    let joined = board.chars().map(String::from).collect::<Vec<_>>().join("·");
+    assert_eq!(found_in(&joined), "=");
+    assert_eq!(found_in(&"1·2—".repeat(100_000)), "");
+}
+
+#[test]
+fn groups_of_cells_are_not_taken_for_numbers() {
+    let board = "7.3 2.8 .9. ..9 .4. .76 93. .25 ..7 4.. 86. ... ..1 .57 6.. .28 .9. 74. 2.. 9.. .8. \
+                 81. 7.. ... 5.2 ... ...";
+    assert_eq!(found_in(&format!("Try {board} next")), "other");
+    for damaged in [board[4..].to_owned(), format!("123 {board}"), board[4..].replace('.', "0")] {
+        assert_eq!(found_in(&format!("Try {damaged} next")), "length", "{damaged}");
+    }
+    for numbers in ["7.3 2.8 1.4 ".repeat(9), "1 0.5 3 0.7 ".repeat(10), "123 456 789 ".repeat(8)] {
+        assert_eq!(found_in(&numbers), "", "{numbers}");
+    }
+}
