@@ -7,10 +7,10 @@ use std::ops::{Range, Sub};
 
 use super::alphabet::Alphabet;
 use super::grid::{Context, Found, GridReader};
-use super::lexer::{Lexer, Token, Word};
+use super::lexer::{Lexer, Token, Word, without_emphasis};
 use super::numbers::is_decimal;
 use super::plain_grid;
-use super::stand_ins::{is_a_stand_in, symbols};
+use super::stand_ins::{has_another_blank, is_a_stand_in, symbols};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, NEARLY_ALL_CELLS};
 use super::vector::BoardReader;
 use crate::lines::{is_comment, line_at};
@@ -50,6 +50,9 @@ pub fn takes_its_line(text: &[u8], end: usize, alphabet: &Alphabet) -> bool {
     ends_the_line && digits + blanks < alphabet.size().side() && !after.content.contains(&b'[')
 }
 
+/// So many words may join two rows on one line, as `/`, `<br>` and `new int[]` do.
+const LONGEST_JOINT: usize = 4;
+
 /// How a word counts in a run. A board is written in only one of the first three ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -69,6 +72,7 @@ struct Mark {
     /// By [`Style`].
     cells: [usize; 4],
     closing_brackets: usize,
+    stand_ins: usize,
 }
 
 impl Sub for Mark {
@@ -76,7 +80,10 @@ impl Sub for Mark {
 
     fn sub(self, earlier: Mark) -> Mark {
         let cells = std::array::from_fn(|style| self.cells[style] - earlier.cells[style]);
-        Mark { cells, closing_brackets: self.closing_brackets - earlier.closing_brackets, ..self }
+        // A bracket may open before its run starts, and so before some marks that are no cells.
+        let closing_brackets = self.closing_brackets.saturating_sub(earlier.closing_brackets);
+        let stand_ins = self.stand_ins.saturating_sub(earlier.stand_ins);
+        Mark { cells, closing_brackets, stand_ins, ..self }
     }
 }
 
@@ -100,6 +107,11 @@ struct Run {
     /// Where the run ended before its last word, if that is text which may not belong to it.
     before_text: Option<Mark>,
     brackets: Vec<Mark>,
+    /// Where its last word starts.
+    last_word: usize,
+    /// How many words have been passed over since its last whole row.
+    joint: usize,
+    piece_follows_a_joint: bool,
 }
 
 pub struct Finder<'a> {
@@ -259,6 +271,7 @@ impl<'a> Finder<'a> {
                     return self.ready.as_ref().map(drop);
                 }
                 Some(Token::Word(word)) => self.add(word),
+                Some(Token::StandIn) => self.run.end.stand_ins += 1,
                 Some(Token::Open) => {
                     self.run.brackets.push(Mark { offset: offset - 1, ..self.run.end })
                 }
@@ -269,7 +282,7 @@ impl<'a> Finder<'a> {
                             .last()
                             .is_some_and(|byte| b"\n\r".contains(byte));
                     self.end_line();
-                    if is_empty && self.run.brackets.is_empty() {
+                    if (is_empty && self.run.brackets.is_empty()) || self.run.joint > 1 {
                         self.end_run();
                     }
                     self.is_at_a_line = true;
@@ -282,7 +295,7 @@ impl<'a> Finder<'a> {
 
     #[inline(always)]
     fn add(&mut self, word: Word) {
-        let (size, length) = (self.size, word.length);
+        let (size, length, bytes) = (self.size, word.length, &self.text[word.span()]);
         let is_a_group = || length == size.box_columns() && self.text.get(word.end) != Some(&b',');
         let style = match () {
             _ if word.cell != 0 && !(length > 1 && self.run.last == Some(Style::Group)) => {
@@ -291,8 +304,11 @@ impl<'a> Finder<'a> {
             _ if length >= size.scaled(FEWEST_CELLS).max(size.side() + 1) => {
                 return self.add_long(word);
             }
-            _ if word.foreign > 0 => Style::Stray,
-            _ if length.is_multiple_of(size.side()) || length >= FRAGMENT => Style::Packed,
+            _ if word.foreign > 0 && !has_another_blank(bytes, length, self.fields.alphabet) => {
+                Style::Stray
+            }
+            _ if length.is_multiple_of(size.side()) => Style::Packed,
+            _ if length >= FRAGMENT && !is_decimal(bytes) => Style::Packed,
             _ if is_a_group() => Style::Group,
             _ => Style::Stray,
         };
@@ -300,10 +316,15 @@ impl<'a> Finder<'a> {
             self.end_piece();
         }
         if style == Style::Stray {
-            // One symbol may stand in place of a cell. Two words are text, and so is the end of a label.
-            let is_a_word = length > 1 && &self.text[word.span()] != b"-1";
-            let is_text = is_a_word && self.run.last == Some(Style::Stray);
-            if is_text || b":=<>`".contains(&self.text[word.start]) {
+            if self.run.last.is_some() && self.joins_rows(bytes) {
+                return self.run.joint += 1;
+            }
+            // One symbol may stand in place of cells. Two words are text, and so is the end of a label.
+            let is_a_word = length > 1 && bytes != b"-1";
+            let is_text = is_a_word
+                && self.run.last == Some(Style::Stray)
+                && self.text[self.run.last_word..self.run.end.offset] != *bytes;
+            if is_text || self.run.joint == LONGEST_JOINT || b":=<>`".contains(&bytes[0]) {
                 return self.end_run();
             }
             if self.run.last.is_none() && is_a_word {
@@ -313,14 +334,15 @@ impl<'a> Finder<'a> {
         }
         let run = &mut self.run;
         let here = Mark { offset: word.start, ..run.end };
-        let has_no_digit = || length > 1 && !self.text[word.span()].iter().any(u8::is_ascii_digit);
+        let has_no_digit = || length > 1 && !bytes.iter().any(u8::is_ascii_digit);
         run.before_text =
             (style == Style::Stray && (word.foreign > 1 || has_no_digit())).then_some(run.end);
         if run.last.is_none() {
             run.start = here;
         }
-        if run.last != Some(style) {
+        if run.last != Some(style) || run.joint > 0 {
             (run.piece, run.ends_before[1]) = (here, run.end.offset);
+            run.piece_follows_a_joint = run.joint > 0;
         }
         if run.line.is_none() {
             (run.line, run.ends_before[0]) = (Some(here), run.end.offset);
@@ -328,6 +350,20 @@ impl<'a> Finder<'a> {
         run.end.cells[style as usize] +=
             if matches!(style, Style::Group | Style::Packed) { length } else { 1 };
         (run.end.offset, run.last) = (word.end, Some(style));
+        (run.last_word, run.joint) = (word.start, 0);
+    }
+
+    /// Whether this word stands between two rows of a board that may go on. If it does go on, it is damaged.
+    fn joins_rows(&self, word: &[u8]) -> bool {
+        let Run { start, end, line, joint, .. } = self.run;
+        let (counts, total) = (end - start, (end - start).total());
+        line.is_some()
+            && joint < LONGEST_JOINT
+            && counts.cells[Style::Stray as usize] == 0
+            && total < self.size.cells()
+            && total.is_multiple_of(self.size.side())
+            && !matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'?'])
+            && !word.iter().any(u8::is_ascii_digit)
     }
 
     /// A long word stands by itself. Emphasis, a full stop, and the mark that joins it to a name are dropped.
@@ -370,7 +406,7 @@ impl<'a> Finder<'a> {
         let mut foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
         let is_close = foreign.clone().count() * 8 <= count || {
             let first = foreign.next();
-            count.abs_diff(self.size.cells()) <= self.size.side()
+            count.abs_diff(self.size.cells()) <= 2 * self.size.side()
                 && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
         };
         is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
@@ -380,14 +416,16 @@ impl<'a> Finder<'a> {
     fn consider(&mut self, start: Mark, end: Mark) {
         let (counts, size) = (end - start, self.size);
         let total = counts.total();
-        if total < size.scaled(FEWEST_CELLS) {
+        if total + counts.stand_ins < size.scaled(FEWEST_CELLS) || total == 0 {
             return;
         }
-        let [singles, groups, packed, _] = counts.cells;
+        let [singles, groups, packed, strays] = counts.cells;
         let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
         let span = start.offset..end.offset;
         let text = &self.text[span.clone()];
         let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+        let has_enough = total >= size.scaled(FEWEST_CELLS)
+            || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
         let in_most = |passes: fn(&[u8]) -> bool| {
             words.clone().filter(|word| passes(word)).count() * 2 >= words.clone().count()
         };
@@ -400,16 +438,21 @@ impl<'a> Finder<'a> {
             let is_packed = packed.max(groups) > singles;
             let symbols: Vec<&[u8]> = match is_packed {
                 true => words.flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
-                false => words.collect(),
+                false => words
+                    .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
+                    .collect(),
             };
             // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
             let are_numbers = groups * 2 >= total
                 && in_most(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit));
             let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
                 && counts.closing_brackets <= 2 * size.side();
-            let is_spelled_out =
-                singles.max(groups).max(packed) * 4 >= total * 3 || total == size.cells();
-            is_like_rows && is_spelled_out && self.resembles_a_board(symbols.iter().copied(), total)
+            let is_spelled_out = (singles + strays).max(groups).max(packed) * 4 >= total * 3
+                || total == size.cells();
+            has_enough
+                && is_like_rows
+                && is_spelled_out
+                && self.resembles_a_board(symbols.iter().copied(), total)
         };
         let may_be_joined = singles == total && total == 2 * size.cells();
         if is_whole || ((total <= size.scaled(MOST_CELLS) || may_be_joined) && is_damaged()) {
@@ -426,11 +469,13 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// A piece of exactly a board's cells is one, whatever else its run has.
+    /// A piece of exactly a board's cells is one, whatever else its run has. After a joint, most of them do.
     #[inline(always)]
     fn end_piece(&mut self) {
         let Run { piece, end, last, ends_before, .. } = self.run;
-        if last.is_some_and(|it| it != Style::Stray) && (end - piece).total() == self.size.cells() {
+        let count = (end - piece).total();
+        let is_apart = self.run.piece_follows_a_joint && count >= self.size.scaled(FEWEST_CELLS);
+        if last.is_some_and(|it| it != Style::Stray) && (count == self.size.cells() || is_apart) {
             self.split_run(piece, ends_before[1]);
             self.finish_run();
         }
@@ -473,7 +518,7 @@ impl<'a> Finder<'a> {
             self.consider(self.run.start, end.unwrap_or(self.run.end));
         }
         let run = &mut self.run;
-        (run.start, run.piece, run.line) = (run.end, run.end, None);
+        (run.start, run.piece, run.line, run.joint) = (run.end, run.end, None, 0);
         run.brackets.clear();
     }
 }

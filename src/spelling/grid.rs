@@ -378,6 +378,12 @@ impl<'a> GridReader<'a> {
         let with_shape = |shape: u32| whole_rows().filter(|it| it.label.shape == shape).count();
         let shape = whole_rows().map(|line| line.label.shape).max_by_key(|&it| with_shape(it));
         let alike = shape.map_or(0, with_shape);
+        // Nine constants of some source code have different names, and nine broken rows do not.
+        let is_all_broken = || {
+            let shape = self.lines[rows[count / 2]].row.label.shape;
+            let alike = lines().filter(|line| line.label.shape == shape).count();
+            count == side && whole_rows().count() * 2 < side && alike * 2 > side
+        };
         let is_a_grid = match self.context {
             _ if self.lines[0].row.kind == LineKind::Faint => false,
             Context::Grids => {
@@ -387,7 +393,7 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && (alike * 2 > count || (count == side && whole_rows().count() * 2 < side))
+                    && (alike * 2 > count || is_all_broken())
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

@@ -192,7 +192,11 @@ impl<'a> LineReader<'a> {
         // What looks like the label's last word may be a damaged group, as `3.x` is.
         let has_a_cell = |word: &Word| is_packed && word.foreign < word.length;
         let group = label.checked_sub(1).filter(|&last| has_a_cell(&words[last]));
-        let broken = |first: usize| self.broken_row(&words[first..], line, is_packed);
+        let broken = |first: usize| {
+            let row = self.broken_row(&words[first..], line, is_packed)?;
+            let shape = self.label(line, words[first].start).unwrap_or_default().shape;
+            Some(GridLine { label: Label { shape, ..Label::default() }, ..row })
+        };
         broken(label).or_else(|| broken(group?))
     }
 

@@ -50,6 +50,8 @@ pub enum Token {
         may_end_a_row: bool,
     },
     LineEnd,
+    /// A mark such as `·` by itself. It is decoration, but some boards have it for their blanks.
+    StandIn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +108,9 @@ impl Iterator for Lexer<'_> {
                     continue;
                 }
                 class::OPERATOR => self.operator(start),
+                0 if !byte.is_ascii() && self.pass_lone_stand_in(start) => {
+                    return Some(Token::StandIn);
+                }
                 _ => self.word(start),
             };
             if let Some(word) = word {
@@ -171,6 +176,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[cold]
+    fn pass_lone_stand_in(&mut self, start: usize) -> bool {
+        let mark = characters(&self.text[start..]).next().unwrap_or_default();
+        let ends_a_word = (class::GAP..=class::BACKSLASH).contains(&self.class(start + mark.len()));
+        let is_one = ends_a_word
+            && self.text[..start].last().is_none_or(u8::is_ascii)
+            && stand_ins::is_never_cells(mark, self.alphabet);
+        self.offset += if is_one { mark.len() - 1 } else { 0 };
+        is_one
+    }
+
     /// A run of one operator is one word, and so is the `/**` that opens a comment. `====` is a ruler.
     fn operator(&mut self, start: usize) -> Option<Word> {
         let byte = self.text[start];
@@ -211,6 +227,7 @@ impl<'a> Lexer<'a> {
         }
         self.offset = word.end;
         let bytes = &text[word.span()];
+        let after_slash = || self.longest_word(word.end + 1, text.len());
         match bytes {
             [] => self.offset += characters(&text[start..]).next().map_or(1, <[u8]>::len),
             _ if word.cell != 0 && self.rest().first() != Some(&b'/') => return Some(word),
@@ -218,10 +235,9 @@ impl<'a> Lexer<'a> {
             _ if self.rest().starts_with(b"/")
                 && word.foreign == 0
                 && self.class(word.end + 1) > b'0'
-                && word.length.max(self.longest_word(word.end + 1, text.len()).length)
-                    <= size.side() =>
+                && word.length + after_slash().length <= size.side() + 1 =>
             {
-                let after = self.longest_word(word.end + 1, text.len());
+                let after = after_slash();
                 let (length, foreign) = (word.length + 1 + after.length, 1 + after.foreign);
                 self.offset = after.end;
                 return Some(Word { end: after.end, cell: 0, length, foreign, ..word });
@@ -247,7 +263,8 @@ impl<'a> Lexer<'a> {
                         || !(word.length.is_multiple_of(size.side())
                             || word.length == size.box_columns())) => {}
             _ => {
-                if word.cell == 0 && word.foreign > 0 && word.foreign < word.length {
+                let is_mixed = word.cell == 0 && (1..word.length).contains(&word.foreign);
+                if is_mixed && !stand_ins::has_another_blank(bytes, word.length, self.alphabet) {
                     word = self.without_neighbour(word);
                     self.offset = word.end;
                 }
@@ -292,7 +309,8 @@ impl<'a> Lexer<'a> {
                 self.class(word.end) == class::LINE_END || word.end == self.text.len();
             word.cell = self.alphabet.cell(bytes).unwrap_or_else(|| {
                 let symbol = without_emphasis(bytes, ends_a_line);
-                let is_shorter = (1..bytes.len()).contains(&symbol.len());
+                // `****8****` is a row.
+                let is_shorter = (1..bytes.len()).contains(&symbol.len()) && bytes.len() != 9;
                 is_shorter.then(|| self.alphabet.cell(symbol)).flatten().unwrap_or(0)
             });
         }
@@ -325,7 +343,7 @@ impl<'a> Lexer<'a> {
 }
 
 /// A word without Markdown's asterisks, and without a full stop that ends its line.
-fn without_emphasis(mut word: &[u8], ends_a_line: bool) -> &[u8] {
+pub fn without_emphasis(mut word: &[u8], ends_a_line: bool) -> &[u8] {
     if let ([cell, b'.'], true) = (word, ends_a_line) {
         return std::slice::from_ref(cell);
     }

@@ -1,12 +1,13 @@
-//! Marks beyond ASCII that stand where cells are missing. They are decoration anywhere else, but here that
-//! would cut a board into pieces too small to be noticed.
+//! Marks that stand where cells are missing. Anywhere else they are decoration or text, but here that would
+//! cut a board into pieces too small to be noticed.
 //!
 //! A word processor turns `...` into `…`, which is read as the three dots again. It turns `--` or `---` into
-//! a dash, and one board among many may have `·` for its blanks. Such a board is damaged.
+//! a dash, and one board among many may have `·` or `x` for its blanks. Such a board is damaged.
 
 use super::alphabet::Alphabet;
 use super::lexer::{Word, characters};
 use super::thresholds::{MOST_CELLS, NEARLY_ALL_CELLS};
+use crate::rule::size::Size;
 
 const ELLIPSIS: &str = "…";
 const STAND_INS: [&str; 14] =
@@ -14,6 +15,28 @@ const STAND_INS: [&str; 14] =
 
 pub fn is_a_stand_in(character: &[u8]) -> bool {
     STAND_INS.iter().any(|mark| mark.as_bytes() == character)
+}
+
+/// Whether the character is a stand-in that the alphabet has no reading for.
+pub fn is_never_cells(character: &[u8], alphabet: &Alphabet) -> bool {
+    is_a_stand_in(character)
+        && character != ELLIPSIS.as_bytes()
+        && alphabet.cell(character).is_none()
+}
+
+/// Whether so many symbols are a box's width or whole rows. Two are more often a cell and a mark.
+fn fills_rows(length: usize, size: Size) -> bool {
+    length > 2 && (length == size.box_columns() || length.is_multiple_of(size.side()))
+}
+
+/// Whether a word of this length is a part of a board, with one other mark for its blanks, as `5??` is.
+pub fn has_another_blank(word: &[u8], length: usize, alphabet: &Alphabet) -> bool {
+    let mut marks = symbols(word, alphabet).filter(|it| alphabet.cell(it).is_none());
+    let is_long = length >= alphabet.size().scaled(NEARLY_ALL_CELLS);
+    (fills_rows(length, alphabet.size())
+        || (is_long && marks.clone().nth(alphabet.size().side()).is_some()))
+        && !word.iter().any(|&byte| alphabet.is_blank(byte))
+        && marks.next().is_some_and(|first| first != b"!" && marks.all(|it| it == first))
 }
 
 /// The symbols of text that has one to a character, but three dots for an ellipsis.
@@ -46,14 +69,15 @@ pub fn word_at(text: &[u8], start: usize, alphabet: &Alphabet) -> Option<Word> {
     let written = parts.filter(|it| is_cell(it)).count();
     let symbols = symbols(&text[start..end], alphabet);
     let (length, foreign) = (symbols.clone().count(), symbols.filter(|it| !is_cell(it)).count());
-    // At 4x4, `1…` is more often the end of a sentence than a row.
-    let fills_rows = foreign == 0
-        && (length == size.box_columns() || (length > 4 && length.is_multiple_of(size.side())));
+    // At 4x4, `1…` is more often the end of a sentence than a row. Dashes alone are a ruler.
+    let is_a_ruler = written == 0 && text[start..end].ends_with("—".as_bytes());
+    let fills_rows =
+        fills_rows(length, size) && (length, written, foreign) != (4, 1, 0) && !is_a_ruler;
     // No mark stands for more cells than it has bytes.
     let could_be_a_board = (1..size.cells()).contains(&written)
         && end - start >= size.scaled(NEARLY_ALL_CELLS)
         && length <= size.scaled(MOST_CELLS);
-    let length = if foreign > 0 { size.cells() } else { length };
+    let length = if foreign > 0 && !fills_rows { size.cells() } else { length };
     (written < length && (fills_rows || could_be_a_board)).then_some(Word {
         start,
         end,

@@ -292,3 +292,39 @@ fn groups_of_cells_are_not_taken_for_numbers() {
         assert_eq!(found_in(&numbers), "", "{numbers}");
     }
 }
+
+#[test]
+fn a_board_with_another_blank_is_one_damaged_board_in_any_layout() {
+    let mut rng = fastrand::Rng::with_seed(58);
+    for _ in 0..2000 {
+        let (width, gap) =
+            rng.choice([(81, ""), (9, "\n"), (9, " "), (3, " "), (1, " "), (1, ", ")]).unwrap();
+        let blank = rng.choice(["x", "?", "·", if width == 1 { "nil" } else { "□" }]).unwrap();
+        let grid = crate::testing::random_grid(&mut rng);
+        let cells = grid.map(|cell| if rng.u8(..5) < 2 { cell } else { b'.' });
+        let words = cells.chunks(width).map(|word| str::from_utf8(word).unwrap());
+        let board = words.collect::<Vec<_>>().join(gap).replace('.', blank);
+        let found = boards(&format!("Here it is:\n{board}\nThat is all."), &Alphabet::default());
+        assert!(matches!(found[..], [Err(_)]), "{found:?} in\n{board}");
+    }
+}
+
+#[test]
+fn rows_that_something_else_joins_are_damaged_and_not_lost() {
+    let rows: Vec<_> = (0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]).collect();
+    for joint in ["/", " / ", ":", "<br>", "' + '", "` `", "}, new int[] {"] {
+        let found = boards(&format!("Try {} now.", rows.join(joint)), &Alphabet::default());
+        assert!(matches!(found[..], [Err(_)]), "{found:?} with {joint}");
+    }
+    assert_eq!(found_in("Use 1 2 3 4 5 6 7 8 9: $S"), "=");
+    assert_eq!(found_in("1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7 8 9 and so $S 5"), "length");
+}
+
+#[test]
+fn constants_and_long_fractions_are_no_boards() {
+    let constant = |name: u8| {
+        format!("const {0}{0}: u32 = {1};\n", char::from(name), 16_777 * u32::from(name))
+    };
+    assert_eq!(found_in(&(b'A'..=b'I').map(constant).collect::<String>()), "");
+    assert_eq!(found_in("(0.768225422326056659002594, 1.972260393822275434196053)"), "");
+}
