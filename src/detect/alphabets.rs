@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use super::likeness::is_written_cell;
 use crate::batch::fields::Record;
+use crate::rule::bits::count;
 use crate::rule::cell::is_clue;
 use crate::rule::conflict::keeps_the_rule;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::field;
 use crate::spelling::finder::whole_boards;
 use crate::spelling::lexer::{CLASSES, characters};
 use crate::spelling::numbers::whole_number;
+use crate::spelling::vector;
 use crate::stated::Stated;
 
 /// A longer symbol is not taken for a blank.
@@ -31,6 +32,12 @@ pub fn guess(text: &[u8], stated: &Stated, read: impl Fn(&Alphabet) -> Boards) -
     }
     let marks = commonest_marks(text, usual);
     let known = if marks.is_empty() { Vec::new() } else { read(usual) };
+    // Another alphabet has to give more puzzles than this one, out of the digits that are left.
+    let clues = |board: &Vec<u8>| count(board, is_clue);
+    let left = usual.count_digits_and_blanks(text).0.saturating_sub(known.iter().map(clues).sum());
+    if left * 2 < known.iter().filter(|it| !is_full(it)).map(clues).sum() {
+        return usual.clone();
+    }
     let puzzles = |boards: &Boards| boards.len() - full(boards);
     let are_valid = |boards: &Boards| {
         boards.iter().filter(|it| keeps_the_rule(size, it)).count() * 2 > boards.len()
@@ -95,7 +102,7 @@ pub fn boards_in(records: &[Record], stated: &Stated, alphabet: &Alphabet) -> Bo
         for text in record.fields().filter(|field| field.len() >= cells) {
             match stated.extract {
                 Some(_) => boards.extend(whole_boards(text, alphabet)),
-                None => boards.extend(field::parse(text, alphabet)),
+                None => boards.extend(vector::parse(text, alphabet)),
             }
         }
         let fields = Vec::from_iter(record.fields().filter(|_| record.width() >= cells));

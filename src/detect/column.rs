@@ -4,8 +4,8 @@ use super::likeness::{Look, is_written_cell, look, look_at_cells};
 use crate::batch::fields::Record;
 use crate::escape::printable;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::field;
 use crate::spelling::parse_error::{ParseError, ParseErrorKind};
+use crate::spelling::{field, vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BoardColumn {
@@ -73,7 +73,7 @@ impl BoardColumn {
         cells: &mut [u8],
     ) -> Result<(), ParseError> {
         let Some(spread) = self.spread else {
-            return field::read(record.field(self.index), alphabet, cells);
+            return vector::read(record.field(self.index), alphabet, cells);
         };
         let values = self.values(record);
         if values.clone().all(<[u8]>::is_empty) {

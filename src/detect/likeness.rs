@@ -4,11 +4,11 @@ use crate::rule::bits::count;
 use crate::rule::cell::{is_clue, is_mask};
 use crate::rule::size::MAX_CELLS;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::field;
-use crate::spelling::finder::Finder;
+use crate::spelling::finder::{Finder, could_have_a_board};
 use crate::spelling::lexer::characters;
 use crate::spelling::numbers::is_spreadsheet_number;
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_COLUMNS, FEWEST_WRITTEN, FRAGMENT};
+use crate::spelling::vector;
 
 /// Longer text is not taken apart. A 9x9 array with a line and 90 spaces for each cell is shorter.
 const LONGEST_BOARD: usize = 8192;
@@ -63,7 +63,7 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
         && (digits + blanks >= 3 || field[0] == b'[');
     if is_worth_reading {
         let cells = &mut [0; MAX_CELLS][..size.cells()];
-        match field::read(field, alphabet, cells) {
+        match vector::read(field, alphabet, cells) {
             Ok(()) => {
                 let is_full = count(cells, is_clue) == size.cells();
                 return Look { likeness: Likeness::Exact, is_full, is_mask: is_mask(size, cells) };
@@ -73,10 +73,12 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
             }
             // Words around a board are a prompt, and not damage.
             Err(_)
-                if Finder::of_whole(field, alphabet).next(cells).is_some_and(|found| {
-                    let around = field[..found.span.start].iter().chain(&field[found.span.end..]);
-                    around.filter(|byte| byte.is_ascii_alphanumeric()).count() <= 2
-                }) =>
+                if could_have_a_board(field, alphabet)
+                    && Finder::of_whole(field, alphabet).next(cells).is_some_and(|found| {
+                        let around =
+                            field[..found.span.start].iter().chain(&field[found.span.end..]);
+                        around.filter(|byte| byte.is_ascii_alphanumeric()).count() <= 2
+                    }) =>
             {
                 return Look::of(Likeness::Damaged, is_full);
             }

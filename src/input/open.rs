@@ -17,9 +17,9 @@ use crate::source::content::Content;
 use crate::source::encoding::declared_encoding;
 use crate::source::file::Meter;
 use crate::source::{compression, refusal, zip};
-use crate::spelling::field;
-use crate::spelling::grid::Context;
+use crate::spelling::grid::{Context, is_a_row};
 use crate::spelling::lexer::characters;
+use crate::spelling::vector;
 use crate::stated::{Format, SolutionColumn, Stated};
 
 /// What a source turns out to be.
@@ -149,7 +149,7 @@ fn layout_of_member(
     path: &str,
     stated: &Stated,
 ) -> Result<Layout, Error> {
-    let is_a_board = |line: &[u8]| field::parse(line, &stated.alphabet).is_ok();
+    let is_a_board = |line: &[u8]| vector::parse(line, &stated.alphabet).is_ok();
     if !members::is_prose(path) || most_lines_pass(block.text(), is_a_board) {
         match layout_of_text(content, block, stated) {
             Ok(layout) if layout.description.plan.is_convincing => return Ok(layout),
@@ -270,6 +270,7 @@ fn whole_lines(block: &Block) -> &[u8] {
 fn layout_of_lines(block: &Block, stated: &Stated) -> Result<Layout, Error> {
     let (sample, is_whole) = (whole_lines(block), block.reaches_the_end());
     let grids = || prose::Sample::of(sample, Context::Grids, stated);
+    let has_rows = || most_lines_pass(sample, |line| is_a_row(line, &stated.alphabet));
     let find = || {
         if is_whole && sample.trim_ascii().is_empty() {
             return Err(ErrorKind::no_boards_because("it is empty"));
@@ -280,6 +281,12 @@ fn layout_of_lines(block: &Block, stated: &Stated) -> Result<Layout, Error> {
                 .layout(stated);
         } else if let Some(layout) = table::layout_from_first_lines(sample, stated) {
             return Ok(layout);
+        }
+        // Only quotes can put a grid into a table, and grids are much quicker to study.
+        let is_open = stated.format.is_none() && stated.columns().next().is_none();
+        let early = (is_open && !sample.contains(&b'"') && has_rows()).then(grids);
+        if let Some(grids) = early.filter(|grids| grids.share_of_grids() > 0.5) {
+            return grids.layout(stated);
         }
         let rows = table::Sample::best(sample, stated);
         let is_a_table =

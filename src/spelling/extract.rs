@@ -35,21 +35,21 @@ impl Extract {
         let after_thinking = match self {
             Extract::InTag(tag) if tag.eq_ignore_ascii_case("think") => reply,
             _ => {
-                let rest = &reply[last_tag(reply, "/", "think").map_or(0, |tag| tag.end)..];
-                &rest[..last_tag(rest, "", "think").map_or(rest.len(), |tag| tag.start)]
+                let rest = &reply[last_tag(reply, "</", "think").map_or(0, |tag| tag.end)..];
+                &rest[..last_tag(rest, "<", "think").map_or(rest.len(), |tag| tag.start)]
             }
         };
         let Extract::InTag(tag) = self else { return Some(after_thinking) };
-        let inside = &after_thinking[..last_tag(after_thinking, "/", tag)?.start];
-        Some(&inside[last_tag(inside, "", tag)?.end..])
+        let inside = &after_thinking[..last_tag(after_thinking, "</", tag)?.start];
+        Some(&inside[last_tag(inside, "<", tag)?.end..])
     }
 }
 
-/// Where the text has `<NAME>` for the last time or, with a slash, `</NAME>`.
-fn last_tag(text: &[u8], slash: &str, name: &str) -> Option<Range<usize>> {
+/// Where the text has the tag with this name for the last time. It opens with `<` or `</`.
+fn last_tag(text: &[u8], opening: &str, name: &str) -> Option<Range<usize>> {
     memchr::memrchr_iter(b'<', text).find_map(|start| {
         let (found, rest) =
-            text[start + 1..].strip_prefix(slash.as_bytes())?.split_at_checked(name.len())?;
+            text[start..].strip_prefix(opening.as_bytes())?.split_at_checked(name.len())?;
         (found.eq_ignore_ascii_case(name.as_bytes()) && rest.starts_with(b">"))
             .then(|| start..text.len() - rest.len() + 1)
     })

@@ -26,9 +26,10 @@ pub fn parse(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
 /// Reads a trimmed field into `cells`. This defines the right answer for the vector pass.
 pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     let is_a_board_long = || symbols(text, alphabet).take(cells.len() + 1).count() == cells.len();
-    let is_bare = if text.is_ascii() { text.len() == cells.len() } else { is_a_board_long() };
-    if is_bare || text.len() < 16 || alphabet.all_cells(text) {
-        return read_characters(text, alphabet, cells);
+    let is_bare = || if text.is_ascii() { text.len() == cells.len() } else { is_a_board_long() };
+    let is_clean = alphabet.all_cells(text);
+    if is_clean || text.len() < 16 || is_bare() {
+        return read_characters(text, is_clean, alphabet, cells);
     }
     let has_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
     match has_lines.then(|| grid::read_field(text, alphabet, cells)).flatten() {
@@ -97,9 +98,14 @@ impl<'a> Filling<'a> {
     }
 }
 
-/// Takes every character for a cell, which suits text that is not spelled out.
-fn read_characters(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
-    let (size, is_clean) = (alphabet.size(), alphabet.all_cells(text));
+/// Takes every character for a cell, which suits text that is not spelled out. `is_clean` says that each is one.
+fn read_characters(
+    text: &[u8],
+    is_clean: bool,
+    alphabet: &Alphabet,
+    cells: &mut [u8],
+) -> Result<(), ParseError> {
+    let size = alphabet.size();
     let count = if is_clean { text.len() } else { symbols(text, alphabet).count() };
     if is_spreadsheet_number(text) {
         return Err(ParseErrorKind::Spreadsheet.into());
@@ -195,7 +201,7 @@ pub fn read_words(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<
     let is_packed = survey.is_packed(size) && !has_numbers;
     let is_prose = survey.foreign * 2 >= survey.characters && survey.words != size.cells();
     if !is_list && (survey.characters == text.len() || is_prose || is_spreadsheet_number(text)) {
-        return read_characters(text, alphabet, cells);
+        return read_characters(text, alphabet.all_cells(text), alphabet, cells);
     }
     let mut filling = Filling::of(size, cells);
     let [mut brackets, mut lines, mut words] = [(); 3].map(|()| RowMarks::default());

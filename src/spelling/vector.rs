@@ -25,6 +25,17 @@ use crate::rule::size::MAX_CELLS;
 
 const BLOCK: usize = 64;
 
+/// Reads one trimmed field, as [`field::read`] would.
+pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
+    BoardReader::new(Kernel::best(), alphabet).read(text, cells)
+}
+
+/// The cells of one trimmed field.
+pub fn parse(text: &[u8], alphabet: &Alphabet) -> Result<Vec<u8>, ParseError> {
+    let mut cells = vec![0; alphabet.size().cells()];
+    read(text, alphabet, &mut cells).map(|()| cells)
+}
+
 /// Reads the boards of one alphabet, each in the quickest way that its spelling allows.
 pub struct BoardReader<'a> {
     pub alphabet: &'a Alphabet,

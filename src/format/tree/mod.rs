@@ -29,8 +29,8 @@ use crate::place::{Numbering, Place};
 use crate::rule::kernel::Kernel;
 use crate::source::encoding::declared_encoding;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::field;
 use crate::spelling::finder::has_a_board;
+use crate::spelling::vector;
 use crate::stated::{Column, Stated};
 use node::{Kind, Step, Stop, Tree};
 use paths::{Flattened, Paths};
@@ -245,7 +245,7 @@ pub fn layout(
     let is_bare = sample.bare.count() > sample.records.count();
     let plan = if is_bare {
         let boards =
-            sample.bare.to_vec().into_iter().map(|it| field::parse(it.field(0), &alphabet));
+            sample.bare.to_vec().into_iter().map(|it| vector::parse(it.field(0), &alphabet));
         let boards: Vec<_> = boards.map(Result::ok).collect();
         let has_boards = sample
             .bare
