@@ -1,6 +1,7 @@
 //! Physical lines, which end in LF, CRLF or CR.
 
-use crate::rule::bits::count;
+use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 
@@ -55,17 +56,44 @@ pub fn without_ends(record: &[u8]) -> &[u8] {
 }
 
 /// How many lines end in this text, which must not start or end inside a CRLF.
-#[inline]
+#[inline(always)]
 pub fn count_ends(text: &[u8]) -> u32 {
-    let mut ends = count(text, |byte| byte == b'\n');
-    if count(text, |byte| byte == b'\r') > 0 {
-        ends +=
-            memchr::memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n')).count();
-    }
-    ends as u32
+    let Some(last) = text.last_chunk::<WINDOW>() else {
+        let is_an_end = |&at: &usize| {
+            text[at] == b'\n' || (text[at] == b'\r' && text.get(at + 1) != Some(&b'\n'))
+        };
+        return (0..text.len()).filter(is_an_end).count() as u32;
+    };
+    Kernel::best().vectorised(
+        #[inline(always)]
+        |kernel| {
+            // The last window overlaps the others, and its shift drops the bytes that they have covered.
+            let (windows, rest) = text.as_chunks::<WINDOW>();
+            let (mut ends, mut follows_a_cr) = (0, 0);
+            for (window, shift) in
+                windows.iter().map(|it| (it, 0)).chain([(last, WINDOW - rest.len())])
+            {
+                let returns = u64::from(kernel.positions(window, *b"\r")) >> shift;
+                let feeds = u64::from(kernel.positions(window, *b"\n")) >> shift;
+                ends += (returns | feeds & !(returns << 1 | follows_a_cr)).count_ones();
+                follows_a_cr = returns >> (WINDOW - 1);
+            }
+            ends
+        },
+    )
 }
 
 /// Whether the text starts with `#`, `%` or `//`.
 pub fn is_comment(text: &[u8]) -> bool {
     matches!(text, [b'#' | b'%', ..] | [b'/', b'/', ..])
+}
+
+#[test]
+fn the_count_of_line_ends_is_that_of_the_lines() {
+    let mut rng = fastrand::Rng::with_seed(60);
+    for _ in 0..3000 {
+        let text = Vec::from_iter((0..rng.usize(..140)).map(|_| b"\r\nab"[rng.usize(..4)]));
+        let expected = lines(&text).filter(|line| line.end > line.content_end).count();
+        assert_eq!(count_ends(&text) as usize, expected, "{}", text.escape_ascii());
+    }
 }
