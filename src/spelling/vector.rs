@@ -25,6 +25,9 @@ use crate::rule::size::MAX_CELLS;
 
 const BLOCK: usize = 64;
 
+/// What is packed for a word that is no cell.
+const NO_CELL: u8 = LOWEST_CELL - 1;
+
 /// Reads one trimmed field, as [`field::read`] would.
 pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     BoardReader::new(Kernel::best(), alphabet).read(text, cells)
@@ -118,7 +121,8 @@ impl<'a> BoardReader<'a> {
         packed.resize(cells.len() + 2 * BLOCK, 0);
         kernel.translate(syntax.classes, text, &mut classes[..text.len()]);
         classes[text.len()..][..BLOCK].fill(GAP);
-        let side = alphabet.size().side() as u32;
+        // With a side of 9, this is a ninth of 2^32, rounded up. Multiples of 9 wrap it round to less than itself.
+        let step = u32::MAX / alphabet.size().side() as u32 + 1;
         kernel.vectorised(
             #[inline(always)]
             |kernel| {
@@ -135,12 +139,24 @@ impl<'a> BoardReader<'a> {
                         |bit: usize| count + (starts & !(!0 << bit)).count_ones() as usize;
                     let end_of = |bit: usize| at + bit + (gaps >> bit).trailing_zeros() as usize;
                     kernel.compress(block, starts, &mut packed[count..]);
-                    for bit in ones(starts & !gaps & !(gaps >> 1)) {
-                        packed[index_at(bit)] = long_cell(text, at + bit..end_of(bit), alphabet);
+                    let foreign = kernel.positions_in_block(block, [0]);
+                    let mut words = starts & !gaps & (foreign | !(gaps >> 1));
+                    if words & foreign != 0
+                        && let Some(bytes) = text[at..].first_chunk()
+                    {
+                        // `null` is left as the class of its `n`, which is zero.
+                        let n = kernel.positions_in_block(bytes, *b"n") & foreign;
+                        let u = kernel.positions_in_block(bytes, *b"u");
+                        let l = kernel.positions_in_block(bytes, *b"l");
+                        words &= !(n & u >> 1 & l >> 2 & l >> 3 & gaps >> 4);
+                    }
+                    for bit in ones(words) {
+                        let cell = long_cell(text, at + bit..end_of(bit), alphabet);
+                        packed[index_at(bit)] = if cell == 0 { NO_CELL } else { cell };
                     }
                     let row_ends = kernel.positions_in_block(block, [ROW_END, syntax.row_end]);
                     if ones(row_ends & in_use)
-                        .any(|bit| !(index_at(bit) as u32).is_multiple_of(side))
+                        .any(|bit| (index_at(bit) as u32).wrapping_mul(step) >= step)
                     {
                         return None;
                     }
@@ -156,7 +172,7 @@ impl<'a> BoardReader<'a> {
     }
 }
 
-/// The cell for a word of several bytes, or zero.
+/// The cell for a word, or zero.
 #[inline(always)]
 fn long_cell(text: &[u8], word: Range<usize>, alphabet: &Alphabet) -> u8 {
     match &text[word.clone()] {
@@ -171,11 +187,11 @@ fn long_cell(text: &[u8], word: Range<usize>, alphabet: &Alphabet) -> u8 {
     }
 }
 
-/// Copies the cells, with a blank for the gap of each empty field. Returns whether all are cells.
+/// Copies the cells, with a blank for each `null` and for the gap of each empty field. Returns whether all are cells.
 #[inline(always)]
 fn unpack(packed: &[u8], cells: &mut [u8]) -> bool {
     for (cell, &class) in cells.iter_mut().zip(packed) {
-        *cell = if class == GAP { b'.' } else { class };
+        *cell = if class <= GAP { b'.' } else { class };
     }
     all(cells, |cell| cell >= LOWEST_CELL)
 }
