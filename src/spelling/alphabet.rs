@@ -6,7 +6,7 @@ use super::digit_list;
 use super::lexer::CLASSES;
 use super::numbers::whole_number;
 use crate::rule::bits::count;
-use crate::rule::cell::{Cells, all_cells, character_of, is_clue};
+use crate::rule::cell::{all_cells, character_of, is_clue};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;
 use crate::rule::size::Size;
@@ -303,8 +303,10 @@ impl Alphabet {
 
     #[inline]
     pub(crate) fn all_cells(&self, text: &[u8]) -> bool {
-        // A fixed length is whole vectors, and no loop.
-        <&Cells>::try_from(text).map_or_else(|_| self.is_plain(text), |board| self.is_plain(board))
+        // A fixed length is whole vectors, and no loop. Two that overlap cover a board, damaged or not.
+        let ends =
+            text.first_chunk::<48>().zip(text.last_chunk::<48>()).filter(|_| text.len() <= 96);
+        ends.is_some_and(|(first, last)| self.is_plain(first) && self.is_plain(last))
             || text.iter().all(|&byte| self.is_cell(byte))
     }
 
