@@ -202,28 +202,25 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// In a file of grids, a row has whole lines, so that it can be dropped.
     #[inline(always)]
-    fn add(&mut self, Range { start, end }: Range<usize>, board: Slot, rows: &mut RowList) {
+    fn add(&mut self, Range { mut start, end }: Range<usize>, board: Slot, rows: &mut RowList) {
         let (text, alphabet) = (self.lines.text, self.prose.plan.alphabet());
         let is_before_a_cell =
             |byte: &&u8| (GAP..=LINE_END).contains(&alphabet.classes().get(**byte));
         // A list may open on a line of its own.
-        let brackets =
-            if alphabet.classes().get(text[start]) == OPEN { &text[start..end] } else { b"" };
-        let first_cell = start + brackets.iter().take_while(is_before_a_cell).count();
-        let start = after_last_end(&text[start..(first_cell + 1).min(end)])
-            .map_or(start, |line| start + line);
+        if alphabet.classes().get(text[start]) == OPEN {
+            let first_cell = start + text[start..end].iter().take_while(is_before_a_cell).count();
+            start += after_last_end(&text[start..(first_cell + 1).min(end)]).unwrap_or(0);
+        }
         let mut row = start.max(rows.settled)..end;
         if self.prose.context == Context::Grids {
-            let line_start = after_last_end(&text[rows.settled..text.len().min(row.start + 1)])
-                .unwrap_or(0)
-                + rows.settled;
+            let above = text[rows.settled..row.start].iter().rposition(|it| b"\n\r".contains(it));
+            let line_start = rows.settled + above.map_or(0, |end| end + 1);
             let is_the_last = takes_its_line(text, end, alphabet);
             row = line_start..if is_the_last { line_at(text, end).end } else { end };
         }
         self.lines.pass(row.start, Span::Other, rows);
         let slots = Slots { board, solution: Slot::ABSENT };
-        // A record without fields raises no doubt.
-        let _ = self.sink.add_stored(rows, row.clone(), Record::EMPTY, slots);
+        self.sink.add_unaudited(rows, row.clone(), Record::EMPTY, slots);
         self.lines.pass(row.end, Span::Record, rows);
     }
 

@@ -81,11 +81,23 @@ impl<'a> Sink<'a> {
         slots: Slots,
     ) -> Result<(), Doubt> {
         self.audit(record, slots, &rows.boards)?;
+        self.add_unaudited(rows, bytes, record, slots);
+        Ok(())
+    }
+
+    /// Adds the row for a record that has no room for another board.
+    #[inline(always)]
+    pub fn add_unaudited(
+        &self,
+        rows: &mut RowList,
+        bytes: Range<usize>,
+        record: Record,
+        slots: Slots,
+    ) {
         self.plan.carried.iter().for_each(|&index| rows.carried.push(record.field(index)));
         self.plan.id.iter().for_each(|&index| rows.ids.push(record.field(index)));
         self.plan.regions.iter().for_each(|&index| rows.maps.push(record.field(index)));
         rows.push(bytes, slots.board, slots.solution);
-        Ok(())
     }
 
     #[inline]

@@ -86,7 +86,7 @@ impl CellRows {
             && is_short
             && !careful.table.is_skipped(line.content))
         .then_some(())?;
-        careful.sink.add_stored(rows, line.start..line.end, Record::EMPTY, slots).ok()?;
+        careful.sink.add_unaudited(rows, line.start..line.end, Record::EMPTY, slots);
         (rows.settled, rows.lines) = (line.end, rows.lines + 1);
         Some(())
     }
