@@ -8,6 +8,7 @@ use fastrand::Rng;
 use crate::batch::Batch;
 use crate::format::table::{self, Sample};
 use crate::format::text::Parser;
+use crate::format::tree;
 use crate::internals::assert_fast_paths_agree;
 use crate::stated::Stated;
 use crate::testing::{obviously_valid, puzzle_of, random_board, random_grid, shuffled};
@@ -538,6 +539,61 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
                     && found.error.is_empty() == found.results.contains(",valid,")),
             "{found:?}"
         );
+    }
+}
+
+#[test]
+fn flat_records_are_read_as_the_walk_reads_them() {
+    let mut rng = Rng::with_seed(61);
+    let shapes = [
+        ["", r#"{"id": #, "puzzle": "$", "note": ~}"#, "\n", "\n"],
+        ["", r#"{"note":~,"puzzle":[@],"id":#}"#, "\r\n", ""],
+        ["[", r#"{ "id": #, "note": ~, "puzzle": "$" }"#, ", ", "]"],
+        ["{\"all\": [\n", r#"{"id": #, "puzzle": " $", "note": ~}"#, ",\n\n  ", "]}"],
+        ["<a>\n", r##"<g id="#" puzzle="$" note=~ />"##, "\n", "</a>"],
+    ];
+    for round in 0..500 {
+        let [open, record, between, close] = shapes[round % shapes.len()];
+        let notes = [
+            r#""""#,
+            r#""a b""#,
+            r#""&amp;""#,
+            r#""\\""#,
+            "null",
+            "true",
+            "-1.5e3",
+            "0.12345678901234",
+        ];
+        let record = |index: usize| {
+            let board = crate::Board::from_cells(&random_board(&mut rng));
+            let note = notes[rng.usize(..if open.starts_with('<') { 4 } else { notes.len() })];
+            let digits = format!("{:?}", board.digits());
+            let record = record.replace('#', &index.to_string()).replace('~', note);
+            record.replace('$', &board.to_string()).replace("[@]", &digits)
+        };
+        let records = Vec::from_iter((0..30).map(record));
+        let mut text = format!("{open}{}{close}", records.join(between)).into_bytes();
+        let stated = Stated::default();
+        let syntax = tree::sniff(&text, &stated).unwrap();
+        let mut batch = Batch::of_text(&text);
+        tree::layout(&text, true, syntax, &stated)
+            .unwrap()
+            .parser
+            .parse(Kernel::best(), &mut batch);
+        assert_eq!(batch.rows.count(), 30);
+        assert!(batch.rows.careful_rows < 28 || Kernel::best() == Kernel::SCALAR);
+
+        mutate(&mut text, rng.usize(..3), &mut rng);
+        let carried =
+            ["id", "note"][..rng.usize(..3)].iter().map(|it| crate::Column::Name(it.to_string()));
+        let options = Options { with_columns: carried.collect(), ..Options::default() };
+        let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
+            report(
+                Input::reader("dump", &text[..]),
+                Options { kernel: Some(kernel), ..options.clone() },
+            )
+        });
+        assert_eq!(fast, plain, "{}", text.escape_ascii());
     }
 }
 

@@ -39,6 +39,16 @@ impl LineCounter<'_> {
         rows.settled = to;
     }
 
+    /// Settles a record that has no line end, except perhaps as its last byte.
+    #[inline(always)]
+    pub fn pass_within_a_line(&mut self, to: usize, rows: &mut RowList) {
+        let (ends_its_line, has_lines) =
+            (self.text[to - 1] == b'\n', self.numbering == Numbering::Lines);
+        rows.lines += u32::from(ends_its_line || !has_lines);
+        self.has_a_record = if has_lines { !ends_its_line } else { self.has_a_record };
+        rows.settled = to;
+    }
+
     /// Settles the rest of the input.
     pub fn finish(&mut self, rows: &mut RowList) {
         self.pass(self.text.len(), Span::Other, rows);

@@ -8,6 +8,9 @@ use crate::rule::bits::ones;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
 
+/// At 9x9, a list with more commas is no board.
+pub const MOST_COMMAS: usize = 120;
+
 pub struct Parser<'t, 'a> {
     /// It may end before the tree's text does.
     pub text: &'a [u8],
@@ -204,46 +207,50 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Moves past a list that has no string or object in it, and is no longer than a board could be. Its
-    /// numbers are left for the lexer to judge.
+    /// Moves past a list of numbers, if one starts here.
     fn pass_numbers(&mut self) -> Result<bool, Stop> {
-        let (text, start, most_commas) = (self.text, self.at, self.most_commas);
-        let mut is_cut = true;
         let end = self.kernel.vectorised(
             #[inline(always)]
-            |kernel| {
-                let (mut depth, mut commas, mut padded) = (0, 0, [b'"'; WINDOW]);
-                for at in (start..text.len().min(start + 8 * WINDOW * most_commas)).step_by(WINDOW)
-                {
-                    let window = text[at..].first_chunk().unwrap_or_else(|| {
-                        padded[..text.len() - at].copy_from_slice(&text[at..]);
-                        &padded
-                    });
-                    let stops = kernel.positions(window, *b"\"{/#");
-                    let before = !stops & stops.wrapping_sub(1);
-                    let (opens, closes) = (
-                        kernel.positions(window, *b"[") & before,
-                        kernel.positions(window, *b"]") & before,
-                    );
-                    // The list ends at the first closing bracket that outnumbers the opening ones before it.
-                    let may_end = if closes.count_ones() >= depth { closes } else { 0 };
-                    let is_the_end = |&bit: &usize| {
-                        let up_to_it = u32::MAX >> (31 - bit);
-                        (closes & up_to_it).count_ones() == depth + (opens & up_to_it).count_ones()
-                    };
-                    commas += kernel.positions(window, *b",").count_ones() as usize;
-                    if let Some(bit) = ones(may_end).find(is_the_end) {
-                        return Some(at + bit + 1);
-                    }
-                    depth = depth + opens.count_ones() - closes.count_ones();
-                    let could_go_on = commas <= most_commas && depth < 8;
-                    is_cut = could_go_on && at + stops.trailing_zeros() as usize >= text.len();
-                    (stops == 0 && could_go_on).then_some(())?;
-                }
-                None
-            },
+            |kernel| end_of_numbers(kernel, self.text, self.at, self.most_commas),
         );
-        self.at = end.unwrap_or(start);
-        if end.is_none() && is_cut && !self.is_last { Err(Stop::Cut) } else { Ok(end.is_some()) }
+        self.at = end.unwrap_or(self.at);
+        if end == Err(true) && !self.is_last { Err(Stop::Cut) } else { Ok(end.is_ok()) }
     }
+}
+
+/// The end of a list that has no string or object in it, and is no longer than a board could be. Its numbers
+/// are left for the lexer to judge. The error says whether more text might yet make it such a list.
+#[inline(always)]
+pub fn end_of_numbers(
+    kernel: Kernel,
+    text: &[u8],
+    start: usize,
+    most_commas: usize,
+) -> Result<usize, bool> {
+    let (mut depth, mut commas, mut padded, mut is_cut) = (0, 0, [b'"'; WINDOW], true);
+    for at in (start..text.len().min(start + 8 * WINDOW * most_commas)).step_by(WINDOW) {
+        let window = text[at..].first_chunk().unwrap_or_else(|| {
+            padded[..text.len() - at].copy_from_slice(&text[at..]);
+            &padded
+        });
+        let stops = kernel.positions(window, *b"\"{/#");
+        let before = !stops & stops.wrapping_sub(1);
+        let (opens, closes) =
+            (kernel.positions(window, *b"[") & before, kernel.positions(window, *b"]") & before);
+        // The list ends at the first closing bracket that outnumbers the opening ones before it.
+        let may_end = if closes.count_ones() >= depth { closes } else { 0 };
+        let is_the_end = |&bit: &usize| {
+            let up_to_it = u32::MAX >> (31 - bit);
+            (closes & up_to_it).count_ones() == depth + (opens & up_to_it).count_ones()
+        };
+        commas += kernel.positions(window, *b",").count_ones() as usize;
+        if let Some(bit) = ones(may_end).find(is_the_end) {
+            return Ok(at + bit + 1);
+        }
+        depth = depth + opens.count_ones() - closes.count_ones();
+        let could_go_on = commas <= most_commas && depth < 8;
+        is_cut = could_go_on && at + stops.trailing_zeros() as usize >= text.len();
+        (stops == 0 && could_go_on).then_some(()).ok_or(is_cut)?;
+    }
+    Err(is_cut)
 }

@@ -2,8 +2,9 @@
 //!
 //! [`json`] and [`xml`] parse one member at a time into the same kind of [`node`]s. [`walk`] goes from member
 //! to member, and asks [`role`] which are records. The sample and the [`reader`] use the same walk, and
-//! [`paths`] gives a record's values their columns.
+//! [`paths`] gives a record's values their columns. [`flat`] is the fast path for the commonest records.
 
+mod flat;
 mod json;
 mod node;
 pub mod parallel_lists;
@@ -32,6 +33,7 @@ use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::has_a_board;
 use crate::spelling::vector;
 use crate::stated::{Column, Stated};
+use flat::FlatRecords;
 use node::{Kind, Step, Stop, Tree};
 use paths::{Flattened, Paths};
 use reader::TreeReader;
@@ -304,6 +306,7 @@ pub fn layout(
         paths.to(plan.board.column.index).filter(|_| !is_bare).unwrap_or_default();
     let has_a_record = numbering == Numbering::Lines && syntax != Syntax::Lines;
     let reader = TreeReader {
+        flat: FlatRecords::of(&shape, &paths, &plan),
         shape,
         plan,
         paths: if is_bare { Paths::default() } else { paths },

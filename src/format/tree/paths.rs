@@ -1,7 +1,7 @@
 //! The columns of nested records, by their paths: `info.puzzle`, `choices.0.text`.
 
 use super::node::{Kind, Tree};
-use super::role::is_a_fraction;
+use super::role::holds_a_fraction;
 use crate::batch::fields::Fields;
 use crate::detect::Plan;
 use crate::doubt::Doubt;
@@ -12,6 +12,9 @@ use crate::stated::{Column, Stated};
 /// Records with more columns than this have data for keys, and so has a longer key.
 const MOST_COLUMNS: usize = 2048;
 const LONGEST_KEY: usize = 48;
+
+/// Cut to this length, a fraction cannot pass for a board.
+pub const LONGEST_FRACTION: usize = 12;
 
 /// A key, with its column or else with the keys below it.
 #[derive(Clone, Default)]
@@ -103,6 +106,11 @@ impl Paths {
         }
     }
 
+    /// Each key at the top with its column, or `None` if it has keys below it.
+    pub fn flat_keys(&self) -> impl Iterator<Item = Option<(&[u8], usize)>> {
+        self.below.iter().map(|it| Some((&it.key[..], it.column.filter(|_| it.below.is_empty())?)))
+    }
+
     /// The keys that lead to this column.
     pub fn to(&self, column: usize) -> Option<Vec<Vec<u8>>> {
         let through = |entry: &Paths| {
@@ -170,8 +178,8 @@ fn value<'a>(tree: &'a Tree, node: usize, column: usize, plan: &Plan) -> Result<
         return only_text_with_a_board(texts, value, plan.alphabet())
             .ok_or_else(|| plan.several_texts(column));
     }
-    // Cut short, a fraction cannot pass for a board.
-    let is_cut_short =
-        value.len() > 12 && is_a_fraction(tree, node) && !plan.carried.contains(&column);
-    Ok(if is_cut_short { &value[..12] } else { value })
+    let is_cut_short = value.len() > LONGEST_FRACTION
+        && holds_a_fraction(tree, node)
+        && !plan.carried.contains(&column);
+    Ok(if is_cut_short { &value[..LONGEST_FRACTION] } else { value })
 }

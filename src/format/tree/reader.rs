@@ -1,5 +1,6 @@
 //! Hands the records of a block of JSON or XML to the sink.
 
+use super::flat::FlatRecords;
 use super::node::{Kind, Stop, Tree};
 use super::paths::{Flattened, Paths};
 use super::walk::{Ending, Event, Shape, Walk};
@@ -24,6 +25,7 @@ pub struct TreeReader {
     pub shape: Shape,
     pub plan: Plan,
     pub paths: Paths,
+    pub flat: Option<FlatRecords>,
     pub numbering: Numbering,
     /// The bytes around the end of a record that another follows, and how many of them are its own. `None`
     /// if records end with their lines.
@@ -53,6 +55,7 @@ impl Parser for TreeReader {
         let mut lines =
             LineCounter { text, numbering: self.numbering, has_a_record: nesting.has_a_record };
         let (mut sink, mut flattened) = (Sink::new(&self.plan, kernel), Flattened::default());
+        let mut fields = Vec::new();
         rows.has_solutions = self.plan.solution.is_some();
         while !rows.stops_as_full() {
             let event = match walk.next() {
@@ -71,6 +74,8 @@ impl Parser for TreeReader {
                 rows.comments.note(&text[comment.clone()], line.into(), self.plan.alphabet());
             }
             let (tree, mut start) = (&walk.tree, rows.settled);
+            let is_a_record = matches!(event, Event::Record { .. });
+            rows.careful_rows += usize::from(is_a_record);
             let outcome = match event {
                 Event::Record { bytes, is_bare } => {
                     lines.pass(bytes.start, Span::Other, rows);
@@ -101,6 +106,29 @@ impl Parser for TreeReader {
                 Ok(()) => lines.pass(walk.at, Span::Other, rows),
                 Err(doubt) => lines.fail(start, doubt, rows),
             }
+            // The scalar kernel takes no fast path, which makes it the plain twin.
+            let level = walk.levels.last();
+            if let Some(flat) = self.flat.as_ref().filter(|it| is_a_record && it.suit(level))
+                && kernel != Kernel::SCALAR
+            {
+                let is_in_a_list = level.is_some_and(|level| level.is_list);
+                kernel.vectorised(
+                    #[inline(always)]
+                    |kernel| {
+                        while !rows.stops_as_full()
+                            && let Some(bytes) =
+                                flat.next(kernel, text, walk.at, is_in_a_list, &mut fields)
+                        {
+                            lines.pass(bytes.start, Span::Other, rows);
+                            walk.at = bytes.end;
+                            match sink.add(rows, bytes.clone(), Record::in_text(text, &fields)) {
+                                Ok(()) => lines.pass_within_a_line(bytes.end, rows),
+                                Err(doubt) => lines.fail(bytes.start, doubt, rows),
+                            }
+                        }
+                    },
+                );
+            }
         }
         (nesting.levels, nesting.has_a_record) = (walk.levels, lines.has_a_record);
     }
@@ -108,7 +136,7 @@ impl Parser for TreeReader {
 
 /// A node's key, and its value unless that is only its children.
 fn texts_of<'a>(tree: &'a Tree, node: usize) -> impl Iterator<Item = &'a [u8]> {
-    let is_a_value = tree.kind(node) != Kind::Object && !super::role::is_a_fraction(tree, node);
+    let is_a_value = tree.kind(node) != Kind::Object && !super::role::holds_a_fraction(tree, node);
     let is_flat = || tree.subtree(node).all(|it| tree.kind(it) != Kind::Object);
     [tree.key(node)].into_iter().chain((is_a_value && is_flat()).then(|| tree.value(node)))
 }

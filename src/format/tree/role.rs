@@ -43,13 +43,13 @@ pub struct Roles {
     pub are_bare: bool,
 }
 
-/// Whether the node is a number with a fraction, which is no board even if it has a board's length.
-pub fn is_a_fraction(tree: &Tree, node: usize) -> bool {
-    let value = tree.value(node);
-    tree.kind(node) == Kind::Literal
-        && is_decimal(value)
-        && !is_spreadsheet_number(value)
-        && !value.ends_with(b".0")
+/// Whether a literal is a number with a fraction, which is no board even if it has a board's length.
+pub fn is_a_fraction(literal: &[u8]) -> bool {
+    is_decimal(literal) && !is_spreadsheet_number(literal) && !literal.ends_with(b".0")
+}
+
+pub fn holds_a_fraction(tree: &Tree, node: usize) -> bool {
+    tree.kind(node) == Kind::Literal && is_a_fraction(tree.value(node))
 }
 
 impl Roles {
@@ -68,7 +68,7 @@ impl Roles {
                 };
                 !tree.is_cut(node) && tree.subtree(node).all(is_a_part)
             }
-            _ => !is_a_fraction(tree, node),
+            _ => !holds_a_fraction(tree, node),
         };
         could_be
             .then(|| look(tree.value(node).trim_ascii(), &self.alphabet))

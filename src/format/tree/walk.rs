@@ -211,7 +211,7 @@ impl<'a> Walk<'a> {
             at: *start,
             tree: &mut self.tree,
             kernel: self.kernel,
-            most_commas: size.scaled(120),
+            most_commas: size.scaled(json::MOST_COMMAS),
             is_last: self.ending == Ending::Last && reach == text.len(),
         };
         match parser.step(level)? {
