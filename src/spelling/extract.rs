@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::finder::{Finder, has_a_board};
+use super::finder::{Finder, has_a_board, has_a_high_digit};
 use crate::rule::cell::same_digits;
 use crate::rule::size::MAX_CELLS;
 
@@ -57,10 +57,14 @@ fn last_tag(text: &[u8], opening: &str, name: &str) -> Option<Range<usize>> {
 
 /// Where the last board of the text is, whole or damaged. A copy of the `puzzle` is no attempt to solve it.
 pub fn last_board(text: &[u8], puzzle: Option<&[u8]>, alphabet: &Alphabet) -> Option<Range<usize>> {
+    let is_an_attempt = |cells: &[u8]| !puzzle.is_some_and(|puzzle| same_digits(puzzle, cells));
+    if text.len() == 81 && alphabet.is_plain(text) && has_a_high_digit(text) {
+        return is_an_attempt(text).then_some(0..text.len());
+    }
     let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
     let (mut finder, mut last) = (Finder::of_whole(text, alphabet), None);
     while let Some(found) = finder.next(cells) {
-        if found.outcome.is_err() || !puzzle.is_some_and(|puzzle| same_digits(puzzle, cells)) {
+        if found.outcome.is_err() || is_an_attempt(cells) {
             last = Some(found.span);
         }
     }

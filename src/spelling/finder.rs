@@ -14,6 +14,7 @@ use super::stand_ins::{has_another_blank, is_a_stand_in, symbols};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, NEARLY_ALL_CELLS};
 use super::vector::BoardReader;
 use crate::lines::{is_comment, line_at};
+use crate::rule::bits::all;
 use crate::rule::cell::{different_digits, is_clue, is_mask};
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
@@ -39,10 +40,19 @@ pub fn could_have_a_board(text: &[u8], alphabet: &Alphabet) -> bool {
         && (!alphabet.has_plain_cells() || text.iter().any(u8::is_ascii_digit))
 }
 
+/// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.
+#[inline(always)]
+pub fn has_a_high_digit(cells: &[u8]) -> bool {
+    cells.first_chunk::<16>().is_some_and(|first| !all(first, |cell| !matches!(cell, b'2'..=b'9')))
+}
+
 /// Whether a board that ends here takes the rest of its line with it, in a file of grids. It does unless
 /// the next board may start there.
 #[inline(always)]
 pub fn takes_its_line(text: &[u8], end: usize, alphabet: &Alphabet) -> bool {
+    if text.get(end) == Some(&b'\n') {
+        return true;
+    }
     let rest = &text[end..text.len().min(end + alphabet.size().scaled(FEWEST_CELLS))];
     let after = line_at(rest, 0);
     let (digits, blanks) = alphabet.count_digits_and_blanks(after.content);
@@ -120,6 +130,7 @@ pub struct Finder<'a> {
     context: Context,
     lexer: Lexer<'a>,
     is_at_a_line: bool,
+    follows_a_board: bool,
     grids: GridReader<'a>,
     fields: BoardReader<'a>,
     run: Run,
@@ -147,6 +158,7 @@ impl<'a> Finder<'a> {
             context,
             lexer: Lexer::new(text, 0, alphabet),
             is_at_a_line: true,
+            follows_a_board: false,
             grids: GridReader::new(text, alphabet, context, Some(kernel)),
             fields: BoardReader::new(kernel, alphabet),
             run: Run::default(),
@@ -199,6 +211,7 @@ impl<'a> Finder<'a> {
                         && takes_its_line(self.text, span.end, self.fields.alphabet);
                     let line_end = || line_at(self.text, span.end).content_end;
                     self.start_afresh(if is_last { line_end() } else { span.end });
+                    self.follows_a_board = true;
                     Found { outcome: self.fields.read(&self.text[span.clone()], cells), span }
                 }
                 None if self.is_at_a_line => match self.grid(cells)? {
@@ -206,13 +219,19 @@ impl<'a> Finder<'a> {
                     None => continue,
                 },
                 None => {
+                    self.ready = self.plain_board_close_by();
+                    if self.ready.is_some() {
+                        continue;
+                    }
                     self.follow_the_line()?;
                     continue;
                 }
             };
             // A ruler, a row of zeros and a mask of 0 and 1 all have the cells of a board.
-            let is_nothing =
-                || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(self.size, cells);
+            let is_nothing = || {
+                !has_a_high_digit(cells)
+                    && (!cells.iter().any(|&cell| is_clue(cell)) || is_mask(self.size, cells))
+            };
             if found.outcome.is_err() || self.context == Context::Grids || !is_nothing() {
                 return Some(found);
             }
@@ -257,6 +276,18 @@ impl<'a> Finder<'a> {
         Some(found)
     }
 
+    /// The fast path for a bank of boards in source code: a word of 81 cells, after too little text to hold
+    /// another board. It is taken only straight after a board.
+    fn plain_board_close_by(&mut self) -> Option<Range<usize>> {
+        let is_due = std::mem::take(&mut self.follows_a_board) && self.context == Context::FreeText;
+        let kernel = self.grids.kernel.filter(|_| is_due)?;
+        let start = plain_grid::next_word(
+            kernel,
+            &self.text[self.lexer.offset..self.limit.max(self.lexer.offset)],
+        )?;
+        Some(self.lexer.offset + start..self.lexer.offset + start + 81)
+    }
+
     /// Goes on to the end of the line, or of a board. `None` at the end of the text.
     fn follow_the_line(&mut self) -> Option<()> {
         let line_start = self.lexer.offset;
@@ -297,10 +328,14 @@ impl<'a> Finder<'a> {
     fn add(&mut self, word: Word) {
         let (size, length, bytes) = (self.size, word.length, &self.text[word.span()]);
         let is_a_group = || length == size.box_columns() && self.text.get(word.end) != Some(&b',');
+        // `**5` is a cell in bold, unless it follows a group.
+        let goes_on_in_groups = || {
+            self.run.last == Some(Style::Group)
+                && length == size.box_columns()
+                && !bytes.ends_with(b".0")
+        };
         let style = match () {
-            _ if word.cell != 0 && !(length > 1 && self.run.last == Some(Style::Group)) => {
-                Style::Single
-            }
+            _ if word.cell != 0 && !goes_on_in_groups() => Style::Single,
             _ if length >= size.scaled(FEWEST_CELLS).max(size.side() + 1) => {
                 return self.add_long(word);
             }

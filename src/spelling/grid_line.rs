@@ -283,36 +283,42 @@ impl GridLine {
         }
     }
 
-    /// The fast path, for a 9x9 row or a ruler that ends within the window and has only the usual
-    /// characters. Returns the line's length too. It is fast only inside [`Kernel::vectorised`].
+    /// The fast path for a [plain line](plain_line), with its length. It is fast only inside
+    /// [`Kernel::vectorised`].
     #[inline(always)]
     pub fn read_plain(kernel: Kernel, window: &[u8; WINDOW]) -> Option<(GridLine, usize)> {
-        let length = kernel.positions(window, *b"\n\r").trailing_zeros() as usize;
-        let line = !u32::MAX.checked_shl(length as u32)?;
-        let cells = (kernel.digits_in(window) | kernel.positions(window, *b".0_")) & line;
-        let spaces = kernel.positions(window, *b" ");
-        let mut row = GridLine { kind: LineKind::Gap, ..GridLine::default() };
-        if cells == 0 {
-            // A plus sign makes a ruler of any number of dashes.
-            let crosses = kernel.positions(window, *b"+") & line;
-            let is_a_ruler =
-                crosses != 0 && (crosses | kernel.positions(window, *b"-")) & line == line;
-            return (is_a_ruler || line == 0).then_some((row, length));
+        let (cells, length) = plain_line(kernel, window)?;
+        let (mut row, mut packed) =
+            (GridLine { kind: LineKind::Gap, ..GridLine::default() }, [0; 2 * WINDOW]);
+        if cells != 0 {
+            kernel.compress(window, cells.into(), &mut packed);
+            row.cells[..9].copy_from_slice(&packed[..9]);
+            (row.kind, row.count) = (LineKind::Row, 9);
         }
-        // Each cell is a word, or they stand in groups of three or all together.
-        let starts = cells & !(cells << 1);
-        let is_even =
-            starts == cells || starts.wrapping_mul(7) == cells || starts.count_ones() == 1;
-        let bars = kernel.positions(window, *b"|") & line;
-        let is_bare = (cells | spaces | bars) & line == line && bars.count_ones() < 8;
-        if !(is_even && is_bare && cells.count_ones() == 9) {
-            return None;
-        }
-        let mut packed = [0; 2 * WINDOW];
-        kernel.compress(window, cells.into(), &mut packed);
-        row.cells[..9].copy_from_slice(&packed[..9]);
-        Some((GridLine { kind: LineKind::Row, count: 9, ..row }, length))
+        Some((row, length))
     }
+}
+
+/// A bit for each cell, and the length, of a 9x9 row or a ruler that ends within the window and has only the
+/// usual characters. It is fast only inside [`Kernel::vectorised`].
+#[inline(always)]
+pub fn plain_line(kernel: Kernel, window: &[u8; WINDOW]) -> Option<(u32, usize)> {
+    let length = kernel.positions(window, *b"\n\r").trailing_zeros() as usize;
+    let line = !u32::MAX.checked_shl(length as u32)?;
+    let cells = (kernel.digits_in(window) | kernel.positions(window, *b".0_")) & line;
+    if cells == 0 {
+        // A plus sign makes a ruler of any number of dashes.
+        let crosses = kernel.positions(window, *b"+") & line;
+        let is_a_ruler = crosses != 0 && (crosses | kernel.positions(window, *b"-")) & line == line;
+        return (is_a_ruler || line == 0).then_some((0, length));
+    }
+    // Each cell is a word, or they stand in groups of three or all together.
+    let starts = cells & !(cells << 1);
+    let is_even = starts == cells || starts.wrapping_mul(7) == cells || starts.count_ones() == 1;
+    let bars = kernel.positions(window, *b"|") & line;
+    let spaces = kernel.positions(window, *b" ");
+    let is_bare = (cells | spaces | bars) & line == line && bars.count_ones() < 8;
+    (is_even && is_bare && cells.count_ones() == 9).then_some((cells, length))
 }
 
 #[test]

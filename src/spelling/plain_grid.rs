@@ -1,12 +1,15 @@
-//! The fast path for a 9x9 grid of plain rows, with a caption or an empty line on either side.
-//! [`grid`](super::grid) defines the right answer.
+//! The finder's fast paths for 9x9 boards: a grid of plain rows with a caption or an empty line on either
+//! side, and one word close behind another board. [`grid`](super::grid) and the
+//! [`finder`](super::finder) define the right answers.
 
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::grid_line::{GridLine, LineKind};
-use super::lexer::class::{GAP, LINE_END, LOWEST_CELL, OPERATOR};
+use super::grid_line::plain_line;
+use super::lexer::class::{GAP, LINE_END, LOWEST_CELL, OPEN, OPERATOR};
+use super::thresholds::FEWEST_CELLS;
 use crate::rule::kernel::Kernel;
+use crate::rule::kernel::window::WINDOW;
 
 /// How many lines may stand above the grid.
 const MOST_CAPTIONS: usize = 3;
@@ -26,20 +29,21 @@ pub fn read(
         |kernel| {
             let (mut at, mut span, mut rows) = (start, 0..0, 0);
             // The lines that were passed over, by how many rows came before them.
-            let mut passed = [0; 10];
+            let (mut passed, mut packed) = ([0; 10], [0; 81 + WINDOW]);
             while passed[9] == 0 {
                 if rows == 0
                     && let Some(bare) = text.get(at..)?.first_chunk().filter(|it| is_bare(it))
                 {
-                    for (row, line) in cells.chunks_exact_mut(9).zip(bare.chunks_exact(10)) {
+                    for (row, line) in packed.chunks_exact_mut(9).zip(bare.chunks_exact(10)) {
                         row.copy_from_slice(&line[..9]);
                     }
                     (span, rows, at) = (at..at + 89, 9, at + 90);
                 }
                 let window = text.get(at..at + LONGEST_CAPTION + 2)?;
-                let length = match GridLine::read_plain(kernel, window.first_chunk()?) {
-                    Some((line, length)) if line.kind == LineKind::Row => {
-                        cells.get_mut(9 * rows..9 * rows + 9)?.copy_from_slice(&line.cells[..9]);
+                let length = match plain_line(kernel, window.first_chunk()?) {
+                    Some((row @ 1.., length)) => {
+                        let room = packed.get_mut(9 * rows..).filter(|_| rows < 9)?;
+                        kernel.compress::<WINDOW>(window.first_chunk()?, row.into(), room);
                         (span, rows) =
                             (if rows == 0 { at } else { span.start }..at + length, rows + 1);
                         length
@@ -58,14 +62,47 @@ pub fn read(
                 };
                 at = after(at + length);
             }
+            cells.copy_from_slice(&packed[..81]);
             let is_even =
                 matches!(passed[1..9], [0, 0, 0, 0, 0, 0, 0, 0] | [0, 0, 1, 0, 0, 1, 0, 0]);
             // A first row that counts up may be the numbers of the columns.
             let counts_up = matches!(
-                &cells[..9],
+                &packed[..9],
                 b"123456789" | [b'0' | b'.' | b'_', b'1', b'2', b'3', b'4', ..]
             );
             (is_even && !counts_up).then_some(span)
+        },
+    )
+}
+
+/// Where a word of 81 digits and dots starts, if the text before it is too short to hold a board.
+pub fn next_word(kernel: Kernel, text: &[u8]) -> Option<usize> {
+    let (windows, _) = text.first_chunk::<{ 7 * WINDOW }>()?.as_chunks::<WINDOW>();
+    kernel.vectorised(
+        #[inline(always)]
+        |kernel| {
+            let (mut cells, mut spaces, mut ends, mut escapes) = (0u128, 0u128, 0u128, 0u128);
+            for (index, window) in windows[..4].iter().enumerate() {
+                let shift = index * WINDOW;
+                cells |= u128::from(kernel.digits_and_dots_in(window)) << shift;
+                spaces |= u128::from(kernel.positions(window, *b" ")) << shift;
+                ends |= u128::from(kernel.positions(window, *b"\n\r")) << shift;
+                escapes |= u128::from(kernel.positions(window, *b"\\")) << shift;
+            }
+            // Each step doubles the run of cells that a bit stands for, up to 32.
+            let long_runs = [1, 2, 4, 8, 16].iter().fold(cells, |runs, step| runs & runs >> step);
+            let start = long_runs.trailing_zeros() as usize;
+            let before = !u128::MAX.checked_shl(start as u32)?;
+            let board = text[start..].first_chunk()?;
+            let is_a_word = b"\"' ,\n".contains(text[..start].last()?)
+                && b"\"' ,\n\r".contains(&text[start + 81])
+                && kernel.has_digits_and_dots(board)
+                && kernel.digits_in(board.first_chunk()?) != 0;
+            // Five lines are too few for a damaged grid, and a LaTeX command may swallow the word.
+            let is_close = ((before & !spaces).count_ones() as usize) < FEWEST_CELLS
+                && (before & ends).count_ones() < 5
+                && before & escapes == 0;
+            (is_a_word && is_close).then_some(start)
         },
     )
 }
@@ -84,13 +121,12 @@ fn is_bare(text: &[u8; 90]) -> bool {
 fn caption_length(text: &[u8], alphabet: &Alphabet) -> Option<usize> {
     let (mut cells, mut gaps) = (0, 0);
     for (length, &byte) in text.iter().enumerate() {
-        match alphabet.classes().get(byte) {
-            LINE_END => return (cells < 9 && gaps < 8).then_some(length),
-            LOWEST_CELL.. => cells += 1,
-            GAP if byte != b'|' => gaps += 1,
-            0 | OPERATOR if byte.is_ascii() => {}
-            _ => return None,
+        let class = alphabet.classes().get(byte);
+        if (OPEN..OPERATOR).contains(&class) | (byte == b'|') | !byte.is_ascii() {
+            return (class == LINE_END && cells < 9 && gaps < 8).then_some(length);
         }
+        cells += usize::from(class >= LOWEST_CELL);
+        gaps += usize::from(class == GAP);
     }
     None
 }

@@ -36,7 +36,9 @@ pub fn has_another_blank(word: &[u8], length: usize, alphabet: &Alphabet) -> boo
     (fills_rows(length, alphabet.size())
         || (is_long && marks.clone().nth(alphabet.size().side()).is_some()))
         && !word.iter().any(|&byte| alphabet.is_blank(byte))
-        && marks.next().is_some_and(|first| first != b"!" && marks.all(|it| it == first))
+        && marks
+            .next()
+            .is_some_and(|first| !b"!<>=:/`".contains(&first[0]) && marks.all(|it| it == first))
 }
 
 /// The symbols of text that has one to a character, but three dots for an ellipsis.

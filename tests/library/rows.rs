@@ -52,7 +52,8 @@ fn a_damaged_first_row_is_not_a_title() {
         ("#$D\n$P\n", "1:character 2:valid"),
         (&format!("{letters}\n$P\n"), "1:character 2:valid"),
         (&format!("{}\n$P\n", PUZZLE.replacen("...", "abc", 6)), "1:character 2:valid"),
-        (&format!("{}\n$P\n", PUZZLE.replace("...", "…")), "1:length 2:valid"),
+        (&format!("{}\n$P\n", PUZZLE.replace("...", "…")), "1:valid 2:valid"),
+        (&format!("{}\n$P\n", PUZZLE.replace("...", "—")), "1:length 2:valid"),
         ("12..3....4..5\n$P\n", "1:length 2:valid"),
         (
             &format!(

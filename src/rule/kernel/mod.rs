@@ -225,8 +225,9 @@ impl Kernel {
             == u32::MAX
     }
 
+    /// One bit for each digit or dot. It is fast only inside [`vectorised`](Self::vectorised).
     #[inline(always)]
-    fn digits_and_dots_in(self, window: &[u8; window::WINDOW]) -> u32 {
+    pub(crate) fn digits_and_dots_in(self, window: &[u8; window::WINDOW]) -> u32 {
         self.digits_in(window) | self.positions(window, *b".0")
     }
 

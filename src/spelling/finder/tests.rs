@@ -52,6 +52,7 @@ fn what_stands_around_a_board_is_no_part_of_it() {
         "level_$B",
         "id7x$B",
         "Answer$S!",
+        "```\n$S\n```",
         "example.org/p/$B",
         "levels/7/$B",
         "<!-- $S -->",
@@ -250,6 +251,49 @@ fn the_fast_paths_find_what_the_lexer_does() {
 }
 
 #[test]
+fn boards_close_together_are_found_as_the_lexer_finds_them() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(59), Alphabet::default());
+    let pieces = [
+        "\"",
+        "'",
+        ", ",
+        ",",
+        " ",
+        "\n",
+        "\r\n",
+        "[",
+        "]",
+        "id: 1234",
+        "5 3 . ",
+        "53..7....\n",
+        "…",
+        "x",
+        "/",
+        "\\end{",
+        "}",
+        "            ",
+        "5,,3,,,,,\n",
+        "123456789123456789123456789",
+    ];
+    let mut quick = 0;
+    for _ in 0..2000 {
+        let mut text = Vec::new();
+        for _ in 0..8 {
+            (0..rng.usize(1..12)).for_each(|_| text.extend(rng.choice(pieces).unwrap().bytes()));
+            text.extend(well_filled_board(&mut rng));
+        }
+        let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
+            let mut finder = Finder::new(&text, &alphabet, Context::FreeText, kernel, true);
+            Vec::from_iter(std::iter::from_fn(|| finder.next(&mut [0; 81])))
+        });
+        assert_eq!(fast, plain, "{}", text.escape_ascii());
+        let next_word = |it: &Found| plain_grid::next_word(Kernel::best(), &text[it.span.end..]);
+        quick += fast.iter().filter_map(next_word).count();
+    }
+    assert!(quick > 500, "only {quick} took the fast path");
+}
+
+#[test]
 fn an_ellipsis_among_cells_is_three_blanks() {
     let (mut rng, alphabet) = (fastrand::Rng::with_seed(57), Alphabet::default());
     for _ in 0..1000 {
@@ -285,6 +329,12 @@ fn groups_of_cells_are_not_taken_for_numbers() {
     let board = "7.3 2.8 .9. ..9 .4. .76 93. .25 ..7 4.. 86. ... ..1 .57 6.. .28 .9. 74. 2.. 9.. .8. \
                  81. 7.. ... 5.2 ... ...";
     assert_eq!(found_in(&format!("Try {board} next")), "other");
+    let floats = THREE_BOARDS[0]
+        .replace('.', "0")
+        .chars()
+        .flat_map(|it| [it, '.', '0', ' '])
+        .collect::<String>();
+    assert_eq!(found_in(&format!("Puzzle 123 {floats}")), "=");
     for damaged in [board[4..].to_owned(), format!("123 {board}"), board[4..].replace('.', "0")] {
         assert_eq!(found_in(&format!("Try {damaged} next")), "length", "{damaged}");
     }
@@ -327,4 +377,16 @@ fn constants_and_long_fractions_are_no_boards() {
     };
     assert_eq!(found_in(&(b'A'..=b'I').map(constant).collect::<String>()), "");
     assert_eq!(found_in("(0.768225422326056659002594, 1.972260393822275434196053)"), "");
+}
+
+#[test]
+fn a_reply_of_one_word_is_read_as_it_is_among_others() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(62), Alphabet::default());
+    for _ in 0..1000 {
+        let symbols = rng.choice([&b"123456789"[..], b".0_-*5", b"01", b"-*"]).unwrap();
+        let word = [(); 81].map(|()| *rng.choice(symbols).unwrap());
+        let puzzle = rng.bool().then_some(&word[..]);
+        let among_others = last_board(&[&word[..], b" then"].concat(), puzzle, &alphabet);
+        assert_eq!(last_board(&word, puzzle, &alphabet), among_others);
+    }
 }
