@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-use ninefold::{Check, Input, Options};
+use ninefold::{Check, Input, Kernel, Options};
 
 const PUZZLE: &str =
     "530070000600195000098000060800060003400803001700020006060000280000419005000080079";
@@ -35,10 +35,12 @@ pub struct Report {
     pub trouble: Option<String>,
 }
 
-/// Checks the text in one block and in blocks of `block_size`, and requires one answer.
+/// Checks the text in one block without fast paths, and in blocks of `block_size` with them, and requires one answer.
 pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
     options.threads = Some(1.try_into().unwrap());
-    let [whole, cut] = [text.len() + 1, block_size].map(|size| {
+    let ways = [(text.len() + 1, Kernel::available()[0]), (block_size, Kernel::best())];
+    let [whole, cut] = ways.map(|(size, kernel)| {
+        options.kernel = Some(kernel);
         let (mut results, mut kept) = (Vec::new(), Vec::new());
         let check = Check::new(ninefold::internals::with_block_size(options.clone(), size));
         let (summary, trouble) =
