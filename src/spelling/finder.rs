@@ -334,7 +334,17 @@ impl<'a> Finder<'a> {
                 && length == size.box_columns()
                 && !bytes.ends_with(b".0")
         };
+        // Markdown writes `53__7` as `53\_\_7`.
+        let is_escaped = || match self.text[..word.start] {
+            [.., before, b'\\'] => {
+                word.foreign == 0
+                    && b"_*".contains(&bytes[0])
+                    && self.fields.alphabet.is_cell(before)
+            }
+            _ => false,
+        };
         let style = match () {
+            _ if is_escaped() => Style::Packed,
             _ if word.cell != 0 && !goes_on_in_groups() => Style::Single,
             _ if length >= size.scaled(FEWEST_CELLS).max(size.side() + 1) => {
                 return self.add_long(word);

@@ -315,7 +315,9 @@ fn an_ellipsis_among_cells_is_three_blanks() {
 fn a_board_with_other_marks_for_its_blanks_is_damaged_and_not_lost() {
     let board = THREE_BOARDS[0];
     let dashed = board.replace("...", "—").replace("..", "–").replace('.', "-");
-    for text in [board.replace('.', "·"), board.replace('.', "□"), dashed] {
+    for text in
+        [board.replace('.', "·"), board.replace('.', "□"), dashed, board.replace('.', "\\_")]
+    {
         let found = boards(&format!("Try {text} or “{text}”."), &Alphabet::default());
         assert!(matches!(found[..], [Err(_), Err(_)]), "{found:?} in {text}");
     }
