@@ -71,10 +71,15 @@ pub fn word_at(text: &[u8], start: usize, alphabet: &Alphabet) -> Option<Word> {
     let written = parts.filter(|it| is_cell(it)).count();
     let symbols = symbols(&text[start..end], alphabet);
     let (length, foreign) = (symbols.clone().count(), symbols.filter(|it| !is_cell(it)).count());
-    // At 4x4, `1…` is more often the end of a sentence than a row. Dashes alone are a ruler.
-    let is_a_ruler = written == 0 && text[start..end].ends_with("—".as_bytes());
-    let fills_rows =
-        fills_rows(length, size) && (length, written, foreign) != (4, 1, 0) && !is_a_ruler;
+    let is_punctuation = match (written, foreign) {
+        // At 4x4, `1…` is more often the end of a sentence than a row.
+        (_, 0) => (length, written) == (4, 1),
+        // Long dashes are a ruler, or lead up to a board.
+        (0 | 1, _) => characters(&text[start..end]).any(|it| it == "—".as_bytes()),
+        // Whole rows need no more cells.
+        _ => written.is_multiple_of(size.side()),
+    };
+    let fills_rows = fills_rows(length, size) && !is_punctuation;
     // No mark stands for more cells than it has bytes.
     let could_be_a_board = (1..size.cells()).contains(&written)
         && end - start >= size.scaled(NEARLY_ALL_CELLS)

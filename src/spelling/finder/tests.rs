@@ -308,7 +308,7 @@ fn an_ellipsis_among_cells_is_three_blanks() {
     }
     let board = THREE_BOARDS[0].replace("...", "…");
     assert_eq!(found_in(&format!("It is {board}. See level_{board}")), "= =");
-    assert_eq!(found_in("So…$B… or …$S… or—$B—or • $S"), "= = = =");
+    assert_eq!(found_in("So…$B… or …$S… or—$B—or • $S or——$S——"), "= = = = =");
 }
 
 #[test]
