@@ -1,0 +1,378 @@
+//! Follows a *run*: cells that no two words of text interrupt. It decides where a run ends, and whether it
+//! is a board, whole or damaged.
+
+use std::ops::{Range, Sub};
+
+use super::Finder;
+use crate::rule::cell::different_digits;
+use crate::spelling::lexer::{Lexer, Token, Word, without_emphasis};
+use crate::spelling::numbers::is_decimal;
+use crate::spelling::stand_ins::{has_another_blank, is_a_stand_in, symbols};
+use crate::spelling::thresholds::{
+    FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, NEARLY_ALL_CELLS,
+};
+
+/// So many words may join two rows on one line, as `/`, `<br>` and `new int[]` do.
+const LONGEST_JOINT: usize = 4;
+
+/// How a word counts in a run. A board is written in only one of the first three ways.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// One cell, as `5`.
+    Single,
+    /// A box's width of cells, as `53.`.
+    Group,
+    /// A row or more, as `53..7....`.
+    Packed,
+    Stray,
+}
+
+/// A place in a run, and what has been counted up to there.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    offset: usize,
+    /// By [`Style`].
+    cells: [usize; 4],
+    closing_brackets: usize,
+    stand_ins: usize,
+}
+
+impl Sub for Mark {
+    type Output = Mark;
+
+    fn sub(self, earlier: Mark) -> Mark {
+        let cells = std::array::from_fn(|style| self.cells[style] - earlier.cells[style]);
+        // A bracket may open before its run starts, and so before some marks that are no cells.
+        let closing_brackets = self.closing_brackets.saturating_sub(earlier.closing_brackets);
+        let stand_ins = self.stand_ins.saturating_sub(earlier.stand_ins);
+        Mark { cells, closing_brackets, stand_ins, ..self }
+    }
+}
+
+impl Mark {
+    fn total(self) -> usize {
+        self.cells.iter().sum()
+    }
+}
+
+/// The run that is being followed. Its marks start at a word, except for `end`.
+#[derive(Default)]
+pub struct Run {
+    start: Mark,
+    /// The start of the words that have the same style as the last.
+    piece: Mark,
+    line: Option<Mark>,
+    end: Mark,
+    /// Where the word before the line's first ended, and where that before the piece's did.
+    ends_before: [usize; 2],
+    last: Option<Style>,
+    /// Where the run ended before its last word, if that is text which may not belong to it.
+    before_text: Option<Mark>,
+    brackets: Vec<Mark>,
+    /// Where its last word starts.
+    last_word: usize,
+    /// How many words have been passed over since its last whole row.
+    joint: usize,
+    piece_follows_a_joint: bool,
+}
+
+impl Run {
+    pub fn has_begun(&self) -> bool {
+        self.last.is_some()
+    }
+
+    pub fn is_in_brackets(&self) -> bool {
+        !self.brackets.is_empty()
+    }
+
+    /// How many cells it has, without the stray symbols among them.
+    pub fn cells(&self) -> usize {
+        let counts = self.end - self.start;
+        counts.total() - counts.cells[Style::Stray as usize]
+    }
+
+    pub fn forget(&mut self) {
+        (self.start, self.piece) = (self.end, self.end);
+        (self.last, self.line, self.joint) = (None, None, 0);
+        self.brackets.clear();
+    }
+}
+
+impl Finder<'_> {
+    /// Goes on to the end of the line, or of a board. `None` at the end of the text.
+    pub(super) fn follow_the_line(&mut self) -> Option<()> {
+        let line_start = self.lexer.offset;
+        while self.ready.is_none() {
+            let token = self.lexer.next();
+            let offset = self.lexer.offset;
+            match token {
+                _ if offset == self.text.len() && !self.is_last => return None,
+                None => {
+                    self.end_line();
+                    self.end_run();
+                    return self.ready.as_ref().map(drop);
+                }
+                Some(Token::Word(word)) => self.add(word),
+                Some(Token::StandIn) => self.run.end.stand_ins += 1,
+                Some(Token::Open) => {
+                    self.run.brackets.push(Mark { offset: offset - 1, ..self.run.end })
+                }
+                Some(Token::Close { .. }) => self.close_bracket(offset),
+                Some(Token::LineEnd) => {
+                    let is_empty = self.text[line_start..offset].trim_ascii().is_empty()
+                        && self.text[..line_start]
+                            .last()
+                            .is_some_and(|byte| b"\n\r".contains(byte));
+                    self.end_line();
+                    if (is_empty && self.run.brackets.is_empty()) || self.run.joint > 1 {
+                        self.end_run();
+                    }
+                    self.is_at_a_line = true;
+                    break;
+                }
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, word: Word) {
+        let (size, length, bytes) = (self.size, word.length, &self.text[word.span()]);
+        let is_a_group = || length == size.box_columns() && self.text.get(word.end) != Some(&b',');
+        // `**5` is a cell in bold, unless it follows a group.
+        let goes_on_in_groups = || {
+            self.run.last == Some(Style::Group)
+                && length == size.box_columns()
+                && !bytes.ends_with(b".0")
+        };
+        // Markdown writes `53__7` as `53\_\_7`.
+        let is_escaped = || match self.text[..word.start] {
+            [.., before, b'\\'] => {
+                word.foreign == 0
+                    && b"_*".contains(&bytes[0])
+                    && self.fields.alphabet.is_cell(before)
+            }
+            _ => false,
+        };
+        let style = match () {
+            _ if is_escaped() => Style::Packed,
+            _ if word.cell != 0 && !goes_on_in_groups() => Style::Single,
+            _ if length >= size.scaled(FEWEST_CELLS).max(size.side() + 1) => {
+                return self.add_long(word);
+            }
+            _ if word.foreign > 0 && !has_another_blank(bytes, length, self.fields.alphabet) => {
+                Style::Stray
+            }
+            _ if length.is_multiple_of(size.side()) => Style::Packed,
+            _ if length >= FRAGMENT && !is_decimal(bytes) => Style::Packed,
+            _ if is_a_group() => Style::Group,
+            _ => Style::Stray,
+        };
+        if self.run.last != Some(style) || style == Style::Stray {
+            self.end_piece();
+        }
+        if style == Style::Stray {
+            if self.run.last.is_some() && self.joins_rows(bytes) {
+                return self.run.joint += 1;
+            }
+            // One symbol may stand in place of cells. Two words are text, and so is the end of a label.
+            let is_a_word = length > 1 && bytes != b"-1";
+            let is_text = is_a_word
+                && self.run.last == Some(Style::Stray)
+                && self.text[self.run.last_word..self.run.end.offset] != *bytes;
+            if is_text || self.run.joint == LONGEST_JOINT || b":=<>`".contains(&bytes[0]) {
+                return self.end_run();
+            }
+            if self.run.last.is_none() && is_a_word {
+                self.settle(word.start);
+                return self.run.brackets.clear();
+            }
+        }
+        let run = &mut self.run;
+        let here = Mark { offset: word.start, ..run.end };
+        let has_no_digit = || length > 1 && !bytes.iter().any(u8::is_ascii_digit);
+        run.before_text =
+            (style == Style::Stray && (word.foreign > 1 || has_no_digit())).then_some(run.end);
+        if run.last.is_none() {
+            run.start = here;
+        }
+        if run.last != Some(style) || run.joint > 0 {
+            (run.piece, run.ends_before[1]) = (here, run.end.offset);
+            run.piece_follows_a_joint = run.joint > 0;
+        }
+        if run.line.is_none() {
+            (run.line, run.ends_before[0]) = (Some(here), run.end.offset);
+        }
+        run.end.cells[style as usize] +=
+            if matches!(style, Style::Group | Style::Packed) { length } else { 1 };
+        (run.end.offset, run.last) = (word.end, Some(style));
+        (run.last_word, run.joint) = (word.start, 0);
+    }
+
+    /// Whether this word stands between two rows of a board that may go on. If it does go on, it is damaged.
+    fn joins_rows(&self, word: &[u8]) -> bool {
+        let Run { start, end, line, joint, .. } = self.run;
+        let (counts, total) = (end - start, (end - start).total());
+        line.is_some()
+            && joint < LONGEST_JOINT
+            && counts.cells[Style::Stray as usize] == 0
+            && total < self.size.cells()
+            && total.is_multiple_of(self.size.side())
+            && !matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'?'])
+            && !word.iter().any(u8::is_ascii_digit)
+    }
+
+    /// A long word stands by itself. Emphasis, a full stop, and the mark that joins it to a name are dropped.
+    fn add_long(&mut self, word: Word) {
+        self.end_run();
+        let (text, cells) = (self.text, self.size.cells());
+        let Range { mut start, mut end } = word.span();
+        let follows_a_name = text[..start].last().is_some_and(u8::is_ascii_alphabetic)
+            && !text[..start - 1].ends_with(b"\\");
+        start += usize::from(
+            follows_a_name && b"_-.".contains(&text[start]) && word.length <= cells + 1,
+        );
+        let length =
+            |start: usize, end: usize| word.length - (start - word.start) - (word.end - end);
+        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.');
+        while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
+            (start, end) = (start + 1, end - 1);
+        }
+        let count = length(start, end);
+        let is_a_board = match (count == cells, word.foreign) {
+            (true, 0) => true,
+            _ => {
+                let symbols = symbols(&text[start..end], self.fields.alphabet);
+                let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
+                (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
+                    && !(is_decimal(&text[start..end]) && count != cells)
+                    && self.resembles_a_board(symbols, count)
+            }
+        };
+        self.ready = self.ready.take().or(is_a_board.then_some(start..end));
+    }
+
+    /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
+    fn resembles_a_board<'s>(
+        &self,
+        symbols: impl Iterator<Item = &'s [u8]> + Clone,
+        count: usize,
+    ) -> bool {
+        let alphabet = self.fields.alphabet;
+        let mut foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
+        let is_close = foreign.clone().count() * 8 <= count || {
+            let first = foreign.next();
+            count.abs_diff(self.size.cells()) <= 2 * self.size.side()
+                && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
+        };
+        is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
+    }
+
+    /// Notes the text between two marks, if it is a board.
+    fn consider(&mut self, start: Mark, end: Mark) {
+        let (counts, size) = (end - start, self.size);
+        let total = counts.total();
+        if total + counts.stand_ins < size.scaled(FEWEST_CELLS) || total == 0 {
+            return;
+        }
+        let [singles, groups, packed, strays] = counts.cells;
+        let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
+        let span = start.offset..end.offset;
+        let text = &self.text[span.clone()];
+        let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+        let has_enough = total >= size.scaled(FEWEST_CELLS)
+            || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
+        let in_most = |passes: fn(&[u8]) -> bool| {
+            words.clone().filter(|word| passes(word)).count() * 2 >= words.clone().count()
+        };
+        // `7.3` is a group of cells among others, and a number among its like.
+        if groups * 2 >= total && in_most(|word| is_decimal(word) && !word.ends_with(b".")) {
+            return;
+        }
+        let is_damaged = || {
+            let words = words.clone();
+            let is_packed = packed.max(groups) > singles;
+            let symbols: Vec<&[u8]> = match is_packed {
+                true => words.flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
+                false => words
+                    .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
+                    .collect(),
+            };
+            // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
+            let are_numbers = groups * 2 >= total
+                && in_most(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit));
+            let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
+                && counts.closing_brackets <= 2 * size.side();
+            let is_spelled_out = (singles + strays).max(groups).max(packed) * 4 >= total * 3
+                || total == size.cells();
+            has_enough
+                && is_like_rows
+                && is_spelled_out
+                && self.resembles_a_board(symbols.iter().copied(), total)
+        };
+        let may_be_joined = singles == total && total == 2 * size.cells();
+        if is_whole || ((total <= size.scaled(MOST_CELLS) || may_be_joined) && is_damaged()) {
+            self.ready.get_or_insert(span);
+        }
+    }
+
+    /// Notes the run up to where its line or its last piece starts, and goes on from there.
+    fn split_run(&mut self, at: Mark, end_before: usize) {
+        self.consider(self.run.start, Mark { offset: end_before, ..at });
+        self.run.start = at;
+        if self.run.piece.offset < at.offset {
+            self.run.piece = at;
+        }
+    }
+
+    /// A piece of exactly a board's cells is one, whatever else its run has. After a joint, most of them do.
+    #[inline(always)]
+    fn end_piece(&mut self) {
+        let Run { piece, end, last, ends_before, .. } = self.run;
+        let count = (end - piece).total();
+        let is_apart = self.run.piece_follows_a_joint && count >= self.size.scaled(FEWEST_CELLS);
+        if last.is_some_and(|it| it != Style::Stray) && (count == self.size.cells() || is_apart) {
+            self.split_run(piece, ends_before[1]);
+            self.finish_run();
+        }
+    }
+
+    /// A line with nearly a board's cells does not go on with the lines above.
+    fn end_line(&mut self) {
+        let Run { start, end, ends_before, .. } = self.run;
+        let Some(line) = self.run.line.take() else { return };
+        let (count, size) = ((end - line).total(), self.size);
+        let is_after_a_board = (line - start).total() >= size.scaled(FEWEST_CELLS);
+        if count >= size.cells() || (count >= size.scaled(NEARLY_ALL_CELLS) && is_after_a_board) {
+            self.split_run(line, ends_before[0]);
+        }
+        if count >= size.cells() {
+            self.end_run();
+        }
+    }
+
+    /// The innermost list that has enough cells is a board, apart from what stands around it.
+    fn close_bracket(&mut self, offset: usize) {
+        self.run.end.closing_brackets += 1;
+        let Some(open) = self.run.brackets.pop() else { return };
+        let end = Mark { offset, ..self.run.end };
+        if (end - open).total() >= self.size.scaled(FEWEST_CELLS) && self.run.last.is_some() {
+            self.consider(self.run.start, open);
+            (self.run.start, self.run.end, self.run.before_text) = (open, end, None);
+            self.finish_run();
+        }
+    }
+
+    pub(super) fn end_run(&mut self) {
+        self.end_piece();
+        self.finish_run();
+    }
+
+    fn finish_run(&mut self) {
+        if self.run.last.take().is_some() {
+            let end = self.run.before_text.take().filter(|it| it.offset > self.run.start.offset);
+            self.consider(self.run.start, end.unwrap_or(self.run.end));
+        }
+        self.run.forget();
+    }
+}
