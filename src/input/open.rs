@@ -284,14 +284,15 @@ fn layout_of_lines(block: &Block, stated: &Stated) -> Result<Layout, Error> {
         }
         // Only quotes can put a grid into a table, and grids are much quicker to study.
         let is_open = stated.format.is_none() && stated.columns().next().is_none();
-        let early = (is_open && !sample.contains(&b'"') && has_rows()).then(grids);
-        if let Some(grids) = early.filter(|grids| grids.share_of_grids() > 0.5) {
-            return grids.layout(stated);
-        }
+        let early = match (is_open && !sample.contains(&b'"') && has_rows()).then(grids) {
+            Some(grids) if grids.share_of_grids() > 0.5 => return grids.layout(stated),
+            early => early,
+        };
         let rows = table::Sample::best(sample, stated);
         let is_a_table =
             stated.format.is_some() || stated.columns().any(|it| rows.has_field_named(it));
-        let grids = (!is_a_table && rows.share_of_boards() <= 0.5).then(grids);
+        let grids =
+            (!is_a_table && rows.share_of_boards() <= 0.5).then(|| early.unwrap_or_else(grids));
         match grids.filter(|grids| grids.share_of_grids() > rows.share_of_boards()) {
             Some(grids) => grids.layout(stated),
             None => table::layout(&rows, is_whole, stated),
