@@ -4,9 +4,8 @@
 
 use std::ops::Range;
 
-use super::json::end_of_numbers;
-use super::paths::{LONGEST_FRACTION, Paths};
-use super::role::is_a_fraction;
+use super::json::{MOST_COMMAS, end_of_numbers};
+use super::paths::{Paths, literal_field};
 use super::walk::{Shape, Syntax};
 use crate::batch::fields::trim;
 use crate::batch::nesting::{Holds, Level};
@@ -112,8 +111,7 @@ impl FlatRecords {
         start: usize,
         column: usize,
     ) -> Option<(Range<usize>, usize)> {
-        let first = *text.get(start)?;
-        let end = match first {
+        let end = match *text.get(start)? {
             b'"' => {
                 let mut end = start + 1;
                 loop {
@@ -127,9 +125,11 @@ impl FlatRecords {
                 }
             }
             _ if self.syntax == Syntax::Xml => return None,
-            b'[' => end_of_numbers(kernel, text, start, self.size.scaled(super::json::MOST_COMMAS))
-                .ok()
-                .filter(|&end| count_ends(&text[start..end]) == 0)?,
+            b'[' => {
+                let end =
+                    end_of_numbers(kernel, text, start, self.size.scaled(MOST_COMMAS)).ok()?;
+                return (count_ends(&text[start..end]) == 0).then_some((start..end, end));
+            }
             b'0'..=b'9' | b'-' => {
                 let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e');
                 start + text[start..].iter().position(|it| !is_part(it))?
@@ -140,10 +140,6 @@ impl FlatRecords {
                 word => (word == b"false").then_some(start + 5)?,
             },
         };
-        let is_cut_short = end - start > LONGEST_FRACTION
-            && first != b'['
-            && is_a_fraction(&text[start..end])
-            && !self.carried.contains(&column);
-        Some((start..if is_cut_short { start + LONGEST_FRACTION } else { end }, end))
+        Some((start..start + literal_field(&text[start..end], column, &self.carried).len(), end))
     }
 }

@@ -1,7 +1,7 @@
 //! The columns of nested records, by their paths: `info.puzzle`, `choices.0.text`.
 
 use super::node::{Kind, Tree};
-use super::role::holds_a_fraction;
+use super::role::is_a_fraction;
 use crate::batch::fields::Fields;
 use crate::detect::Plan;
 use crate::doubt::Doubt;
@@ -13,8 +13,7 @@ use crate::stated::{Column, Stated};
 const MOST_COLUMNS: usize = 2048;
 const LONGEST_KEY: usize = 48;
 
-/// Cut to this length, a fraction cannot pass for a board.
-pub const LONGEST_FRACTION: usize = 12;
+const LONGEST_FRACTION: usize = 12;
 
 /// A key, with its column or else with the keys below it.
 #[derive(Clone, Default)]
@@ -178,8 +177,14 @@ fn value<'a>(tree: &'a Tree, node: usize, column: usize, plan: &Plan) -> Result<
         return only_text_with_a_board(texts, value, plan.alphabet())
             .ok_or_else(|| plan.several_texts(column));
     }
-    let is_cut_short = value.len() > LONGEST_FRACTION
-        && holds_a_fraction(tree, node)
-        && !plan.carried.contains(&column);
-    Ok(if is_cut_short { &value[..LONGEST_FRACTION] } else { value })
+    let is_a_literal = tree.kind(node) == Kind::Literal;
+    Ok(if is_a_literal { literal_field(value, column, &plan.carried) } else { value })
+}
+
+/// The field for a literal. A fraction that is not carried is cut short, so that it cannot pass for a board.
+#[inline(always)]
+pub fn literal_field<'a>(literal: &'a [u8], column: usize, carried: &[usize]) -> &'a [u8] {
+    let is_cut_short =
+        literal.len() > LONGEST_FRACTION && is_a_fraction(literal) && !carried.contains(&column);
+    if is_cut_short { &literal[..LONGEST_FRACTION] } else { literal }
 }
