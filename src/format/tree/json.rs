@@ -250,7 +250,9 @@ pub fn end_of_numbers(
         depth = depth + opens.count_ones() - closes.count_ones();
         let could_go_on = commas <= most_commas && depth < 8;
         is_cut = could_go_on && at + stops.trailing_zeros() as usize >= text.len();
-        (stops == 0 && could_go_on).then_some(()).ok_or(is_cut)?;
+        if stops != 0 || !could_go_on {
+            break;
+        }
     }
     Err(is_cut)
 }
