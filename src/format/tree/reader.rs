@@ -1,5 +1,7 @@
 //! Hands the records of a block of JSON or XML to the sink.
 
+use std::ops::Range;
+
 use super::flat::FlatRecords;
 use super::node::{Kind, Stop, Tree};
 use super::paths::{Flattened, Paths};
@@ -107,27 +109,8 @@ impl Parser for TreeReader {
                 Err(doubt) => lines.fail(start, doubt, rows),
             }
             // The scalar kernel takes no fast path, which makes it the plain twin.
-            let level = walk.levels.last();
-            if let Some(flat) = self.flat.as_ref().filter(|it| is_a_record && it.suit(level))
-                && kernel != Kernel::SCALAR
-            {
-                let is_in_a_list = level.is_some_and(|level| level.is_list);
-                kernel.vectorised(
-                    #[inline(always)]
-                    |kernel| {
-                        while !rows.stops_as_full()
-                            && let Some(bytes) =
-                                flat.next(kernel, text, walk.at, is_in_a_list, &mut fields)
-                        {
-                            lines.pass(bytes.start, Span::Other, rows);
-                            walk.at = bytes.end;
-                            match sink.add(rows, bytes.clone(), Record::in_text(text, &fields)) {
-                                Ok(()) => lines.pass_within_a_line(bytes.end, rows),
-                                Err(doubt) => lines.fail(bytes.start, doubt, rows),
-                            }
-                        }
-                    },
-                );
+            if is_a_record && kernel != Kernel::SCALAR {
+                self.add_flat_records(kernel, &mut walk, &mut sink, &mut lines, &mut fields, rows);
             }
         }
         (nesting.levels, nesting.has_a_record) = (walk.levels, lines.has_a_record);
@@ -142,13 +125,44 @@ fn texts_of<'a>(tree: &'a Tree, node: usize) -> impl Iterator<Item = &'a [u8]> {
 }
 
 impl TreeReader {
+    /// Moves the walk past the flat records that follow, and adds their rows. `fields` is scratch space.
+    #[inline(always)]
+    fn add_flat_records(
+        &self,
+        kernel: Kernel,
+        walk: &mut Walk,
+        sink: &mut Sink,
+        lines: &mut LineCounter,
+        fields: &mut Vec<Range<u32>>,
+        rows: &mut RowList,
+    ) {
+        let (text, level) = (lines.text, walk.levels.last());
+        let Some(flat) = self.flat.as_ref().filter(|flat| flat.suit(level)) else { return };
+        let is_in_a_list = level.is_some_and(|level| level.is_list);
+        kernel.vectorised(
+            #[inline(always)]
+            |kernel| {
+                while !rows.stops_as_full()
+                    && let Some(bytes) = flat.next(kernel, text, walk.at, is_in_a_list, fields)
+                {
+                    lines.pass(bytes.start, Span::Other, rows);
+                    walk.at = bytes.end;
+                    match sink.add(rows, bytes.clone(), Record::in_text(text, fields)) {
+                        Ok(()) => lines.pass_within_a_line(bytes.end, rows),
+                        Err(doubt) => lines.fail(bytes.start, doubt, rows),
+                    }
+                }
+            },
+        );
+    }
+
     #[inline(always)]
     fn add(
         &self,
         sink: &mut Sink,
         tree: &Tree,
         flattened: &Flattened,
-        bytes: std::ops::Range<usize>,
+        bytes: Range<usize>,
         rows: &mut RowList,
     ) -> Result<(), Doubt> {
         let record = flattened.fields.all();
