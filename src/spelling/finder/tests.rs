@@ -210,9 +210,23 @@ fn joined_boards_and_endless_digits_take_one_pass() {
     assert_eq!(found_in(&"1\n".repeat(240_000)), "");
 }
 
+/// Where the boards are. Asserts that the fast paths find the same boards, with the same cells, as the lexer.
+fn spans_with_either_kernel(text: &[u8], context: Context) -> Vec<Range<usize>> {
+    let alphabet = Alphabet::default();
+    let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
+        let (mut finder, mut cells) =
+            (Finder::new(text, &alphabet, context, kernel, true), [0; 81]);
+        Vec::from_iter(std::iter::from_fn(|| {
+            finder.next(&mut cells).map(|it| (it.span, it.outcome.map(|()| cells)))
+        }))
+    });
+    assert_eq!(fast, plain, "{}", text.escape_ascii());
+    fast.into_iter().map(|(span, _)| span).collect()
+}
+
 #[test]
 fn the_fast_paths_find_what_the_lexer_does() {
-    let (mut rng, alphabet) = (fastrand::Rng::with_seed(56), Alphabet::default());
+    let mut rng = fastrand::Rng::with_seed(56);
     let between = [
         "",
         "\n",
@@ -238,21 +252,13 @@ fn the_fast_paths_find_what_the_lexer_does() {
         }
         let at = rng.usize(..text.len());
         text.splice(at..text.len().min(at + rng.usize(..12)), rng.choice(between).unwrap().bytes());
-        let context = [Context::Grids, Context::FreeText][round % 2];
-        let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
-            let (mut finder, mut cells) =
-                (Finder::new(&text, &alphabet, context, kernel, true), [0; 81]);
-            Vec::from_iter(std::iter::from_fn(|| {
-                finder.next(&mut cells).map(|it| (it.span, it.outcome.map(|()| cells)))
-            }))
-        });
-        assert_eq!(fast, plain, "{}", text.escape_ascii());
+        spans_with_either_kernel(&text, [Context::Grids, Context::FreeText][round % 2]);
     }
 }
 
 #[test]
 fn boards_close_together_are_found_as_the_lexer_finds_them() {
-    let (mut rng, alphabet) = (fastrand::Rng::with_seed(59), Alphabet::default());
+    let mut rng = fastrand::Rng::with_seed(59);
     let pieces = [
         "\"",
         "'",
@@ -282,13 +288,10 @@ fn boards_close_together_are_found_as_the_lexer_finds_them() {
             (0..rng.usize(1..12)).for_each(|_| text.extend(rng.choice(pieces).unwrap().bytes()));
             text.extend(well_filled_board(&mut rng));
         }
-        let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
-            let mut finder = Finder::new(&text, &alphabet, Context::FreeText, kernel, true);
-            Vec::from_iter(std::iter::from_fn(|| finder.next(&mut [0; 81])))
-        });
-        assert_eq!(fast, plain, "{}", text.escape_ascii());
-        let next_word = |it: &Found| plain_grid::next_word(Kernel::best(), &text[it.span.end..]);
-        quick += fast.iter().filter_map(next_word).count();
+        let spans = spans_with_either_kernel(&text, Context::FreeText);
+        let next_word =
+            |span: Range<usize>| plain_grid::next_word(Kernel::best(), &text[span.end..]);
+        quick += spans.into_iter().filter_map(next_word).count();
     }
     assert!(quick > 500, "only {quick} took the fast path");
 }
