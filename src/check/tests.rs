@@ -543,6 +543,25 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
 }
 
 #[test]
+fn a_dropped_json_line_takes_its_comma_and_no_other_line_end() {
+    let mut rng = Rng::with_seed(63);
+    let board =
+        crate::Board::from_cells(&puzzle_of(&random_grid(&mut rng), 30, &mut rng)).to_string();
+    let [valid, invalid] =
+        [&board[..2], "55"].map(|start| format!(r#"{{"p": "{start}{}"}}"#, &board[2..]));
+    for (text, kept) in [
+        ("V\nV\n,X\nV\n", "V\nV\nV\n"),
+        ("V\nV,\nX\nV\n", "V\nV\nV\n"),
+        ("V\nV\n,{broken\nV\n", "V\nV\nV\n"),
+        ("V\nV\n,{broken", "V\nV\n"),
+    ] {
+        let [text, kept] = [text, kept].map(|it| it.replace('V', &valid).replace('X', &invalid));
+        let found = report_every_way(text.as_bytes(), &Options::default(), &mut rng);
+        assert_eq!(found.kept, kept.as_bytes().escape_ascii().to_string());
+    }
+}
+
+#[test]
 fn flat_records_are_read_as_the_walk_reads_them() {
     let mut rng = Rng::with_seed(61);
     let shapes = [

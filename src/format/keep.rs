@@ -47,9 +47,19 @@ impl Keeper {
         }
         let mut from = 0;
         self.kept.clear();
-        for row in dropped.map(|index| rows.row(index)) {
-            let before = &text[from..row.start as usize];
+        for index in dropped {
+            // Nothing is taken from the row above, which may as well have been in an earlier batch.
+            let above = index.checked_sub(1).map_or(0, |above| rows.row(above).end as usize);
+            self.copy(&text[from..above]);
+            let row = rows.row(index);
+            let before = &text[above..row.start as usize];
+            let ends_its_line = matches!(text[..row.end as usize], [.., b'\n' | b'\r']);
             match (keeping, before.trim_ascii_end()) {
+                // The line's end goes with the row, so any before it has to stay.
+                (Keeping::Json, [rest @ .., b',']) if ends_its_line => {
+                    self.copy(rest);
+                    self.copy(&before[rest.len() + 1..]);
+                }
                 (Keeping::Json, [rest @ .., b',']) => self.copy(rest.trim_ascii_end()),
                 (Keeping::Json, _) => {
                     self.copy(before);
