@@ -48,8 +48,6 @@ pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
                 Ok(summary) => (summary, None),
                 Err(trouble) => (*trouble.summary.clone(), Some(trouble.to_string())),
             };
-        // After trouble, how much white space follows the last kept record depends on the block.
-        kept.truncate(if trouble.is_some() { kept.trim_ascii_end().len() } else { kept.len() });
         Report {
             results: String::from_utf8(results).expect("results are text"),
             kept,
