@@ -3,6 +3,7 @@
 //!
 //! Besides grids, a board is one long word, or a [`run`] of cells.
 
+mod judge;
 mod run;
 
 use std::ops::Range;

@@ -1,16 +1,13 @@
-//! Follows a *run*: cells that no two words of text interrupt. It decides where a run ends, and whether it
-//! is a board, whole or damaged.
+//! Follows a *run*: cells that no two words of text interrupt. It decides where a run ends, and asks
+//! [`judge`](super::judge) whether it is a board.
 
-use std::ops::{Range, Sub};
+use std::ops::Sub;
 
 use super::Finder;
-use crate::rule::cell::different_digits;
-use crate::spelling::lexer::{Lexer, Token, Word, without_emphasis};
+use crate::spelling::lexer::{Token, Word};
 use crate::spelling::numbers::is_decimal;
-use crate::spelling::stand_ins::{has_another_blank, is_a_stand_in, symbols};
-use crate::spelling::thresholds::{
-    FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, NEARLY_ALL_CELLS,
-};
+use crate::spelling::stand_ins::has_another_blank;
+use crate::spelling::thresholds::{FEWEST_CELLS, FRAGMENT, NEARLY_ALL_CELLS};
 
 /// So many words may join two rows on one line, as `/`, `<br>` and `new int[]` do.
 const LONGEST_JOINT: usize = 4;
@@ -29,12 +26,12 @@ enum Style {
 
 /// A place in a run, and what has been counted up to there.
 #[derive(Clone, Copy, Default)]
-struct Mark {
+pub struct Mark {
     offset: usize,
     /// By [`Style`].
-    cells: [usize; 4],
-    closing_brackets: usize,
-    stand_ins: usize,
+    pub cells: [usize; 4],
+    pub closing_brackets: usize,
+    pub stand_ins: usize,
 }
 
 impl Sub for Mark {
@@ -50,7 +47,7 @@ impl Sub for Mark {
 }
 
 impl Mark {
-    fn total(self) -> usize {
+    pub fn total(self) -> usize {
         self.cells.iter().sum()
     }
 }
@@ -138,7 +135,6 @@ impl Finder<'_> {
     #[inline(always)]
     fn add(&mut self, word: Word) {
         let (size, length, bytes) = (self.size, word.length, &self.text[word.span()]);
-        let is_a_group = || length == size.box_columns() && self.text.get(word.end) != Some(&b',');
         // `**5` is a cell in bold, unless it follows a group.
         let goes_on_in_groups = || {
             self.run.last == Some(Style::Group)
@@ -165,7 +161,9 @@ impl Finder<'_> {
             }
             _ if length.is_multiple_of(size.side()) => Style::Packed,
             _ if length >= FRAGMENT && !is_decimal(bytes) => Style::Packed,
-            _ if is_a_group() => Style::Group,
+            _ if length == size.box_columns() && self.text.get(word.end) != Some(&b',') => {
+                Style::Group
+            }
             _ => Style::Stray,
         };
         if self.run.last != Some(style) || style == Style::Stray {
@@ -180,7 +178,8 @@ impl Finder<'_> {
             let is_text = is_a_word
                 && self.run.last == Some(Style::Stray)
                 && self.text[self.run.last_word..self.run.end.offset] != *bytes;
-            if is_text || self.run.joint == LONGEST_JOINT || b":=<>`".contains(&bytes[0]) {
+            let is_an_operator = b":=<>`".contains(&bytes[0]);
+            if is_text || self.run.joint == LONGEST_JOINT || is_an_operator {
                 return self.end_run();
             }
             if self.run.last.is_none() && is_a_word {
@@ -222,96 +221,16 @@ impl Finder<'_> {
             && !word.iter().any(u8::is_ascii_digit)
     }
 
-    /// A long word stands by itself. Emphasis, a full stop, and the mark that joins it to a name are dropped.
+    /// A long word stands by itself.
     fn add_long(&mut self, word: Word) {
         self.end_run();
-        let (text, cells) = (self.text, self.size.cells());
-        let Range { mut start, mut end } = word.span();
-        let follows_a_name = text[..start].last().is_some_and(u8::is_ascii_alphabetic)
-            && !text[..start - 1].ends_with(b"\\");
-        start += usize::from(
-            follows_a_name && b"_-.".contains(&text[start]) && word.length <= cells + 1,
-        );
-        let length =
-            |start: usize, end: usize| word.length - (start - word.start) - (word.end - end);
-        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.');
-        while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
-            (start, end) = (start + 1, end - 1);
-        }
-        let count = length(start, end);
-        let is_a_board = match (count == cells, word.foreign) {
-            (true, 0) => true,
-            _ => {
-                let symbols = symbols(&text[start..end], self.fields.alphabet);
-                let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
-                (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
-                    && !(is_decimal(&text[start..end]) && count != cells)
-                    && self.resembles_a_board(symbols, count)
-            }
-        };
-        self.ready = self.ready.take().or(is_a_board.then_some(start..end));
-    }
-
-    /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
-    fn resembles_a_board<'s>(
-        &self,
-        symbols: impl Iterator<Item = &'s [u8]> + Clone,
-        count: usize,
-    ) -> bool {
-        let alphabet = self.fields.alphabet;
-        let mut foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
-        let is_close = foreign.clone().count() * 8 <= count || {
-            let first = foreign.next();
-            count.abs_diff(self.size.cells()) <= 2 * self.size.side()
-                && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
-        };
-        is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
+        self.ready = self.ready.take().or(self.board_in_word(word));
     }
 
     /// Notes the text between two marks, if it is a board.
     fn consider(&mut self, start: Mark, end: Mark) {
-        let (counts, size) = (end - start, self.size);
-        let total = counts.total();
-        if total + counts.stand_ins < size.scaled(FEWEST_CELLS) || total == 0 {
-            return;
-        }
-        let [singles, groups, packed, strays] = counts.cells;
-        let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
         let span = start.offset..end.offset;
-        let text = &self.text[span.clone()];
-        let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
-        let has_enough = total >= size.scaled(FEWEST_CELLS)
-            || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
-        let in_most = |passes: fn(&[u8]) -> bool| {
-            words.clone().filter(|word| passes(word)).count() * 2 >= words.clone().count()
-        };
-        // `7.3` is a group of cells among others, and a number among its like.
-        if groups * 2 >= total && in_most(|word| is_decimal(word) && !word.ends_with(b".")) {
-            return;
-        }
-        let is_damaged = || {
-            let words = words.clone();
-            let is_packed = packed.max(groups) > singles;
-            let symbols: Vec<&[u8]> = match is_packed {
-                true => words.flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
-                false => words
-                    .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
-                    .collect(),
-            };
-            // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
-            let are_numbers = groups * 2 >= total
-                && in_most(|word| word[0] != b'0' && word.iter().all(u8::is_ascii_digit));
-            let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
-                && counts.closing_brackets <= 2 * size.side();
-            let is_spelled_out = (singles + strays).max(groups).max(packed) * 4 >= total * 3
-                || total == size.cells();
-            has_enough
-                && is_like_rows
-                && is_spelled_out
-                && self.resembles_a_board(symbols.iter().copied(), total)
-        };
-        let may_be_joined = singles == total && total == 2 * size.cells();
-        if is_whole || ((total <= size.scaled(MOST_CELLS) || may_be_joined) && is_damaged()) {
+        if self.is_a_board(span.clone(), end - start) {
             self.ready.get_or_insert(span);
         }
     }

@@ -1,0 +1,107 @@
+//! Decides whether a long word or a [run](super::run) of cells is a board, whole or damaged, or other text.
+
+use std::ops::Range;
+
+use super::Finder;
+use super::run::Mark;
+use crate::rule::cell::different_digits;
+use crate::spelling::lexer::{Lexer, Word, without_emphasis};
+use crate::spelling::numbers::is_decimal;
+use crate::spelling::stand_ins::{is_a_stand_in, symbols};
+use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+
+/// No number is written as `070` or `5..`, though a group of cells may be.
+fn is_a_number(word: &[u8]) -> bool {
+    word[0] != b'0' && word.iter().all(u8::is_ascii_digit)
+}
+
+impl Finder<'_> {
+    /// The board in a long word. Emphasis, a full stop, and the mark that joins it to a name are dropped.
+    pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
+        let (text, cells) = (self.text, self.size.cells());
+        let Range { mut start, mut end } = word.span();
+        let follows_a_name = text[..start].last().is_some_and(u8::is_ascii_alphabetic)
+            && !text[..start - 1].ends_with(b"\\");
+        start += usize::from(
+            follows_a_name && b"_-.".contains(&text[start]) && word.length <= cells + 1,
+        );
+        let length =
+            |start: usize, end: usize| word.length - (start - word.start) - (word.end - end);
+        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.');
+        while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
+            (start, end) = (start + 1, end - 1);
+        }
+        let count = length(start, end);
+        let is_damaged = || {
+            let symbols = symbols(&text[start..end], self.fields.alphabet);
+            let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
+            (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
+                && !(is_decimal(&text[start..end]) && count != cells)
+                && self.resembles_a_board(symbols.clone(), count)
+        };
+        ((count == cells && word.foreign == 0) || is_damaged()).then_some(start..end)
+    }
+
+    /// Whether the run in this span, which has these counts, is a board.
+    pub(super) fn is_a_board(&self, span: Range<usize>, counts: Mark) -> bool {
+        let (size, total) = (self.size, counts.total());
+        if total + counts.stand_ins < size.scaled(FEWEST_CELLS) || total == 0 {
+            return false;
+        }
+        let (text, [singles, groups, packed, _]) = (&self.text[span], counts.cells);
+        let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+        // `7.3` is a group of cells among others, and a number among its like.
+        let is_a_fraction = |word: &[u8]| is_decimal(word) && !word.ends_with(b".");
+        if groups * 2 >= total && in_most(words.clone(), is_a_fraction) {
+            return false;
+        }
+        let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
+        let may_be_joined = singles == total && total == 2 * size.cells();
+        let is_short_enough = total <= size.scaled(MOST_CELLS) || may_be_joined;
+        is_whole || (is_short_enough && self.is_damaged(words, counts))
+    }
+
+    fn is_damaged<'w>(&self, words: impl Iterator<Item = &'w [u8]> + Clone, counts: Mark) -> bool {
+        let (size, total) = (self.size, counts.total());
+        let [singles, groups, packed, strays] = counts.cells;
+        let has_enough = total >= size.scaled(FEWEST_CELLS)
+            || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
+        let symbols: Vec<&[u8]> = match packed.max(groups) > singles {
+            true => words.clone().flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
+            false => (words.clone())
+                .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
+                .collect(),
+        };
+        // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
+        let are_numbers = groups * 2 >= total && in_most(words.clone(), is_a_number);
+        let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
+            && counts.closing_brackets <= 2 * size.side();
+        let is_spelled_out =
+            (singles + strays).max(groups).max(packed) * 4 >= total * 3 || total == size.cells();
+        has_enough
+            && is_like_rows
+            && is_spelled_out
+            && self.resembles_a_board(symbols.iter().copied(), total)
+    }
+
+    /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
+    fn resembles_a_board<'s>(
+        &self,
+        symbols: impl Iterator<Item = &'s [u8]> + Clone,
+        count: usize,
+    ) -> bool {
+        let alphabet = self.fields.alphabet;
+        let mut foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
+        let is_close = foreign.clone().count() * 8 <= count || {
+            let first = foreign.next();
+            count.abs_diff(self.size.cells()) <= 2 * self.size.side()
+                && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
+        };
+        is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
+    }
+}
+
+/// Whether at least half of the words pass.
+fn in_most<'w>(words: impl Iterator<Item = &'w [u8]> + Clone, passes: fn(&[u8]) -> bool) -> bool {
+    words.clone().filter(|word| passes(word)).count() * 2 >= words.count()
+}
