@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use super::alphabet::Alphabet;
-use super::grid;
 use super::lexer::{Lexer, Token, Word};
 use super::numbers::{is_decimal, is_spreadsheet_error, is_spreadsheet_number};
 use super::parse_error::{Hint, ParseError, ParseErrorKind};
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
+use super::{grid, wrapped};
 use crate::rule::bits::count;
 use crate::rule::cell::digit_of;
 use crate::rule::kernel::Kernel;
@@ -32,11 +32,17 @@ pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), Pa
         return read_characters(text, is_clean, alphabet, cells);
     }
     let has_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
-    match has_lines.then(|| grid::read_field(text, alphabet, cells)).flatten() {
-        Some(Ok(())) => Ok(()),
-        Some(Err(damage)) => read_words(text, alphabet, cells).or(Err(damage)),
-        None => read_words(text, alphabet, cells),
+    let as_a_grid = has_lines.then(|| grid::read_field(text, alphabet, cells)).flatten();
+    if as_a_grid == Some(Ok(())) {
+        return Ok(());
     }
+    read_words(text, alphabet, cells).or_else(|damage| {
+        match wrapped::read_field(text, alphabet, cells) {
+            Some(Ok(())) => Ok(()),
+            Some(wrapped) if !damage.has_all_cells() => as_a_grid.unwrap_or(wrapped),
+            _ => as_a_grid.unwrap_or(Err(damage)),
+        }
+    })
 }
 
 /// Reads a board that is spelled one value to a cell.

@@ -17,3 +17,4 @@ mod plain_grid;
 mod stand_ins;
 pub mod thresholds;
 pub mod vector;
+mod wrapped;

@@ -8,6 +8,7 @@ use crate::spelling::lexer::{Token, Word};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::has_another_blank;
 use crate::spelling::thresholds::{FEWEST_CELLS, FRAGMENT, NEARLY_ALL_CELLS};
+use crate::spelling::wrapped::{self, Series};
 
 /// So many words may join two rows on one line, as `/`, `<br>` and `new int[]` do.
 const LONGEST_JOINT: usize = 4;
@@ -166,6 +167,12 @@ impl Finder<'_> {
             }
             _ => Style::Stray,
         };
+        let has_text = word.cell == 0 && word.foreign > 0;
+        // A dash that starts a line may be the bullet of a list, as in YAML.
+        let is_a_bullet = bytes == b"-" && self.run.line.is_none();
+        if (has_text || is_a_bullet) && self.takes_wrapped_cells(word) {
+            return;
+        }
         if self.run.last != Some(style) || style == Style::Stray {
             self.end_piece();
         }
@@ -206,6 +213,34 @@ impl Finder<'_> {
             if matches!(style, Style::Group | Style::Packed) { length } else { 1 };
         (run.end.offset, run.last) = (word.end, Some(style));
         (run.last_word, run.joint) = (word.start, 0);
+    }
+
+    /// Looks for [wrapped] cells that start in this word, or just before it. Returns whether it has dealt
+    /// with the word.
+    fn takes_wrapped_cells(&mut self, word: Word) -> bool {
+        let (text, alphabet) = (self.text, self.fields.alphabet);
+        let before = (self.run.last == Some(Style::Single)).then_some(self.run.last_word);
+        let inside = word.span().filter(|&at| text[at].is_ascii_digit());
+        for first in before.into_iter().chain(inside) {
+            let series = wrapped::read(text, first, alphabet);
+            let end = series.as_ref().map_or(first, |it| it.end);
+            match series {
+                _ if !self.is_last && end + wrapped::LOOK_AHEAD > text.len() => {
+                    self.lexer.offset = text.len();
+                }
+                Some(Series { board: Some(found), .. }) => {
+                    self.end_run();
+                    self.ready.get_or_insert(found.span);
+                }
+                Some(Series { long_row_end: Some(end), .. }) => {
+                    self.end_run();
+                    self.lexer.offset = end;
+                }
+                _ => continue,
+            }
+            return true;
+        }
+        false
     }
 
     /// Whether this word stands between two rows of a board that may go on. If it does go on, it is damaged.

@@ -196,6 +196,63 @@ fn the_numbers_of_the_columns_do_not_stand_in_for_a_broken_last_row() {
     }
 }
 
+/// Asserts that the text is these cells as a field, in prose and in a reply.
+fn assert_is_read_everywhere(text: &str, cells: &[u8]) {
+    let alphabet = Alphabet::default();
+    let same = |found: Vec<u8>| crate::rule::cell::same_digits(&found, cells);
+    assert_eq!(field::parse(text.trim().as_bytes(), &alphabet).map(same), Ok(true), "{text}");
+    let prose = format!("Try 2 of these:\n{text}\nor, in 3 steps,\n\n{text}\nDone.");
+    let found: Vec<_> = boards(&prose, &alphabet).into_iter().map(|it| it.map(same)).collect();
+    assert_eq!(found, [Ok(true), Ok(true)], "{prose}");
+    let last = Extract::LastBoard.find(&prose, &alphabet).expect(&prose);
+    assert_eq!(field::parse(last.as_bytes(), &alphabet).map(same), Ok(true), "{prose}");
+}
+
+fn assert_is_one_damaged_board(text: &str) {
+    let found = boards(&format!("Here it is:\n{text}\nThat is all."), &Alphabet::default());
+    assert!(matches!(found[..], [Err(_)]), "{found:?} in\n{text}");
+}
+
+/// Puts each symbol in place of the `#` of `cell`, and each row in place of the `#` of `row`.
+fn laid_out(symbols: &[String], [cell, gap, row]: [&str; 3]) -> String {
+    let cells: Vec<_> = symbols.iter().map(|symbol| cell.replace('#', symbol)).collect();
+    cells.chunks(9).map(|cells| row.replace('#', &cells.join(gap))).collect()
+}
+
+fn symbols_of(cells: &[u8], blank: &str) -> Vec<String> {
+    cells.iter().map(|&cell| char::from(cell).to_string().replace('.', blank)).collect()
+}
+
+#[test]
+fn text_that_wraps_every_cell_is_decoration() {
+    let mut rng = fastrand::Rng::with_seed(63);
+    for _ in 0..1500 {
+        let cell = ["#u8", "#L", "@#", "b'#'", "(byte) #", "{value: #}", "$#$", "`#`", "<b>#</b>"];
+        let gap = [", ", " ", " & "];
+        let row = ["[#],\n", "#\n", "#, ", "<p>#</p>"];
+        let layout = match rng.u8(..8) {
+            0 => ["#", rng.choice([":", "/"]).unwrap(), "#\n"],
+            1 => ["#", "\n  - ", "- - #\n"],
+            _ => [&cell[..], &gap, &row].map(|choices| *rng.choice(choices).unwrap()),
+        };
+        let cells = well_filled_board(&mut rng);
+        let mut symbols = symbols_of(&cells, "0");
+        assert_is_read_everywhere(&laid_out(&symbols, layout), &cells);
+        symbols[rng.usize(..81)] = rng.choice(["12", "x"]).unwrap().into();
+        assert_is_one_damaged_board(&laid_out(&symbols, layout));
+    }
+}
+
+#[test]
+fn numbers_with_a_common_part_are_no_wrapped_cells() {
+    let digits = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for cell in ["0.#", "1#", "#5", "0x0#"] {
+        let text = laid_out(&digits, [cell, ", ", "[#],\n"]);
+        assert!(boards(&text, &Alphabet::default()).iter().all(Result::is_err), "{text}");
+    }
+    assert_eq!(found_in(&"1u8, 2u8, 3u8, ".repeat(100_000)), "");
+}
+
 #[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {

@@ -1,0 +1,150 @@
+//! Reads a board whose cells are all wrapped in the same text, as in `[5u8, 3u8, ...`, `$5$ & $3$` and
+//! `<b>5</b><b>3</b>`. Text that stands between all the cells of a row is decoration, whatever it says.
+//!
+//! That text is the *separator*. It is whatever first repeats between three cells. A row ends where something
+//! else follows a cell, and the next starts where the separator is met again.
+
+use std::ops::Range;
+
+use super::alphabet::Alphabet;
+use super::grid::Found;
+use super::lexer::Lexer;
+use super::parse_error::{ParseError, ParseErrorKind};
+use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+use crate::rule::cell::different_digits;
+use crate::rule::size::Size;
+
+const LONGEST_SEPARATOR: usize = 48;
+
+/// How far one row's last cell may be from the next row's first.
+const LONGEST_ROW_BREAK: usize = 2 * LONGEST_SEPARATOR;
+
+/// How far reading looks beyond the last cell that it takes.
+pub const LOOK_AHEAD: usize = LONGEST_ROW_BREAK + LONGEST_SEPARATOR + 3;
+
+/// Cells with one separator.
+pub struct Series {
+    /// The board that they start with, whole or damaged, if there is one.
+    pub board: Option<Found>,
+    pub cells: Vec<u8>,
+    /// Where the last cell that was looked at ends.
+    pub end: usize,
+    /// Set if the first row is too long for a board, so that none of its cells starts one.
+    pub long_row_end: Option<usize>,
+}
+
+struct Reader<'a> {
+    text: &'a [u8],
+    alphabet: &'a Alphabet,
+    separator: &'a [u8],
+}
+
+/// The series whose first cell is at this offset.
+pub fn read(text: &[u8], first: usize, alphabet: &Alphabet) -> Option<Series> {
+    let (reader, size) = (Reader::at(text, first, alphabet)?, alphabet.size());
+    let count = |rows: &[Range<usize>]| rows.iter().map(|row| reader.length(row)).sum::<usize>();
+    let mut all_rows = std::iter::successors(Some(reader.row(first)), |row| reader.row_after(row));
+    let mut rows = Vec::new();
+    while count(&rows) < size.cells()
+        && let Some(row) = all_rows.next()
+    {
+        rows.push(row);
+    }
+    // A few rows more are no further board, so they belong to this one.
+    let more: Vec<_> = all_rows.take(size.side()).collect();
+    let end = more.last().or(rows.last())?.end;
+    if count(&more) < size.scaled(FEWEST_CELLS) {
+        rows.extend(more);
+    }
+    let symbols = rows.iter().flat_map(|row| text[row.clone()].iter().step_by(reader.step()));
+    let cells: Vec<u8> = symbols.take(size.cells()).map(|&it| alphabet.narrow().get(it)).collect();
+    let lengths: Vec<usize> = rows.iter().map(|row| reader.length(row)).collect();
+    let span = first..rows.last()?.end;
+    let board = outcome(&lengths, size)
+        .filter(|_| different_digits(cells.iter().copied()) >= FEWEST_DIGITS)
+        .map(|outcome| Found { span, outcome });
+    let long_row_end = (lengths[0] > size.cells()).then_some(rows[0].end);
+    Some(Series { board, cells, end, long_row_end })
+}
+
+/// Whether rows of these lengths are a whole board, a damaged one, or none.
+fn outcome(lengths: &[usize], size: Size) -> Option<Result<(), ParseError>> {
+    let (count, side) = (lengths.iter().sum::<usize>(), size.side());
+    // A flat list may be broken into lines of any one length.
+    let is_even = lengths.iter().all(|length| length.is_multiple_of(size.box_columns()))
+        || lengths.iter().rev().skip(1).all(|&length| length == lengths[0]);
+    if count == size.cells() && is_even {
+        return Some(Ok(()));
+    }
+    // A bad cell cuts its row in two, and a piece of one or two cells is passed over.
+    let is_nearly_flat = lengths.len() <= 2 && count.abs_diff(size.cells()) <= size.box_columns();
+    let near_rows = lengths.iter().filter(|length| length.abs_diff(side) <= 1).count();
+    let is_nearly_a_grid = near_rows + 2 >= side.max(5) && count <= size.scaled(MOST_CELLS) + side;
+    let damage = match lengths.iter().position(|&length| length != side) {
+        Some(row) if count == size.cells() => {
+            ParseErrorKind::RowLength { row: row + 1, cells: lengths[row], side }
+        }
+        _ => ParseErrorKind::length(count, size),
+    };
+    (is_nearly_flat || is_nearly_a_grid).then_some(Err(damage.into()))
+}
+
+/// Reads a field that is such a board, with no more around it than may stand between its rows.
+pub fn read_field(
+    text: &[u8],
+    alphabet: &Alphabet,
+    cells: &mut [u8],
+) -> Option<Result<(), ParseError>> {
+    let firsts = (0..text.len().min(LONGEST_ROW_BREAK)).filter(|&at| is_lone(text, at, alphabet));
+    // The two bullets of a nested list look like cells.
+    let series =
+        firsts.take(3).find_map(|at| read(text, at, alphabet).filter(|it| it.board.is_some()))?;
+    let found = series.board.filter(|it| text.len() - it.span.end <= LONGEST_ROW_BREAK)?;
+    Some(found.outcome.map(|()| cells.copy_from_slice(&series.cells)))
+}
+
+/// Whether a cell stands here that is no part of a longer number, such as `12`, `0.5` or `-1`.
+fn is_lone(text: &[u8], at: usize, alphabet: &Alphabet) -> bool {
+    text.get(at).is_some_and(|&byte| alphabet.is_cell(byte))
+        && !matches!(text[..at], [.., b'0'..=b'9' | b'.' | b'-'])
+        && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+}
+
+impl<'a> Reader<'a> {
+    /// Finds the separator after the cell at this offset. It must be more than the usual decoration.
+    fn at(text: &'a [u8], first: usize, alphabet: &'a Alphabet) -> Option<Reader<'a>> {
+        let after = text.get(first + 1..).filter(|_| is_lone(text, first, alphabet))?;
+        (1..after.len().min(LONGEST_SEPARATOR + 1))
+            .filter(|&length| alphabet.is_cell(after[length]))
+            .map(|length| Reader { text, alphabet, separator: &after[..length] })
+            .find(|it| it.next_cell(first).and_then(|second| it.next_cell(second)).is_some())
+            .filter(|it| Lexer::new(it.separator, 0, alphabet).words().next().is_some())
+    }
+
+    fn step(&self) -> usize {
+        self.separator.len() + 1
+    }
+
+    fn length(&self, row: &Range<usize>) -> usize {
+        row.len().div_ceil(self.step())
+    }
+
+    fn next_cell(&self, cell: usize) -> Option<usize> {
+        let next = cell + self.step();
+        (self.text[cell + 1..].starts_with(self.separator)
+            && is_lone(self.text, next, self.alphabet))
+        .then_some(next)
+    }
+
+    /// From this cell to the last that the separator leads to.
+    fn row(&self, first: usize) -> Range<usize> {
+        let cells = std::iter::successors(Some(first), |&cell| self.next_cell(cell));
+        first..cells.last().unwrap_or(first) + 1
+    }
+
+    fn row_after(&self, row: &Range<usize>) -> Option<Range<usize>> {
+        let starts_a_row =
+            |&at: &usize| is_lone(self.text, at, self.alphabet) && self.next_cell(at).is_some();
+        (row.end..=row.end + LONGEST_ROW_BREAK).find(starts_a_row).map(|first| self.row(first))
+    }
+}
