@@ -710,6 +710,29 @@ fn what_follows_a_board_is_read_alike_wherever_a_block_starts() {
 }
 
 #[test]
+fn cells_in_markup_are_read_alike_wherever_a_block_starts() {
+    let mut rng = Rng::with_seed(33);
+    let options = Options { format: Some(crate::Format::Prose), ..Options::default() };
+    for _ in 0..100 {
+        let mut text = Vec::new();
+        for _ in 0..4 {
+            let cell = rng.choice(["#u8, ", "<td id=\"c\">#</td>", "- #\n", "#%2C", "#:"]).unwrap();
+            let cells = crate::testing::THREE_BOARDS[0].replace('.', "0");
+            text.extend(
+                cells.chars().flat_map(|it| cell.replace('#', &it.to_string()).into_bytes()),
+            );
+            text.extend_from_slice(pick(&mut rng, &["\n\n", " and so on, and on; ", "\n</p>\n"]));
+        }
+        mutate(&mut text, rng.usize(..3), &mut rng);
+        let rows = |block_size| {
+            let options = Options { block_size: Some(block_size), ..options.clone() };
+            report(Input::reader("text", &text[..]), options)
+        };
+        assert_eq!(rows(rng.usize(20..400)), rows(1 << 20), "{}", text.escape_ascii());
+    }
+}
+
+#[test]
 fn text_after_the_root_of_an_xml_document_is_not_split_by_a_cut() {
     let board = crate::testing::THREE_BOARDS[0];
     let text = format!("<g d=\"{board}\"/> and {board} too <g d=\"{board}\"/>");

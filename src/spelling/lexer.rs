@@ -10,7 +10,8 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::stand_ins;
+use super::thresholds::FEWEST_CELLS;
+use super::{html, stand_ins};
 use crate::rule::kernel::translate::ByteMap;
 
 /// The classes of bytes that are not cells. The class of a cell is its character, which is higher.
@@ -36,7 +37,7 @@ pub const CLASSES: ByteMap = ByteMap::EMPTY
     .with(b")", class::PARENTHESIS_END)
     .with(b"\"'", class::QUOTE)
     .with(b"\\", class::BACKSLASH)
-    .with(b"<>=:/`", class::OPERATOR);
+    .with(b"<>=:/`%", class::OPERATOR);
 
 /// No symbol is longer. NumPy's `5.000000000000000000e+00` has 24 bytes.
 const LONGEST_SYMBOL: usize = 32;
@@ -187,9 +188,34 @@ impl<'a> Lexer<'a> {
         is_one
     }
 
+    /// The length of the markup that starts here, and its word if it is a cell of an HTML table. The tags of
+    /// rows are decoration, and so is decoration that is escaped as in a URL: `%2C`.
+    fn markup(&self, start: usize) -> Option<(usize, Option<Word>)> {
+        let text = &self.text[start..];
+        if text[0] == b'%' {
+            let byte = u8::from_str_radix(str::from_utf8(text.get(1..3)?).ok()?, 16).ok()?;
+            let class = self.alphabet.classes().get(byte);
+            return (class::GAP..=class::QUOTE).contains(&class).then_some((3, None));
+        }
+        let cell = || {
+            let (bytes, shown) = html::cell(text).filter(|(_, shown)| shown.len() <= 2)?;
+            let cell = self.alphabet.cell(shown).unwrap_or(0);
+            let foreign = usize::from(cell == 0);
+            Some((bytes, Some(Word { start, end: start + bytes, cell, length: 1, foreign })))
+        };
+        let (length, word) = html::row_tag(text).map(|length| (length, None)).or_else(cell)?;
+        // An attribute may hold a board of its own.
+        let cells = text[..length].iter().filter(|&&byte| self.alphabet.is_cell(byte)).count();
+        (cells < self.alphabet.size().scaled(FEWEST_CELLS)).then_some((length, word))
+    }
+
     /// A run of one operator is one word, and so is the `/**` that opens a comment. `====` is a ruler.
     fn operator(&mut self, start: usize) -> Option<Word> {
         let byte = self.text[start];
+        if let Some((length, word)) = self.markup(start) {
+            self.offset = start + length;
+            return word;
+        }
         let opens_a_comment = byte == b'/' && self.is_a_gap(start.wrapping_sub(1));
         let goes_on = |&&next: &&u8| next == byte || (next == b'*' && opens_a_comment);
         self.offset += self.rest().iter().take_while(goes_on).count();

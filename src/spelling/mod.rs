@@ -9,6 +9,7 @@ pub mod field;
 pub mod finder;
 pub mod grid;
 mod grid_line;
+mod html;
 pub mod lexer;
 pub mod map;
 pub mod numbers;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Finder;
 use super::run::Mark;
 use crate::rule::cell::different_digits;
+use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
@@ -69,6 +70,7 @@ impl Finder<'_> {
         let symbols: Vec<&[u8]> = match packed.max(groups) > singles {
             true => words.clone().flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
             false => (words.clone())
+                .map(|it| html::cell(it).map_or(it, |(_, shown)| shown))
                 .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
                 .collect(),
         };

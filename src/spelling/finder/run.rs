@@ -4,14 +4,15 @@
 use std::ops::Sub;
 
 use super::Finder;
+use crate::spelling::html;
 use crate::spelling::lexer::{Token, Word};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::has_another_blank;
 use crate::spelling::thresholds::{FEWEST_CELLS, FRAGMENT, NEARLY_ALL_CELLS};
 use crate::spelling::wrapped::{self, Series};
 
-/// So many words may join two rows on one line, as `/`, `<br>` and `new int[]` do.
-const LONGEST_JOINT: usize = 4;
+/// So many words may join two rows on one line, as `/`, `new int[]` and `</li><li>` do.
+const LONGEST_JOINT: usize = 7;
 
 /// How a word counts in a run. A board is written in only one of the first three ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,6 +106,14 @@ impl Finder<'_> {
             let offset = self.lexer.offset;
             match token {
                 _ if offset == self.text.len() && !self.is_last => return None,
+                // The rest of a table's cell may be still to come.
+                Some(Token::Word(word))
+                    if self.text[word.start] == b'<'
+                        && !self.is_last
+                        && word.start + html::LONGEST_ELEMENT > self.text.len() =>
+                {
+                    return None;
+                }
                 None => {
                     self.end_line();
                     self.end_run();
@@ -185,7 +194,7 @@ impl Finder<'_> {
             let is_text = is_a_word
                 && self.run.last == Some(Style::Stray)
                 && self.text[self.run.last_word..self.run.end.offset] != *bytes;
-            let is_an_operator = b":=<>`".contains(&bytes[0]);
+            let is_an_operator = b":=<>`".contains(&bytes[0]) && length == bytes.len();
             if is_text || self.run.joint == LONGEST_JOINT || is_an_operator {
                 return self.end_run();
             }

@@ -254,6 +254,34 @@ fn numbers_with_a_common_part_are_no_wrapped_cells() {
 }
 
 #[test]
+fn an_html_table_is_a_board() {
+    let mut rng = fastrand::Rng::with_seed(64);
+    for _ in 0..500 {
+        let cell = ["<td>#</td>", "<TD id=\"c@\"><b>#</b></TD>", "<td><input value=\"#\"></td>"];
+        let row = ["<tr>#</tr>", "<tr class=\"r\">#</tr>\n", "<tbody>\n<tr>\n#\n</tr>\n</tbody>\n"];
+        let layout = [&cell[..], &["", "\n  "], &row].map(|choices| *rng.choice(choices).unwrap());
+        let cells = well_filled_board(&mut rng);
+        let blank = rng.choice(["", "0", if layout[0] == cell[2] { "" } else { "&nbsp;" }]);
+        let mut symbols = symbols_of(&cells, blank.unwrap());
+        let with_ids = |text: String| {
+            text.split('@').zip(0..).map(|(part, id)| format!("{id}{part}")).collect::<String>()
+        };
+        assert_is_read_everywhere(&with_ids(laid_out(&symbols, layout))[1..], &cells);
+        symbols[rng.usize(..81)] = "x".into();
+        assert_is_one_damaged_board(&format!("<table>{}</table>", laid_out(&symbols, layout)));
+    }
+    assert_eq!(found_in("<tr data-puzzle=\"$B\"><td title=\"$B\">1</td><td>$B</td></tr>"), "= = =");
+}
+
+#[test]
+fn decoration_may_be_escaped_as_in_a_url() {
+    let cells = THREE_BOARDS[0].as_bytes();
+    for layout in [["#", "", "#%0A"], ["#", "%2C", "%5B#%5D"], ["#", "", "#%20"]] {
+        assert_is_read_everywhere(&laid_out(&symbols_of(cells, "0"), layout), cells);
+    }
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
@@ -424,7 +452,7 @@ fn a_board_with_another_blank_is_one_damaged_board_in_any_layout() {
 #[test]
 fn rows_that_something_else_joins_are_damaged_and_not_lost() {
     let rows: Vec<_> = (0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]).collect();
-    for joint in ["/", " / ", ":", "<br>", "' + '", "` `", "}, new int[] {"] {
+    for joint in ["/", " / ", ":", "<br>", "</li><li>", "' + '", "` `", "}, new int[] {"] {
         let found = boards(&format!("Try {} now.", rows.join(joint)), &Alphabet::default());
         assert!(matches!(found[..], [Err(_)]), "{found:?} with {joint}");
     }
