@@ -51,9 +51,12 @@ impl Finder<'_> {
         }
         let (text, [singles, groups, packed, _]) = (&self.text[span], counts.cells);
         let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
-        // `7.3` is a group of cells among others, and a number among its like.
+        // `7.3` is a group of cells among others, and a number among its like. So is `534` before a comma.
         let is_a_fraction = |word: &[u8]| is_decimal(word) && !word.ends_with(b".");
-        if groups * 2 >= total && in_most(words.clone(), is_a_fraction) {
+        let has_commas = groups == total && text.get(size.box_columns()) == Some(&b',');
+        if (groups * 2 >= total && in_most(words.clone(), is_a_fraction))
+            || (has_commas && words.clone().all(is_a_number))
+        {
             return false;
         }
         let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;

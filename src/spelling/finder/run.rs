@@ -171,9 +171,7 @@ impl Finder<'_> {
             }
             _ if length.is_multiple_of(size.side()) => Style::Packed,
             _ if length >= FRAGMENT && !is_decimal(bytes) => Style::Packed,
-            _ if length == size.box_columns() && self.text.get(word.end) != Some(&b',') => {
-                Style::Group
-            }
+            _ if length == size.box_columns() && !self.is_an_odd_item(word) => Style::Group,
             _ => Style::Stray,
         };
         let has_text = word.cell == 0 && word.foreign > 0;
@@ -222,6 +220,15 @@ impl Finder<'_> {
             if matches!(style, Style::Group | Style::Packed) { length } else { 1 };
         (run.end.offset, run.last) = (word.end, Some(style));
         (run.last_word, run.joint) = (word.start, 0);
+    }
+
+    /// Whether a word of a box's width is one item among shorter ones, as in `5, 255, 3`, and not a group.
+    fn is_an_odd_item(&self, word: Word) -> bool {
+        let Some(rest) = self.text[word.end..].strip_prefix(b",") else { return false };
+        let next = rest.strip_prefix(b" ").unwrap_or(rest).get(..word.length);
+        let is_another_group =
+            |next: &[u8]| self.fields.alphabet.all_cells(next) && *next != self.text[word.span()];
+        self.run.last != Some(Style::Group) && !next.is_some_and(is_another_group)
     }
 
     /// Looks for [wrapped] cells that start in this word, or just before it. Returns whether it has dealt

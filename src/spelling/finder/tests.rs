@@ -282,6 +282,16 @@ fn decoration_may_be_escaped_as_in_a_url() {
 }
 
 #[test]
+fn commas_may_stand_between_groups_of_cells() {
+    let board = THREE_BOARDS[0];
+    let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
+    assert_is_read_everywhere(&groups.join(", "), board.as_bytes());
+    assert_is_read_everywhere(&groups.join(",").replace('.', "0"), board.as_bytes());
+    assert_eq!(found_in(&["534", "678", "912"].repeat(9).join(", ")), "");
+    assert_is_one_damaged_board(&symbols_of(board.as_bytes(), "255").join(", "));
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
