@@ -72,6 +72,14 @@ impl<'a> LineReader<'a> {
         if line.as_chunks::<32>().0.iter().any(|part| self.alphabet.is_plain(part)) {
             return GridLine::other(line);
         }
+        // A full stop after the row's closing mark ends a sentence or a statement, and is no blank.
+        let line = match line {
+            [.., b']' | b')' | b'}', b'.'] => &line[..line.len() - 1],
+            [b'|', .., b'|', b'.'] if count(line, |it| it == b'|') > side => {
+                &line[..line.len() - 1]
+            }
+            _ => line,
+        };
         self.words.clear();
         let mut cells = 0;
         for word in Lexer::new(line, 0, self.alphabet).words() {
@@ -96,7 +104,8 @@ impl<'a> LineReader<'a> {
             count(line, |byte| matches!(byte, b'|' | b',' | b';' | b'&' | b'\t' | 0xE2)) < side - 1
         };
         let found = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
-        let found = found.or(by_words).or_else(|| self.as_broken(line));
+        let found = found.or(by_words).or_else(|| self.as_a_string(line));
+        let found = found.or_else(|| self.as_broken(line));
         found.unwrap_or_else(|| GridLine::other(line))
     }
 
@@ -178,6 +187,22 @@ impl<'a> LineReader<'a> {
         }
         row.cells[..side].iter_mut().filter(|cell| **cell == 0).for_each(|cell| *cell = b'.');
         (filled < side && pitch > 0).then(|| row.labelled(self.label(line, places[0].start)))
+    }
+
+    /// The row in a line whose only string has spaces for its blanks: `"53  7    ",`.
+    fn as_a_string(&self, line: &[u8]) -> Option<GridLine> {
+        let mut quotes = memchr::memchr2_iter(b'"', b'\'', line);
+        let (start, side) = (quotes.next()? + 1, self.alphabet.size().side());
+        let string = line.get(start..start + side).filter(|_| quotes.eq([start + side]))?;
+        let mut row = GridLine { count: side as u8, ..GridLine::default() };
+        for (cell, &byte) in row.cells.iter_mut().zip(string) {
+            *cell = if byte == b' ' {
+                b'.'
+            } else {
+                self.alphabet.cell(&[byte]).filter(|&it| is_clue(it))?
+            };
+        }
+        Some(row.labelled(self.label(line, start)))
     }
 
     /// A line with about as many symbols as a row, which are nearly all cells or else have one other mark.

@@ -292,6 +292,21 @@ fn commas_may_stand_between_groups_of_cells() {
 }
 
 #[test]
+fn a_row_that_is_a_string_may_have_spaces_for_blanks() {
+    let cells = THREE_BOARDS[0].as_bytes();
+    let text = laid_out(&symbols_of(cells, " "), ["#", "", "    \"#\",\n"]);
+    assert_eq!(found_in(&format!("grid = [\n{text}]")), "=");
+}
+
+#[test]
+fn a_full_stop_after_a_closed_row_is_no_blank() {
+    let cells = THREE_BOARDS[0].as_bytes();
+    let list = laid_out(&symbols_of(cells, "_"), ["#", ", ", "[#],\n"]);
+    assert_eq!(found_in(&format!("It is [{}].", list.trim_end_matches([',', '\n']))), "=");
+    assert_eq!(found_in(&laid_out(&symbols_of(cells, " "), ["#", "|", "|#|.\n"])), "=");
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
