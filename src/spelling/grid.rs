@@ -7,6 +7,7 @@ use super::alphabet::Alphabet;
 use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
+use super::plausible::could_be_a_grid;
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
 use crate::lines::{is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
@@ -384,6 +385,11 @@ impl<'a> GridReader<'a> {
             let alike = lines().filter(|line| line.label.shape == shape).count();
             count == side && whole_rows().count() * 2 < side && alike * 2 > side
         };
+        let is_plausible = || {
+            let is_numbered = whole_rows().is_sorted_by(|a, b| a.label.counter < b.label.counter);
+            let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();
+            (is_numbered && alike * 2 > count) || could_be_a_grid(size, &cells)
+        };
         let is_a_grid = match self.context {
             _ if self.lines[0].row.kind == LineKind::Faint => false,
             Context::Grids => {
@@ -395,6 +401,7 @@ impl<'a> GridReader<'a> {
                     .contains(&(count * side))
                     && (alike * 2 > count || is_all_broken())
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
+                    && is_plausible()
             }
         };
         let is_odd =

@@ -8,6 +8,7 @@ use crate::rule::cell::different_digits;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::is_decimal;
+use crate::spelling::plausible::could_be_rows;
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
 
@@ -39,6 +40,7 @@ impl Finder<'_> {
             (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
                 && !(is_decimal(&text[start..end]) && count != cells)
                 && self.resembles_a_board(symbols.clone(), count)
+                && (count == cells || word.foreign == 0 || self.could_be_rows(symbols))
         };
         ((count == cells && word.foreign == 0) || is_damaged()).then_some(start..end)
     }
@@ -83,10 +85,15 @@ impl Finder<'_> {
             && counts.closing_brackets <= 2 * size.side();
         let is_spelled_out =
             (singles + strays).max(groups).max(packed) * 4 >= total * 3 || total == size.cells();
+        // Several long words that are no whole rows are more often long numbers.
+        let is_a_fragment =
+            |word: &&[u8]| !word.len().is_multiple_of(size.side()) || is_decimal(word);
+        let has_fragments = packed > singles && words.filter(is_a_fragment).count() > 1;
         has_enough
             && is_like_rows
             && is_spelled_out
             && self.resembles_a_board(symbols.iter().copied(), total)
+            && (!has_fragments || self.could_be_rows(symbols.into_iter()))
     }
 
     /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
@@ -103,6 +110,11 @@ impl Finder<'_> {
                 && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
         };
         is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
+    }
+
+    fn could_be_rows<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
+        let cells = symbols.map(|it| self.fields.alphabet.cell(it).unwrap_or(0));
+        could_be_rows(self.size, &cells.collect::<Vec<_>>())
     }
 }
 

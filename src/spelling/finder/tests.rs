@@ -495,6 +495,38 @@ fn constants_and_long_fractions_are_no_boards() {
 }
 
 #[test]
+fn icons_and_lists_of_long_numbers_are_seldom_damaged_boards() {
+    let mut rng = fastrand::Rng::with_seed(65);
+    let mut alarms = 0;
+    for round in 0..900 {
+        let first = rng.u32(1_000_000_000..2_000_000_000);
+        let mut item = |index: u32| match round % 3 {
+            0 => format!("{}{:.2}", ["-", "-", "c"][index as usize % 3], rng.f32() * 99.0),
+            1 => format!("pub const FLAG_{index}: u32 = {};\n", first + index),
+            _ => format!("{:.16},\n", rng.f64()),
+        };
+        let text: String = (0..[12, 9, 4][round % 3]).map(&mut item).collect();
+        alarms += boards(&text, &Alphabet::default()).len();
+    }
+    assert!(alarms < 20, "{alarms} false alarms");
+}
+
+#[test]
+fn a_board_with_several_kinds_of_damage_is_still_one() {
+    let mut rng = fastrand::Rng::with_seed(66);
+    for _ in 0..2000 {
+        let mut symbols = symbols_of(&well_filled_board(&mut rng), ".");
+        for damage in ["", "x", "7", "7", "0"] {
+            symbols[rng.usize(..81)] = damage.into();
+        }
+        symbols[40].clear();
+        let layout =
+            rng.choice([["#", "", "#"], ["#", "", "#\n"], ["#", " ", "Row: #\n"]]).unwrap();
+        assert_is_one_damaged_board(&laid_out(&symbols, layout));
+    }
+}
+
+#[test]
 fn a_reply_of_one_word_is_read_as_it_is_among_others() {
     let (mut rng, alphabet) = (fastrand::Rng::with_seed(62), Alphabet::default());
     for _ in 0..1000 {
