@@ -570,8 +570,11 @@ fn flat_records_are_read_as_the_walk_reads_them() {
         ["[", r#"{ "id": #, "note": ~, "puzzle": "$" }"#, ", ", "]"],
         ["{\"all\": [\n", r#"{"id": #, "puzzle": " $", "note": ~}"#, ",\n\n  ", "]}"],
         ["<a>\n", r##"<g id="#" puzzle="$" note=~ />"##, "\n", "</a>"],
+        ["[\n", "{\n\t\"id\": #,\r\n\t\"puzzle\": [@],\n\t\"note\": ~\n}", ",\n", "\n]"],
+        ["<a>", "<g><id>#</id><puzzle> $</puzzle><note>~</note></g>", "", "</a>"],
+        ["<a>\n", "<g id=\"#\">\n  <note>~</note>\n  <puzzle>$</puzzle>\n</g>", "\n", "</a>"],
     ];
-    for round in 0..500 {
+    for round in 0..800 {
         let [open, record, between, close] = shapes[round % shapes.len()];
         let notes = [
             r#""""#,

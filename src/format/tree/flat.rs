@@ -1,6 +1,6 @@
-//! The fast path for flat records on one line, which have the sample's keys in the sample's order:
-//! `{"id": 7, "puzzle": "53..7"}` or `<game id="7" data="53..7"/>`. Their values become fields where they
-//! stand, without a tree. [`walk`](super::walk) defines the right answer, and reads whatever this declines.
+//! The fast path for flat records, which have the sample's keys in the sample's order:
+//! `{"id": 7, "puzzle": "53..7"}` or `<game id="7"><data>53..7</data></game>`. Their values become fields where
+//! they stand, without a tree. [`walk`](super::walk) defines the right answer, and reads whatever this declines.
 
 use std::ops::Range;
 
@@ -12,6 +12,7 @@ use crate::batch::nesting::{Holds, Level};
 use crate::detect::Plan;
 use crate::limits::MAX_ROW;
 use crate::lines::count_ends;
+use crate::rule::bits::all;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
 use crate::rule::size::Size;
@@ -19,33 +20,40 @@ use crate::rule::size::Size;
 pub struct FlatRecords {
     syntax: Syntax,
     size: Size,
-    /// What stands before each value, apart from spaces and JSON's commas, and the value's column.
+    /// Each key, and the column of its value.
     keys: Vec<(Vec<u8>, usize)>,
-    opening: Vec<u8>,
+    /// The name of an XML record.
+    name: Vec<u8>,
     carried: Vec<usize>,
+}
+
+/// A place in a text. Each step returns `None` if the text goes on in some other way.
+struct Cursor<'a> {
+    kernel: Kernel,
+    text: &'a [u8],
+    at: usize,
+    has_left_its_line: bool,
 }
 
 impl FlatRecords {
     /// `None` unless the sample's records are flat.
     pub fn of(shape: &Shape, paths: &Paths, plan: &Plan) -> Option<FlatRecords> {
-        let (opening, [before, after]) = match &shape.record_names[..] {
-            _ if shape.syntax != Syntax::Xml => (b"{".to_vec(), [&b"\""[..], b"\""]),
-            [name] => ([b"<", &name[..]].concat(), [&b" "[..], b"="]),
+        let (syntax, size, carried) = (shape.syntax, plan.alphabet().size(), plan.carried.clone());
+        let name = match &shape.record_names[..] {
+            _ if syntax != Syntax::Xml => Vec::new(),
+            [name] => name.clone(),
             _ => return None,
         };
+        let is_unusual = |byte: &u8| match syntax {
+            Syntax::Xml => !byte.is_ascii_alphanumeric() && !b"_-:.".contains(byte),
+            _ => b"\"\\\n\r".contains(byte),
+        };
         let as_written = |(key, column): (&[u8], usize)| {
-            let needs_no_escape = !key.iter().any(|byte| b"\"\\\n\r".contains(byte));
-            needs_no_escape.then(|| ([before, key, after].concat(), column))
+            (!key.iter().any(is_unusual)).then(|| (key.to_vec(), column))
         };
         let keys = paths.flat_keys().map(|it| as_written(it?)).collect::<Option<_>>()?;
-        let (syntax, size, carried) = (shape.syntax, plan.alphabet().size(), plan.carried.clone());
-        (shape.roles.board_path.len() == 1).then_some(FlatRecords {
-            syntax,
-            size,
-            keys,
-            opening,
-            carried,
-        })
+        let records = FlatRecords { syntax, size, keys, name, carried };
+        (shape.roles.board_path.len() == 1).then_some(records)
     }
 
     /// Whether each object in this container is a record if it has the board's key.
@@ -57,89 +65,138 @@ impl FlatRecords {
         }
     }
 
-    /// The record after the one that ends at `at`. `fields` gets the place of each column's value in the text.
-    /// It is fast only inside [`Kernel::vectorised`].
+    /// The record after the one that ends at `at`, and whether it is on one line. `fields` gets the place of
+    /// each column's value in the text. It is fast only inside [`Kernel::vectorised`].
     #[inline(always)]
     pub fn next(
         &self,
         kernel: Kernel,
         text: &[u8],
-        mut at: usize,
+        at: usize,
         is_in_a_list: bool,
         fields: &mut Vec<Range<u32>>,
-    ) -> Option<Range<usize>> {
-        let is_xml = self.syntax == Syntax::Xml;
-        let after = |at: usize, mark: &[u8]| {
-            let found = text.get(at..at + mark.len())?;
-            found.iter().zip(mark).all(|(a, b)| a == b).then_some(at + mark.len())
-        };
-        let after_spaces = |at: usize| at + text[at..].iter().take_while(|&&it| it == b' ').count();
+    ) -> Option<(Range<usize>, bool)> {
+        let mut cursor = Cursor { kernel, text, at, has_left_its_line: false };
         if is_in_a_list {
-            at = after(at, b",")?;
+            cursor.pass(b",")?;
         }
-        let start =
-            at + text[at..].iter().position(|it| !matches!(it, b' ' | b'\n' | b'\r' | b'\t'))?;
-        at = after(start, &self.opening)?;
+        let start = cursor.pass_spaces().at;
+        cursor.has_left_its_line = false;
         fields.resize(self.keys.len(), 0..0);
-        for (index, (key, column)) in self.keys.iter().enumerate() {
-            if is_xml {
-                at = after(at, key)?;
-            } else {
-                at = after_spaces(if index > 0 { after(at, b",")? } else { at });
-                at = after_spaces(after(after(at, key)?, b":")?);
-            }
-            let value;
-            (value, at) = self.value(kernel, text, at, *column)?;
-            let field = trim(&text[value]);
+        let mut set = |column: usize, value: &[u8]| {
+            let field = trim(value);
             let first = field.as_ptr().addr() - text.as_ptr().addr();
-            fields[*column] = first as u32..(first + field.len()) as u32;
+            fields[column] = first as u32..(first + field.len()) as u32;
+        };
+        match self.syntax {
+            Syntax::Xml => self.element(&mut cursor, &mut set)?,
+            _ => self.object(&mut cursor, &mut set)?,
         }
-        at = after_spaces(at);
-        at = if is_xml { after(at, b"/>")? } else { after(at, b"}")? };
+        let is_one_line = !cursor.has_left_its_line;
         if self.syntax == Syntax::Lines && !is_in_a_list {
-            at = after(at, b"\n").or_else(|| after(at, b"\r\n"))?;
+            is_one_line.then_some(())?;
+            _ = cursor.pass(b"\r");
+            cursor.pass(b"\n")?;
         }
-        (at < text.len() && at - start <= MAX_ROW).then_some(start..at)
+        (cursor.at < text.len() && cursor.at - start <= MAX_ROW)
+            .then_some((start..cursor.at, is_one_line))
     }
 
-    /// The content of the value at this offset, and where the value ends.
     #[inline(always)]
-    fn value(
-        &self,
-        kernel: Kernel,
-        text: &[u8],
-        start: usize,
-        column: usize,
-    ) -> Option<(Range<usize>, usize)> {
-        let end = match *text.get(start)? {
-            b'"' => {
-                let mut end = start + 1;
-                loop {
-                    let window: &[u8; WINDOW] = text[end..].first_chunk()?;
-                    let stops = kernel.positions(window, *b"\"\\&\n\r");
-                    if stops != 0 {
-                        end += stops.trailing_zeros() as usize;
-                        return (text[end] == b'"').then_some((start + 1..end, end + 1));
-                    }
-                    end += WINDOW;
-                }
+    fn object(&self, cursor: &mut Cursor, set: &mut impl FnMut(usize, &[u8])) -> Option<()> {
+        for (index, (key, column)) in self.keys.iter().enumerate() {
+            cursor.pass(if index == 0 { b"{" } else { b"," })?.pass_spaces();
+            cursor.pass(b"\"")?.pass(key)?.pass(b"\":")?.pass_spaces();
+            set(*column, self.json_value(cursor, *column)?);
+        }
+        cursor.pass_spaces().pass(b"}").map(drop)
+    }
+
+    /// The first keys may be attributes, and the others are children that have nothing but text.
+    #[inline(always)]
+    fn element(&self, cursor: &mut Cursor, set: &mut impl FnMut(usize, &[u8])) -> Option<()> {
+        cursor.pass(b"<")?.pass(&self.name)?;
+        let mut keys = self.keys.iter().peekable();
+        while let Some((key, column)) = keys.next_if(|_| cursor.pass(b" ").is_some()) {
+            set(*column, cursor.pass(key)?.pass(b"=")?.string()?);
+        }
+        if keys.peek().is_none() && cursor.pass_spaces().pass(b"/>").is_some() {
+            return Some(());
+        }
+        cursor.pass(b">")?;
+        for (key, column) in keys {
+            let text = cursor.pass_spaces().pass(b"<")?.pass(key)?.pass(b">")?.until(*b"<&")?;
+            // The walk trims and replaces more kinds of characters than a field does.
+            all(text, |byte| (b' '..=b'~').contains(&byte)).then_some(())?;
+            set(*column, text);
+            cursor.pass(b"</")?.pass(key)?.pass(b">")?;
+        }
+        cursor.pass_spaces().pass(b"</")?.pass(&self.name)?.pass(b">").map(drop)
+    }
+
+    /// Moves past a value, and returns the field for it.
+    #[inline(always)]
+    fn json_value<'a>(&self, cursor: &mut Cursor<'a>, column: usize) -> Option<&'a [u8]> {
+        let rest = &cursor.text[cursor.at..];
+        let (length, field) = match rest {
+            [b'"', ..] => return cursor.string(),
+            [b'[', ..] => {
+                let most_commas = self.size.scaled(MOST_COMMAS);
+                let list = &rest[..end_of_numbers(cursor.kernel, rest, 0, most_commas).ok()?];
+                cursor.has_left_its_line |= count_ends(list) > 0;
+                (list.len(), list)
             }
-            _ if self.syntax == Syntax::Xml => return None,
-            b'[' => {
-                let end =
-                    end_of_numbers(kernel, text, start, self.size.scaled(MOST_COMMAS)).ok()?;
-                return (count_ends(&text[start..end]) == 0).then_some((start..end, end));
-            }
-            b'0'..=b'9' | b'-' => {
+            [b'0'..=b'9' | b'-', ..] => {
                 let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e');
-                start + text[start..].iter().position(|it| !is_part(it))?
+                let length = rest.iter().position(|it| !is_part(it))?;
+                (length, literal_field(&rest[..length], column, &self.carried))
             }
-            _ => match text.get(start..start + 5)? {
-                [b'n', b'u', b'l', b'l', _] => return Some((start..start, start + 4)),
-                [b't', b'r', b'u', b'e', _] => start + 4,
-                word => (word == b"false").then_some(start + 5)?,
-            },
+            [b'n', b'u', b'l', b'l', ..] => (4, &rest[..0]),
+            [b't', b'r', b'u', b'e', ..] => (4, &rest[..4]),
+            _ => (5, rest.get(..5).filter(|word| word == b"false")?),
         };
-        Some((start..start + literal_field(&text[start..end], column, &self.carried).len(), end))
+        cursor.at += length;
+        Some(field)
+    }
+}
+
+impl<'a> Cursor<'a> {
+    /// Marks and keys are too short for a call to `memcmp` to pay.
+    #[inline(always)]
+    fn pass(&mut self, mark: &[u8]) -> Option<&mut Self> {
+        let found = self.text.get(self.at..self.at + mark.len())?;
+        found.iter().zip(mark).all(|(a, b)| a == b).then_some(())?;
+        self.at += mark.len();
+        Some(self)
+    }
+
+    #[inline(always)]
+    fn pass_spaces(&mut self) -> &mut Self {
+        while let Some(space @ (b' ' | b'\t' | b'\n' | b'\r')) = self.text.get(self.at) {
+            self.has_left_its_line |= matches!(space, b'\n' | b'\r');
+            self.at += 1;
+        }
+        self
+    }
+
+    /// Moves to the first of these bytes, and returns the text before it.
+    #[inline(always)]
+    fn until<const N: usize>(&mut self, stops: [u8; N]) -> Option<&'a [u8]> {
+        let start = self.at;
+        loop {
+            let found = self.kernel.positions(self.text[self.at..].first_chunk()?, stops);
+            if found != 0 {
+                self.at += found.trailing_zeros() as usize;
+                return Some(&self.text[start..self.at]);
+            }
+            self.at += WINDOW;
+        }
+    }
+
+    /// Moves past a string on one line that has no escapes, and returns its content.
+    #[inline(always)]
+    fn string(&mut self) -> Option<&'a [u8]> {
+        let content = self.pass(b"\"")?.until(*b"\"\\&\n\r")?;
+        self.pass(b"\"").map(|_| content)
     }
 }

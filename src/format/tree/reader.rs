@@ -143,12 +143,14 @@ impl TreeReader {
             #[inline(always)]
             |kernel| {
                 while !rows.stops_as_full()
-                    && let Some(bytes) = flat.next(kernel, text, walk.at, is_in_a_list, fields)
+                    && let Some((bytes, is_one_line)) =
+                        flat.next(kernel, text, walk.at, is_in_a_list, fields)
                 {
                     lines.pass(bytes.start, Span::Other, rows);
                     walk.at = bytes.end;
                     match sink.add(rows, bytes.clone(), Record::in_text(text, fields)) {
-                        Ok(()) => lines.pass_within_a_line(bytes.end, rows),
+                        Ok(()) if is_one_line => lines.pass_within_a_line(bytes.end, rows),
+                        Ok(()) => lines.pass(bytes.end, Span::Record, rows),
                         Err(doubt) => lines.fail(bytes.start, doubt, rows),
                     }
                 }
