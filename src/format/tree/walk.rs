@@ -95,14 +95,6 @@ impl<'a> Walk<'a> {
         self.tree.clear(self.levels.len());
         let (mut start, mut failure) = (self.at, None);
         let end = match self.parse(level, is_a_line, &mut start) {
-            // Text outside of XML's elements has no end of its own, and may go on in the next block.
-            Ok(Step::Member(end))
-                if end == self.xml.len()
-                    && self.ending == Ending::More
-                    && end - start <= MAX_ROW =>
-            {
-                return Err(Stop::Cut);
-            }
             Ok(Step::Member(end)) if end - start <= MAX_ROW => Some(end),
             Ok(Step::Close(end)) => {
                 self.levels.pop();
@@ -203,8 +195,11 @@ impl<'a> Walk<'a> {
         let reach = text.len().min(*start + 2 * MAX_ROW);
         if self.shape.roles.is_xml {
             let reach = (0..=reach).rfind(|&end| self.xml.is_char_boundary(end)).unwrap_or(0);
-            return xml::Parser::new(&self.xml[..reach], *start, &mut self.tree, size)
-                .next(level, start);
+            return xml::Parser::new(&self.xml[..reach], *start, &mut self.tree, size).next(
+                level,
+                self.ending == Ending::More,
+                start,
+            );
         }
         let mut parser = json::Parser {
             text: &text[..reach],

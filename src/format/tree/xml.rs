@@ -95,10 +95,11 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     /// Adds the next member of an element to the tree, or moves past the element's end. Without a level, no
-    /// element is open.
+    /// element is open. `may_go_on` says that more text may follow.
     pub fn next(
         &mut self,
         level: Option<Level>,
+        may_go_on: bool,
         start_of_member: &mut usize,
     ) -> Result<Step, Stop> {
         let (mut text, mut first) = (String::new(), None);
@@ -106,6 +107,8 @@ impl<'t, 'a> Parser<'t, 'a> {
             let (event, start) = self.event()?;
             match (&event, first) {
                 (Event::Eof, _) if level.is_some() => return Err(Stop::Cut),
+                // Text outside of the elements has no end of its own.
+                (Event::Eof, Some(_)) if may_go_on => return Err(Stop::Cut),
                 (Event::Start(_) | Event::Empty(_) | Event::End(_) | Event::Eof, Some(first)) => {
                     let (key, value) = (self.decoded("text"), self.decoded(&text));
                     self.tree.add_leaf(Kind::Text, key, value);
