@@ -168,15 +168,21 @@ impl Parser<'_, '_> {
         let length = rest.iter().take(if is_short { 10 } else { 0 }).position(is_a_stop);
         let end = start + length.or_else(|| memchr::memchr2(b'"', b'\\', rest)).ok_or(Stop::Cut)?;
         self.at = end + 1;
-        if self.text[end] == b'"' { Ok((start..end).into()) } else { self.unescaped(start) }
+        if self.text[end] == b'"' {
+            return Ok((start..end).into());
+        }
+        self.kernel.vectorised(
+            #[inline(always)]
+            |kernel| self.unescaped(kernel, start),
+        )
     }
 
     /// The content of a string with escapes. A lone surrogate becomes the replacement character.
-    fn unescaped(&mut self, mut at: usize) -> Result<Span, Stop> {
+    #[inline(always)]
+    fn unescaped(&mut self, kernel: Kernel, mut at: usize) -> Result<Span, Stop> {
         let (text, first) = (self.text, self.tree.decoded.len());
         loop {
-            let stop = at + memchr::memchr2(b'"', b'\\', &text[at..]).ok_or(Stop::Cut)?;
-            self.tree.decoded.extend_from_slice(&text[at..stop]);
+            let stop = self.copy_up_to_an_escape(kernel, at)?;
             self.at = stop + 1;
             if text[stop] == b'"' {
                 return Ok(self.tree.decoded_since(first));
@@ -202,9 +208,28 @@ impl Parser<'_, '_> {
                 byte @ (b'"' | b'\\' | b'/') => (byte.into(), 2),
                 _ => return self.broken("an escape"),
             };
-            self.tree.decoded.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+            self.tree.decoded.extend(character.encode_utf8(&mut [0; 4]).bytes());
             at = stop + length;
         }
+    }
+
+    /// Copies the text from `at` on, and returns the offset of the quote or backslash that stops it. Escapes
+    /// are often too close together for calls to `memchr` and `memcpy` to pay.
+    #[inline(always)]
+    fn copy_up_to_an_escape(&mut self, kernel: Kernel, mut at: usize) -> Result<usize, Stop> {
+        let decoded = &mut self.tree.decoded;
+        while let Some(window) = self.text[at..].first_chunk::<WINDOW>() {
+            let length = kernel.positions(window, *b"\"\\").trailing_zeros() as usize;
+            decoded.extend_from_slice(window);
+            if length < WINDOW {
+                decoded.truncate(decoded.len() - WINDOW + length);
+                return Ok(at + length);
+            }
+            at += WINDOW;
+        }
+        let stop = at + memchr::memchr2(b'"', b'\\', &self.text[at..]).ok_or(Stop::Cut)?;
+        decoded.extend_from_slice(&self.text[at..stop]);
+        Ok(stop)
     }
 
     /// Moves past a list of numbers, if one starts here.
