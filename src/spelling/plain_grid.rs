@@ -32,9 +32,10 @@ pub fn read(
             let (mut passed, mut packed) = ([0; 10], [0; 81 + WINDOW]);
             while passed[9] == 0 {
                 if rows == 0
-                    && let Some(bare) = text.get(at..)?.first_chunk().filter(|it| is_bare(it))
+                    && let Some(bare) = text.get(at..)?.first_chunk()
+                    && is_bare(kernel, bare)
                 {
-                    for (row, line) in packed.chunks_exact_mut(9).zip(bare.chunks_exact(10)) {
+                    for (row, line) in packed.chunks_exact_mut(9).zip(bare[..90].chunks_exact(10)) {
                         row.copy_from_slice(&line[..9]);
                     }
                     (span, rows, at) = (at..at + 89, 9, at + 90);
@@ -110,10 +111,15 @@ pub fn next_word(kernel: Kernel, text: &[u8]) -> Option<usize> {
 /// Whether the text starts with nine lines of nine cells. All are tested at once, which is faster than
 /// finding the end of each in turn.
 #[inline(always)]
-fn is_bare(text: &[u8; 90]) -> bool {
-    const EMPTY_GRID: [[u8; 10]; 9] = [*b".........\n"; 9];
-    let blanked = text.iter().map(|&byte| if byte.is_ascii_digit() { b'.' } else { byte });
-    blanked.zip(EMPTY_GRID.as_flattened()).fold(true, |all, (byte, &wanted)| all & (byte == wanted))
+fn is_bare(kernel: Kernel, text: &[u8; 3 * WINDOW]) -> bool {
+    // Every tenth bit, from bit 9 to bit 89.
+    const LINE_ENDS: u128 = ((1 << 90) - 1) / 0x3FF * 0x200;
+    let (mut cells, mut ends) = (0, 0);
+    for (index, window) in text.as_chunks().0.iter().enumerate() {
+        cells |= u128::from(kernel.digits_and_dots_in(window)) << (index * WINDOW);
+        ends |= u128::from(kernel.positions(window, *b"\n")) << (index * WINDOW);
+    }
+    (cells & !LINE_ENDS | ends & LINE_ENDS).trailing_ones() >= 90
 }
 
 /// The length of the first line, if it has too few cells and too few gaps to be a row, and no brackets or quotes.
