@@ -114,7 +114,10 @@ impl<'a> Reader<'a> {
     /// Finds the separator after the cell at this offset. It must be more than the usual decoration.
     fn at(text: &'a [u8], first: usize, alphabet: &'a Alphabet) -> Option<Reader<'a>> {
         let after = text.get(first + 1..).filter(|_| is_lone(text, first, alphabet))?;
-        (1..after.len().min(LONGEST_SEPARATOR + 1))
+        // The byte after the first cell comes again after the second.
+        let (&start, rest) = after[..after.len().min(LONGEST_SEPARATOR + 2)].split_first()?;
+        memchr::memchr_iter(start, rest)
+            .filter(|&length| length > 0)
             .filter(|&length| alphabet.is_cell(after[length]))
             .map(|length| Reader { text, alphabet, separator: &after[..length] })
             .find(|it| it.next_cell(first).and_then(|second| it.next_cell(second)).is_some())
