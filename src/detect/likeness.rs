@@ -73,7 +73,8 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
             }
             // Words around a board are a prompt, and not damage.
             Err(_)
-                if could_have_a_board(field, alphabet)
+                if digits + blanks < field.len()
+                    && could_have_a_board(field, alphabet)
                     && Finder::of_whole(field, alphabet).next(cells).is_some_and(|found| {
                         let around =
                             field[..found.span.start].iter().chain(&field[found.span.end..]);
