@@ -125,9 +125,20 @@ fn commonest_marks<'a>(text: &'a [u8], alphabet: &Alphabet) -> Vec<(&'a [u8], us
             *counts.entry(mark).or_insert(0) += 1;
         }
     };
-    let words = text.split(|&byte| CLASSES.get(byte) != 0);
-    for word in words.filter(|word| word.len() <= LONGEST_MARK || !alphabet.all_cells(word)) {
-        if whole_number(word).len() <= LONGEST_MARK {
+    let mut words =
+        text.split(|&byte| CLASSES.get(byte) != 0).filter(|word| !word.is_empty()).peekable();
+    let mut before = &b""[..];
+    while let Some(word) = words.next() {
+        let neighbours = [std::mem::replace(&mut before, word), words.peek().map_or(b"", |it| it)];
+        if word.len() > LONGEST_MARK && alphabet.all_cells(word) {
+            continue;
+        }
+        // A blank stands between cells, or between the tags that wrap it. A short word of a sentence does not.
+        let is_among_cells = || {
+            neighbours[0] == neighbours[1]
+                || neighbours.iter().all(|&it| it == word || alphabet.cell(it).is_some())
+        };
+        if whole_number(word).len() <= LONGEST_MARK && is_among_cells() {
             count(whole_number(word));
         }
         if word.len() > 2 && word.iter().any(|&byte| alphabet.is_digit(byte)) {

@@ -108,3 +108,21 @@ fn inputs_without_boards() {
         ("<My puzzles>\n{easy}\n$P a stray \0\n", "3:valid"),
     ]);
 }
+
+#[test]
+fn the_words_of_a_text_do_not_hide_its_blank() {
+    let board = Vec::from_iter(PUZZLE.replace('.', "x").chars().map(String::from)).join(" ");
+    let text = format!("{}\n{board}\n", "It is the best of the lot. ".repeat(80)).repeat(2);
+    let mut options = Options::default();
+    options.format = Some(ninefold::Format::Prose);
+    assert_eq!(read_with(&text, options), "2:valid 4:valid");
+}
+
+#[test]
+fn another_blank_is_guessed_between_tags() {
+    let cells: String = PUZZLE.replace('.', "x").chars().map(|it| format!("<c>{it}</c>")).collect();
+    assert_reads(&[(
+        &format!("<a>\n{}</a>", format!("<b>{cells}</b>\n").repeat(2)),
+        "2:valid 3:valid",
+    )]);
+}
