@@ -40,18 +40,28 @@ pub struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn of(text: &'a [u8], context: Context, stated: &Stated) -> Sample<'a> {
-        let boards_in = |alphabet: &Alphabet| {
-            let mut finder = Finder::new(text, alphabet, context, Kernel::best(), true);
-            let mut cells = vec![0; alphabet.size().cells()];
-            let next = || {
-                finder.next(&mut cells).map(|it| (it.span, it.outcome.ok().map(|()| cells.clone())))
-            };
-            std::iter::from_fn(next).take(SAMPLED_BOARDS).collect::<Vec<_>>()
-        };
-        let whole =
-            |alphabet: &Alphabet| boards_in(alphabet).into_iter().filter_map(|it| it.1).collect();
-        let alphabet = alphabets::guess(text, stated, whole);
-        Sample { text, context, boards: boards_in(&alphabet), alphabet }
+        let usual = Sample::in_alphabet(text, context, &stated.alphabet);
+        let whole = |sample: &Sample| sample.boards.iter().filter_map(|it| it.1.clone()).collect();
+        let studied = usual.studied();
+        let alphabet =
+            alphabets::guess(studied, stated, |alphabet| match *alphabet == usual.alphabet {
+                true => whole(&usual),
+                false => whole(&Sample::in_alphabet(studied, context, alphabet)),
+            });
+        if alphabet == usual.alphabet {
+            usual
+        } else {
+            Sample::in_alphabet(text, context, &alphabet)
+        }
+    }
+
+    fn in_alphabet(text: &'a [u8], context: Context, alphabet: &Alphabet) -> Sample<'a> {
+        let mut finder = Finder::new(text, alphabet, context, Kernel::best(), true);
+        let mut cells = vec![0; alphabet.size().cells()];
+        let next =
+            || finder.next(&mut cells).map(|it| (it.span, it.outcome.ok().map(|()| cells.clone())));
+        let boards = std::iter::from_fn(next).take(SAMPLED_BOARDS).collect();
+        Sample { text, context, alphabet: alphabet.clone(), boards }
     }
 
     /// How far the boards reach, if there are as many as are sampled, and else the whole text.
