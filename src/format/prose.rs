@@ -17,6 +17,7 @@ use crate::error::ErrorKind;
 use crate::limits::MAX_ROW;
 use crate::lines::{BOM, after_last_end, after_next_end, count_ends, is_comment, line_at, lines};
 use crate::place::Numbering;
+use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
 use crate::spelling::alphabet::Alphabet;
@@ -130,14 +131,29 @@ struct Prose {
 }
 
 impl Parser for Prose {
-    /// The line after a board's last is rarely inside another.
+    /// The end of a board is rarely inside another. The lower bands of one grid and the upper of the
+    /// next may pass for a whole grid, but seldom for one that keeps the rule.
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
         let (alphabet, first) = (self.plan.alphabet(), after_next_end(window, 0)?);
-        let mut finder =
-            Finder::new(&window[first..], alphabet, self.context, Kernel::best(), false);
         let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
-        let whole = std::iter::from_fn(|| finder.next(cells)).find(|found| found.outcome.is_ok());
-        whole.and_then(|found| after_next_end(window, first + found.span.end)).or(Some(first))
+        let mut fallback = None;
+        let starts = std::iter::successors(Some(first), |&start| after_next_end(window, start));
+        for start in starts.take(alphabet.size().side()) {
+            let mut finder =
+                Finder::new(&window[start..], alphabet, self.context, Kernel::best(), false);
+            let whole = std::iter::from_fn(|| finder.next(cells)).find(|it| it.outcome.is_ok());
+            let Some(found) = whole else { break };
+            // In free text, what follows a board on its line may start the next.
+            let end = start + found.span.end;
+            let goes_on =
+                self.context == Context::FreeText && !line_at(window, end).content.is_empty();
+            let cut = if goes_on { Some(end) } else { after_next_end(window, end) };
+            if keeps_the_rule(alphabet.size(), cells) {
+                return cut.or(Some(first));
+            }
+            fallback = fallback.or(cut);
+        }
+        fallback.or(Some(first))
     }
 
     fn parse(&self, kernel: Kernel, Batch { block, rows, nesting, .. }: &mut Batch) {
