@@ -116,7 +116,7 @@ impl Inputs {
                 ([b"\x93NUMPY\x01\0\x76\0", format!("{npy_header:117}\n").as_bytes()].concat(), "")
             }
             "pairs.json" => (b"[".into(), "]"),
-            "games.xml" | "nested.xml" => (b"<games>\n".into(), "</games>\n"),
+            "games.xml" | "nested.xml" | "deep.xml" => (b"<games>\n".into(), "</games>\n"),
             _ => (Vec::new(), ""),
         };
         file.write_all(&start)?;
@@ -137,6 +137,14 @@ impl Inputs {
                 "pairs.json" => write!(file, "{}{}", if id == 0 { "" } else { ", " }, object()),
                 "games.xml" => writeln!(file, "<game data=\"{puzzle}\"/>"),
                 "nested.xml" => writeln!(file, "<game><id>{id}</id><data>{puzzle}</data></game>"),
+                "deep.xml" => {
+                    writeln!(file, "<game><info><id>{id}</id></info><data>{puzzle}</data></game>")
+                }
+                "sparse.ts" => {
+                    let code =
+                        format!("  const width = Math.max(cells.length, {id}); // At least.\n");
+                    writeln!(file, "{}  load(\"{puzzle}\");", code.repeat(99))
+                }
                 "boards.npy" => file.write_all(&digits().collect::<Vec<_>>()),
                 "tokens.npy" => {
                     file.write_all(&digits().map(|digit| digit + 1).collect::<Vec<_>>())

@@ -72,6 +72,8 @@ const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("JSON Lines, each row spelled another way", "mixed.jsonl", 400_000, COUNT, Some(WC)),
     ("XML, boards in attributes", "games.xml", 2_000_000, COUNT, Some(WC)),
     ("XML, boards in child elements", "nested.xml", 500_000, COUNT, Some(WC)),
+    ("XML, with a second level of children", "deep.xml", 500_000, COUNT, Some(WC)),
+    ("source code with a board in a hundred lines", "sparse.ts", 5_000, "--rows none --format prose", Some(WC)),
     ("JSON Lines with solutions", "pairs.jsonl", 1_000_000, COUNT, Some(DUCKDB)),
     ("a JSON list with solutions", "pairs.json", 1_000_000, COUNT, Some(DUCKDB)),
     ("Parquet with solutions, snappy", "pairs.parquet", 1_000_000, COUNT, Some(DUCKDB)),
