@@ -7,8 +7,8 @@ const PUZZLE: &str =
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
 
-/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 each stand for a board,
-/// or a row of one, in some spelling.
+/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 and 14 to 16 each stand for a
+/// board, or a row of one, in some spelling.
 pub fn expanded(bytes: &[u8]) -> Vec<u8> {
     let with_gap = |gap: &str| PUZZLE.chars().map(String::from).collect::<Vec<_>>().join(gap);
     let expand = |&byte: &u8| match byte {
@@ -19,6 +19,9 @@ pub fn expanded(bytes: &[u8]) -> Vec<u8> {
         5 => with_gap(",").into(),
         6 => PUZZLE.as_bytes().chunks(9).flat_map(|row| [row, b"\n"].concat()).collect(),
         7 => b"530070000\n".into(),
+        14 => format!("{}u8", with_gap("u8, ")).into(),
+        15 => b"[5L, 3L, 0L, 0L, 7L, 0L, 0L, 0L, 0L],\n".into(),
+        16 => format!("<td>{}</td>", with_gap("</td><td>").replace('0', "")).into(),
         _ => vec![byte],
     };
     bytes.iter().flat_map(expand).collect()
