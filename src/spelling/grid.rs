@@ -386,9 +386,8 @@ impl<'a> GridReader<'a> {
             count == side && whole_rows().count() * 2 < side && alike * 2 > side
         };
         let is_plausible = || {
-            let is_numbered = whole_rows().is_sorted_by(|a, b| a.label.counter < b.label.counter);
             let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();
-            (is_numbered && alike * 2 > count) || could_be_a_grid(size, &cells)
+            could_be_a_grid(size, &cells)
         };
         let is_a_grid = match self.context {
             _ if self.lines[0].row.kind == LineKind::Faint => false,
@@ -399,9 +398,8 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && (alike * 2 > count || is_all_broken())
+                    && (alike * 2 > count || (is_all_broken() && is_plausible()))
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
-                    && is_plausible()
             }
         };
         let is_odd =

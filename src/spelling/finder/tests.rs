@@ -516,12 +516,16 @@ fn a_board_with_several_kinds_of_damage_is_still_one() {
     let mut rng = fastrand::Rng::with_seed(66);
     for _ in 0..2000 {
         let mut symbols = symbols_of(&well_filled_board(&mut rng), ".");
-        for damage in ["", "x", "7", "7", "0"] {
+        for _ in 0..6 {
+            symbols[rng.usize(..81)] = rng.u8(1..=9).to_string();
+        }
+        for damage in ["", "x", "0"] {
             symbols[rng.usize(..81)] = damage.into();
         }
         symbols[40].clear();
-        let layout =
-            rng.choice([["#", "", "#"], ["#", "", "#\n"], ["#", " ", "Row: #\n"]]).unwrap();
+        let layout = rng
+            .choice([["#", "", "#"], ["#", "", "#\n"], ["#", " ", "Row: #\n"], ["#", "", "// #\n"]])
+            .unwrap();
         assert_is_one_damaged_board(&laid_out(&symbols, layout));
     }
 }
