@@ -300,12 +300,11 @@ impl GridLine {
 
     /// Makes it a row with this label, or text if the label says that it is none.
     fn labelled(self, label: Option<Label>) -> GridLine {
-        let is_faint = self.blanks != 0 && !self.cells.iter().any(|&cell| is_clue(cell));
-        let kind = if is_faint { LineKind::Faint } else { LineKind::Row };
-        match label {
-            Some(label) => GridLine { kind, label, ..self },
-            None => GridLine::default(),
-        }
+        let Some(label) = label else { return GridLine::default() };
+        let is_empty = self.blanks != 0 && !self.cells.iter().any(|&cell| is_clue(cell));
+        // A ruler has no number.
+        let kind = if is_empty && label.counter == 0 { LineKind::Faint } else { LineKind::Row };
+        GridLine { kind, label, ..self }
     }
 
     /// The fast path for a [plain line](plain_line), with its length. It is fast only inside

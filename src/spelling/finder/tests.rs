@@ -307,6 +307,14 @@ fn a_full_stop_after_a_closed_row_is_no_blank() {
 }
 
 #[test]
+fn numbered_dashes_are_a_row_of_a_damaged_grid() {
+    let board = format!("{}{}", ".".repeat(36), &THREE_BOARDS[0][36..80]).replace('.', "-");
+    let rows = board.as_bytes().chunks(9).zip(1..);
+    let text = rows.map(|(row, number)| format!("Row {number}: {}\n", row.escape_ascii()));
+    assert_is_one_damaged_board(&text.collect::<String>());
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
