@@ -1,9 +1,9 @@
 //! Cuts text into words and decoration. This is the grammar of a board's text: fields, grids and
 //! prose are all read through it, and it allocates nothing.
 //!
-//! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands,
-//! the names that Python prints around numbers, and all beyond ASCII that is no letter, digit or cell,
-//! unless it [stands in](stand_ins) for cells.
+//! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands, the tags
+//! of a table's rows, the names that Python prints around numbers, and all beyond ASCII that is no letter,
+//! digit or cell, unless it [stands in](stand_ins) for cells.
 //! A *word* is what stands between decoration. It may be one cell (`5`, `-1`, `3.0`), several (`53..7`),
 //! or none (`Row`).
 
@@ -37,7 +37,7 @@ pub const CLASSES: ByteMap = ByteMap::EMPTY
     .with(b")", class::PARENTHESIS_END)
     .with(b"\"'", class::QUOTE)
     .with(b"\\", class::BACKSLASH)
-    .with(b"<>=:/`%", class::OPERATOR);
+    .with(b"<>=:/`", class::OPERATOR);
 
 /// No symbol is longer. NumPy's `5.000000000000000000e+00` has 24 bytes.
 const LONGEST_SYMBOL: usize = 32;
@@ -188,15 +188,19 @@ impl<'a> Lexer<'a> {
         is_one
     }
 
+    /// Whether decoration stands here that is escaped as in a URL, such as `%2C` for a comma.
+    fn is_escaped_decoration(&self, at: usize) -> bool {
+        let hex = self.text[at..].strip_prefix(b"%").and_then(|rest| rest.get(..2));
+        let byte = hex.and_then(|hex| u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok());
+        byte.is_some_and(|it| {
+            (class::GAP..=class::QUOTE).contains(&self.alphabet.classes().get(it))
+        })
+    }
+
     /// The length of the markup that starts here, and its word if it is a cell of an HTML table. The tags of
-    /// rows are decoration, and so is decoration that is escaped as in a URL: `%2C`.
+    /// rows are decoration.
     fn markup(&self, start: usize) -> Option<(usize, Option<Word>)> {
         let text = &self.text[start..];
-        if text[0] == b'%' {
-            let byte = u8::from_str_radix(str::from_utf8(text.get(1..3)?).ok()?, 16).ok()?;
-            let class = self.alphabet.classes().get(byte);
-            return (class::GAP..=class::QUOTE).contains(&class).then_some((3, None));
-        }
         let cell = || {
             let (bytes, shown) = html::cell(text).filter(|(_, shown)| shown.len() <= 2)?;
             let cell = self.alphabet.cell(shown).unwrap_or(0);
@@ -229,6 +233,7 @@ impl<'a> Lexer<'a> {
     fn character(&self, at: usize) -> Option<(usize, bool)> {
         match self.class(at) {
             class::LOWEST_CELL.. => Some((1, true)),
+            0 if self.text[at] == b'%' && self.is_escaped_decoration(at) => None,
             0 if self.text[at].is_ascii() => Some((1, false)),
             0 => {
                 let bytes = characters(&self.text[at..]).next()?;
@@ -255,6 +260,7 @@ impl<'a> Lexer<'a> {
         let bytes = &text[word.span()];
         let after_slash = || self.longest_word(word.end + 1, text.len());
         match bytes {
+            [] if text[start] == b'%' => self.offset += "%2C".len(),
             [] => self.offset += characters(&text[start..]).next().map_or(1, <[u8]>::len),
             _ if word.cell != 0 && self.rest().first() != Some(&b'/') => return Some(word),
             // `5/6` is one symbol, and no cell.

@@ -178,7 +178,7 @@ fn a_decorated_board_is_the_same_as_a_field_in_prose_and_in_a_reply() {
 fn with_one_cell_damaged_it_is_exactly_one_damaged_board() {
     let (mut rng, alphabet) = (fastrand::Rng::with_seed(54), Alphabet::default());
     for _ in 0..5000 {
-        let odd = (rng.usize(..81), rng.choice(["x", "?", "NA", "12", "5/6", "é"]).unwrap());
+        let odd = (rng.usize(..81), rng.choice(["x", "?", "%", "NA", "12", "5/6", "é"]).unwrap());
         let text = decorated(&well_filled_board(&mut rng), Some(odd), rng.u64(..));
         assert!(field::parse(text.trim().as_bytes(), &alphabet).is_err(), "{text}");
         let found = boards(&format!("Here it is:\n{text}\nThat is all."), &alphabet);
