@@ -742,3 +742,16 @@ fn text_after_the_root_of_an_xml_document_is_not_split_by_a_cut() {
     let found = report_every_way(text.as_bytes(), &Options::default(), &mut Rng::with_seed(32));
     assert!(found.error.concat().contains("would get no row"), "{found:?}");
 }
+
+#[test]
+fn a_board_in_the_name_of_an_xml_record_is_a_doubt_on_every_path() {
+    let board = crate::testing::THREE_BOARDS[0];
+    let record = format!("<g{board} d=\"{board}\"/>\n");
+    let text = format!("<a><g d=\"x\"/>\n{record}{record}<!-- Nothing more follows here. --></a>");
+    let [plain, fast] = [Kernel::SCALAR, Kernel::best()].map(|kernel| {
+        let options = Options { kernel: Some(kernel), ..Options::default() };
+        report(Input::reader("dump", text.as_bytes()), options)
+    });
+    assert!(plain.error.concat().contains("would get no row"), "{plain:?}");
+    assert_eq!(fast, plain);
+}

@@ -16,6 +16,7 @@ use crate::rule::bits::all;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
 use crate::rule::size::Size;
+use crate::spelling::finder::has_a_board;
 
 pub struct FlatRecords {
     syntax: Syntax,
@@ -41,7 +42,8 @@ impl FlatRecords {
         let (syntax, size, carried) = (shape.syntax, plan.alphabet().size(), plan.carried.clone());
         let name = match &shape.record_names[..] {
             _ if syntax != Syntax::Xml => Vec::new(),
-            [name] => name.clone(),
+            // The walk raises a doubt about a board in a name.
+            [name] if !has_a_board(name, plan.alphabet()) => name.clone(),
             _ => return None,
         };
         let is_unusual = |byte: &u8| match syntax {
