@@ -64,7 +64,7 @@ pub fn assert_spellings_agree(text: &[u8]) {
         [Alphabet::default(), Alphabet::tokens(Size::NINE), Alphabet::usual(four), dotted]
     {
         let (mut end, mut cells) = (0, vec![0; alphabet.size().cells()]);
-        for word in Lexer::new(text, 0, &alphabet).words() {
+        for word in Lexer::new(text, &alphabet).words() {
             assert!(end <= word.start && word.start < word.end && word.foreign <= word.length);
             end = word.end;
         }

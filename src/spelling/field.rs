@@ -153,7 +153,7 @@ struct Survey {
 impl Survey {
     fn of(text: &[u8], alphabet: &Alphabet) -> Survey {
         let mut survey = Survey::default();
-        for word in Lexer::new(text, 0, alphabet).words() {
+        for word in Lexer::new(text, alphabet).words() {
             let bytes = &text[word.span()];
             survey.words += 1;
             survey.characters += word.length;
@@ -211,7 +211,7 @@ pub fn read_words(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<
     }
     let mut filling = Filling::of(size, cells);
     let [mut brackets, mut lines, mut words] = [(); 3].map(|()| RowMarks::default());
-    for token in Lexer::new(text, 0, alphabet).chain([Token::LineEnd]) {
+    for token in Lexer::new(text, alphabet).chain([Token::LineEnd]) {
         match token {
             Token::Word(word) if is_packed && text[word.start] != b'"' => {
                 filling.push_characters(&text[word.span()], alphabet);
@@ -230,7 +230,7 @@ pub fn read_words(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<
         let whole = (!is_packed).then_some(&text[word.span()]);
         symbols(if is_packed { &text[word.span()] } else { b"" }, alphabet).chain(whole)
     };
-    let symbols = Lexer::new(text, 0, alphabet).words().flat_map(symbols_of);
+    let symbols = Lexer::new(text, alphabet).words().flat_map(symbols_of);
     match fault.filter(|_| filling.count == size.cells()) {
         Some(fault) => Err(fault.into()),
         None => other_size(symbols, filling.count, size).map_or_else(|| filling.finish(), Err),

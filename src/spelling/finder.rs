@@ -94,7 +94,7 @@ impl<'a> Finder<'a> {
             text,
             size: alphabet.size(),
             context,
-            lexer: Lexer::new(text, 0, alphabet),
+            lexer: Lexer::new(text, alphabet),
             is_at_a_line: true,
             follows_a_board: false,
             grids: GridReader::new(text, alphabet, context, Some(kernel)),
@@ -130,11 +130,12 @@ impl<'a> Finder<'a> {
         let after = self.text.get(offset + marks).filter(|_| marks > 0);
         let starts_a_board = after.is_some_and(|&byte| self.fields.alphabet.is_cell(byte));
         self.lexer.offset = offset + if starts_a_board { 0 } else { marks };
-        (self.is_at_a_line, self.ready) = (false, None);
+        (self.is_at_a_line, self.ready, self.lexer.floor) = (false, None, offset);
         self.run.forget();
     }
 
     fn settle(&mut self, offset: usize) {
+        self.lexer.floor = offset;
         if offset <= self.limit && self.ready.is_none() {
             self.settled = offset;
         }
@@ -204,7 +205,7 @@ impl<'a> Finder<'a> {
         }
         self.is_at_a_line = false;
         match &found {
-            Some(found) => self.lexer.offset = found.span.end,
+            Some(found) => self.start_afresh(found.span.end),
             None if self.context == Context::Grids && is_comment(&self.text[start..]) => {
                 self.lexer.offset = line_at(self.text, start).content_end;
             }

@@ -84,7 +84,7 @@ pub fn read_field(
     let found =
         crate::lines::lines(text).take(5).find_map(|line| reader.read(line.start, cells))?;
     let words = |part: &[u8]| {
-        let words = Lexer::new(part, 0, alphabet).words();
+        let words = Lexer::new(part, alphabet).words();
         words.filter(|word| part[word.span()].iter().any(u8::is_ascii_alphanumeric)).count()
     };
     let above = &text[..found.span.start];

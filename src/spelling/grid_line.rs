@@ -82,7 +82,7 @@ impl<'a> LineReader<'a> {
         };
         self.words.clear();
         let mut cells = 0;
-        for word in Lexer::new(line, 0, self.alphabet).words() {
+        for word in Lexer::new(line, self.alphabet).words() {
             // A board on the line is no part of a label.
             cells += if word.cell != 0 {
                 1

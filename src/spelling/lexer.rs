@@ -79,6 +79,8 @@ pub struct Lexer<'a> {
     alphabet: &'a Alphabet,
     /// Where the next token is looked for.
     pub offset: usize,
+    /// What stands before this offset is not looked at, as if the text started here.
+    pub floor: usize,
 }
 
 impl Iterator for Lexer<'_> {
@@ -122,8 +124,8 @@ impl Iterator for Lexer<'_> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a [u8], offset: usize, alphabet: &'a Alphabet) -> Lexer<'a> {
-        Lexer { text, alphabet, offset }
+    pub fn new(text: &'a [u8], alphabet: &'a Alphabet) -> Lexer<'a> {
+        Lexer { text, alphabet, offset: 0, floor: 0 }
     }
 
     pub fn words(self) -> impl Iterator<Item = Word> + Clone {
@@ -134,25 +136,27 @@ impl<'a> Lexer<'a> {
         &self.text[self.offset..]
     }
 
+    /// The text from the floor up to this offset.
+    pub fn before(&self, at: usize) -> &'a [u8] {
+        &self.text[self.floor.min(at)..at]
+    }
+
+    pub fn class_before(&self, at: usize) -> u8 {
+        if at > self.floor { self.class(at - 1) } else { class::GAP }
+    }
+
     /// There is a gap on either side of the text.
     #[inline(always)]
     fn class(&self, at: usize) -> u8 {
         self.text.get(at).map_or(class::GAP, |&byte| self.alphabet.classes().get(byte))
     }
 
-    fn is_a_gap(&self, at: usize) -> bool {
-        (class::GAP..=class::PARENTHESIS_END).contains(&self.class(at))
-    }
-
     /// `""` and `" "` are blanks, if they stand by themselves.
     fn empty_string(&mut self, start: usize) -> Option<Word> {
         let last = self.offset + usize::from(self.rest().starts_with(b" "));
         let is_empty = self.text.get(last) == Some(&self.text[start])
-            && matches!(
-                self.class(start.wrapping_sub(1)),
-                class::GAP | class::OPEN | class::LINE_END
-            )
-            && self.is_a_gap(last + 1);
+            && matches!(self.class_before(start), class::GAP | class::OPEN | class::LINE_END)
+            && is_a_gap(self.class(last + 1));
         is_empty.then(|| {
             self.offset = last + 1;
             Word { start, end: last + 1, cell: b'.', length: 1, foreign: 0 }
@@ -182,7 +186,7 @@ impl<'a> Lexer<'a> {
         let mark = characters(&self.text[start..]).next().unwrap_or_default();
         let ends_a_word = (class::GAP..=class::BACKSLASH).contains(&self.class(start + mark.len()));
         let is_one = ends_a_word
-            && self.text[..start].last().is_none_or(u8::is_ascii)
+            && self.before(start).last().is_none_or(u8::is_ascii)
             && stand_ins::is_never_cells(mark, self.alphabet);
         self.offset += if is_one { mark.len() - 1 } else { 0 };
         is_one
@@ -220,7 +224,7 @@ impl<'a> Lexer<'a> {
             self.offset = start + length;
             return word;
         }
-        let opens_a_comment = byte == b'/' && self.is_a_gap(start.wrapping_sub(1));
+        let opens_a_comment = byte == b'/' && is_a_gap(self.class_before(start));
         let goes_on = |&&next: &&u8| next == byte || (next == b'*' && opens_a_comment);
         self.offset += self.rest().iter().take_while(goes_on).count();
         let length = self.offset - start;
@@ -287,7 +291,7 @@ impl<'a> Lexer<'a> {
                     && word.length < LONGEST_SYMBOL
                     && self.rest().starts_with(b"(") => {}
             // It joins the pieces of a string in source code.
-            b"+" if text[..start].trim_ascii_end().ends_with(b"\"") => {}
+            b"+" if self.before(start).trim_ascii_end().ends_with(b"\"") => {}
             // Dashes that fill rows or a box may be blanks, and any others are a ruler.
             [_, _, _, _, ..]
                 if bytes.iter().all(|byte| b"-+*".contains(byte))
@@ -312,7 +316,7 @@ impl<'a> Lexer<'a> {
         characters(&self.text[word.end..]).next().filter(|it| stand_ins::is_a_stand_in(it))?;
         let last_cells = self.text[word.span()].iter().rev();
         let start = word.end - last_cells.take_while(|&&it| self.alphabet.is_cell(it)).count();
-        let whole = stand_ins::word_at(self.text, start, self.alphabet)?;
+        let whole = stand_ins::word_at(self.text, start, self.before(start), self.alphabet)?;
         Some(if start == word.start { whole } else { self.longest_word(word.start, start) })
     }
 
@@ -374,6 +378,10 @@ impl<'a> Lexer<'a> {
     }
 }
 
+fn is_a_gap(class: u8) -> bool {
+    (class::GAP..=class::PARENTHESIS_END).contains(&class)
+}
+
 /// A word without Markdown's asterisks, and without a full stop that ends its line.
 pub fn without_emphasis(mut word: &[u8], ends_a_line: bool) -> &[u8] {
     if let ([cell, b'.'], true) = (word, ends_a_line) {
@@ -416,7 +424,7 @@ fn words_are_what_stands_between_decoration() {
             0 => text[word.span()].to_owned(),
             cell => format!("{}={}", &text[word.span()], char::from(cell)),
         };
-        let words = Lexer::new(text.as_bytes(), 0, &alphabet).words().map(shown);
+        let words = Lexer::new(text.as_bytes(), &alphabet).words().map(shown);
         assert_eq!(words.collect::<Vec<_>>().join(" "), expected);
     }
 }

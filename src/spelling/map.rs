@@ -12,7 +12,7 @@ fn symbols<'a>(text: &'a [u8], alphabet: &Alphabet) -> Result<Vec<&'a [u8]>, Par
     if text.len() == size.cells() {
         symbols.extend(characters(text));
     } else {
-        symbols.extend(Lexer::new(text, 0, alphabet).words().map(|word| &text[word.span()]));
+        symbols.extend(Lexer::new(text, alphabet).words().map(|word| &text[word.span()]));
     }
     if symbols.len() != size.cells() {
         symbols = symbols.into_iter().flat_map(characters).collect();

@@ -60,8 +60,8 @@ pub fn symbols<'a>(text: &'a [u8], alphabet: &Alphabet) -> impl Iterator<Item = 
 
 /// The word that the cells and stand-ins from `start` on make, if the cells alone are too few for a box's
 /// width, a row or a board, and the marks make up for it.
-pub fn word_at(text: &[u8], start: usize, alphabet: &Alphabet) -> Option<Word> {
-    let (before, size) = (&text[..start], alphabet.size());
+pub fn word_at(text: &[u8], start: usize, before: &[u8], alphabet: &Alphabet) -> Option<Word> {
+    let size = alphabet.size();
     let is_inside_one = before.last().is_some_and(|&byte| alphabet.is_cell(byte))
         || STAND_INS.iter().any(|mark| before.ends_with(mark.as_bytes()));
     let is_cell = |symbol: &[u8]| alphabet.cell(symbol).is_some();

@@ -121,7 +121,7 @@ impl<'a> Reader<'a> {
             .filter(|&length| alphabet.is_cell(after[length]))
             .map(|length| Reader { text, alphabet, separator: &after[..length] })
             .find(|it| it.next_cell(first).and_then(|second| it.next_cell(second)).is_some())
-            .filter(|it| Lexer::new(it.separator, 0, alphabet).words().next().is_some())
+            .filter(|it| Lexer::new(it.separator, alphabet).words().next().is_some())
     }
 
     fn step(&self) -> usize {

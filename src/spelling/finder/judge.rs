@@ -22,8 +22,9 @@ impl Finder<'_> {
     pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
         let (text, cells) = (self.text, self.size.cells());
         let Range { mut start, mut end } = word.span();
-        let follows_a_name = text[..start].last().is_some_and(u8::is_ascii_alphabetic)
-            && !text[..start - 1].ends_with(b"\\");
+        let before = self.lexer.before(start);
+        let follows_a_name =
+            before.last().is_some_and(u8::is_ascii_alphabetic) && !matches!(before, [.., b'\\', _]);
         start += usize::from(
             follows_a_name && b"_-.".contains(&text[start]) && word.length <= cells + 1,
         );
@@ -52,7 +53,7 @@ impl Finder<'_> {
             return false;
         }
         let (text, [singles, groups, packed, _]) = (&self.text[span], counts.cells);
-        let words = Lexer::new(text, 0, self.fields.alphabet).words().map(|it| &text[it.span()]);
+        let words = Lexer::new(text, self.fields.alphabet).words().map(|it| &text[it.span()]);
         // `7.3` is a group of cells among others, and a number among its like. So is `534` before a comma.
         let is_a_fraction = |word: &[u8]| is_decimal(word) && !word.ends_with(b".");
         let has_commas = groups == total && text.get(size.box_columns()) == Some(&b',');

@@ -5,6 +5,7 @@ use std::ops::Sub;
 
 use super::Finder;
 use crate::spelling::html;
+use crate::spelling::lexer::class::{GAP, QUOTE};
 use crate::spelling::lexer::{Token, Word};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::has_another_blank;
@@ -152,7 +153,7 @@ impl Finder<'_> {
                 && !bytes.ends_with(b".0")
         };
         // Markdown writes `53__7` as `53\_\_7`.
-        let is_escaped = || match self.text[..word.start] {
+        let is_escaped = || match *self.lexer.before(word.start) {
             [.., before, b'\\'] => {
                 word.foreign == 0
                     && b"_*".contains(&bytes[0])
@@ -197,7 +198,12 @@ impl Finder<'_> {
                 return self.end_run();
             }
             if self.run.last.is_none() && is_a_word {
-                self.settle(word.start);
+                // Only such a word is read in the same way if the text starts with it.
+                let follows_decoration =
+                    (GAP..=QUOTE).contains(&self.lexer.class_before(word.start));
+                if follows_decoration && !b"*.".contains(&bytes[0]) {
+                    self.settle(word.start);
+                }
                 return self.run.brackets.clear();
             }
         }

@@ -415,6 +415,37 @@ fn boards_close_together_are_found_as_the_lexer_finds_them() {
 }
 
 #[test]
+fn a_search_may_start_again_after_a_board_or_where_it_has_settled() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(67), Alphabet::default());
+    let (board, eights) = (THREE_BOARDS[0], "8".repeat(17));
+    let (spaced, short) = (symbols_of(board.as_bytes(), "0").join(" "), &board[9..]);
+    let pieces = [
+        "·", "…", "\"\"", " + ", "/**", "\\_", "ab", "cd ", " ", "\n", "[", "]", "-", "5", "*",
+        ".", "x", ":", "5u8, ",
+    ];
+    let pieces =
+        [&pieces[..], &[board, &eights, &eights[9..], &spaced, short, "53..7....\n"]].concat();
+    let rest_of = |mut finder: Finder, shift: usize| {
+        let next = || finder.next(&mut [0; 81]).map(|it| (it.span.end + shift, it.outcome));
+        Vec::from_iter(std::iter::from_fn(next))
+    };
+    for _ in 0..5000 {
+        let text: String = (0..16).map(|_| *rng.choice(&pieces).unwrap()).collect();
+        let text = text.as_bytes();
+        let all = rest_of(Finder::of_whole(text, &alphabet), 0);
+        let mut cut_short = Finder::of_whole(text, &alphabet).up_to(rng.usize(..text.len()), true);
+        while cut_short.next(&mut [0; 81]).is_some() {}
+        for start in all.iter().map(|(end, _)| *end).chain([cut_short.settled]) {
+            let is_at_a_line = matches!(text[..start], [] | [.., b'\n']);
+            let rest = &text[start..];
+            let again = Finder::of_whole(rest, &alphabet).up_to(rest.len(), is_at_a_line);
+            let expected = Vec::from_iter(all.iter().filter(|(end, _)| *end > start).cloned());
+            assert_eq!(rest_of(again, start), expected, "from {start} in {}", text.escape_ascii());
+        }
+    }
+}
+
+#[test]
 fn an_ellipsis_among_cells_is_three_blanks() {
     let (mut rng, alphabet) = (fastrand::Rng::with_seed(57), Alphabet::default());
     for _ in 0..1000 {
