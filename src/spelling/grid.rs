@@ -70,6 +70,8 @@ pub struct GridReader<'a> {
     /// The lines from the one that was last asked about, as far as they have been needed.
     lines: VecDeque<Line>,
     next_line: usize,
+    /// Where the last line that was [probed](Self::is_soon_text) starts, and whether it is text.
+    probed: (usize, bool),
     /// An answer has depended on how the text goes on after its end.
     pub has_met_the_end: bool,
 }
@@ -122,6 +124,7 @@ impl<'a> GridReader<'a> {
             line_reader: LineReader::new(alphabet),
             lines: VecDeque::new(),
             next_line: 0,
+            probed: (0, false),
             has_met_the_end: false,
         }
     }
@@ -133,6 +136,9 @@ impl<'a> GridReader<'a> {
             self.lines.pop_front();
         }
         if self.lines.is_empty() {
+            if self.context == Context::FreeText && self.is_soon_text(start) {
+                return None;
+            }
             self.next_line = start;
         }
         let (kind, side) = (self.kind(0), self.size().side());
@@ -177,6 +183,20 @@ impl<'a> GridReader<'a> {
             }
             _ => self.damaged(cells),
         }
+    }
+
+    /// Whether a line of text comes too soon for a grid to start here. In free text even a damaged 9x9 grid
+    /// has six rows, so where there are no grids, only every sixth line needs to be read.
+    fn is_soon_text(&mut self, start: usize) -> bool {
+        if start > self.probed.0 {
+            let fewest_rows = self.size().scaled(FEWEST_CELLS).div_ceil(self.size().side());
+            let line = (1..fewest_rows)
+                .fold(line_at(self.text, start), |it, _| line_at(self.text, it.end));
+            let is_whole = line.end > line.content_end;
+            let is_text = is_whole && self.line_reader.read(line.content).kind == LineKind::Text;
+            self.probed = (line.start, is_text);
+        }
+        self.probed.1
     }
 
     fn size(&self) -> Size {
