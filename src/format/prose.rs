@@ -153,7 +153,9 @@ impl Parser for Prose {
             }
             fallback = fallback.or(cut);
         }
-        fallback.or(Some(first))
+        // An empty line ends nearly every run of cells.
+        let empty_line = || lines(&window[first..]).find(|line| line.content.is_empty());
+        fallback.or_else(|| after_next_end(window, first + empty_line()?.start)).or(Some(first))
     }
 
     fn parse(&self, kernel: Kernel, Batch { block, rows, nesting, .. }: &mut Batch) {
