@@ -12,6 +12,7 @@ use std::ops::Range;
 use super::alphabet::Alphabet;
 use super::thresholds::FEWEST_CELLS;
 use super::{html, stand_ins};
+use crate::rule::bits::count;
 use crate::rule::kernel::translate::ByteMap;
 
 /// The classes of bytes that are not cells. The class of a cell is its character, which is higher.
@@ -38,6 +39,9 @@ pub const CLASSES: ByteMap = ByteMap::EMPTY
     .with(b"\"'", class::QUOTE)
     .with(b"\\", class::BACKSLASH)
     .with(b"<>=:/`", class::OPERATOR);
+
+/// How far beyond a token the text may decide what that is. The farthest is the end of a table's cell.
+pub const LOOK_AHEAD: usize = html::LONGEST_ELEMENT;
 
 /// No symbol is longer. NumPy's `5.000000000000000000e+00` has 24 bytes.
 const LONGEST_SYMBOL: usize = 32;
@@ -213,14 +217,16 @@ impl<'a> Lexer<'a> {
         };
         let (length, word) = html::row_tag(text).map(|length| (length, None)).or_else(cell)?;
         // An attribute may hold a board of its own.
-        let cells = text[..length].iter().filter(|&&byte| self.alphabet.is_cell(byte)).count();
+        let cells = count(&text[..length], |byte| self.alphabet.is_cell(byte));
         (cells < self.alphabet.size().scaled(FEWEST_CELLS)).then_some((length, word))
     }
 
     /// A run of one operator is one word, and so is the `/**` that opens a comment. `====` is a ruler.
     fn operator(&mut self, start: usize) -> Option<Word> {
         let byte = self.text[start];
-        if let Some((length, word)) = self.markup(start) {
+        if byte == b'<'
+            && let Some((length, word)) = self.markup(start)
+        {
             self.offset = start + length;
             return word;
         }

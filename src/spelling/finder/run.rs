@@ -4,9 +4,8 @@
 use std::ops::Sub;
 
 use super::Finder;
-use crate::spelling::html;
 use crate::spelling::lexer::class::{GAP, QUOTE};
-use crate::spelling::lexer::{Token, Word};
+use crate::spelling::lexer::{LOOK_AHEAD, Token, Word};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::has_another_blank;
 use crate::spelling::thresholds::{FEWEST_CELLS, FRAGMENT, NEARLY_ALL_CELLS};
@@ -106,15 +105,7 @@ impl Finder<'_> {
             let token = self.lexer.next();
             let offset = self.lexer.offset;
             match token {
-                _ if offset == self.text.len() && !self.is_last => return None,
-                // The rest of a table's cell may be still to come.
-                Some(Token::Word(word))
-                    if self.text[word.start] == b'<'
-                        && !self.is_last
-                        && word.start + html::LONGEST_ELEMENT > self.text.len() =>
-                {
-                    return None;
-                }
+                _ if offset + LOOK_AHEAD > self.text.len() && !self.is_last => return None,
                 None => {
                     self.end_line();
                     self.end_run();
