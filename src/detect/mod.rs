@@ -12,6 +12,7 @@ pub mod evidence;
 pub mod likeness;
 pub mod names;
 mod roles;
+pub mod unread;
 pub mod values;
 
 pub use column::BoardColumn;

@@ -4,6 +4,7 @@
 use super::members::{self, Globs};
 use super::{Data, Source};
 use crate::batch::Batch;
+use crate::detect::unread;
 use crate::error::{Error, ErrorKind};
 use crate::format::dump::{Dump, ReadSettings};
 use crate::format::text::{self, Layout};
@@ -124,7 +125,9 @@ pub fn dump<'a>(
                 (_, Some(path)) => {
                     layout_of_member(&content, block, path, stated).map(|it| (content, it))
                 }
-                (_, None) => layout_of_text(&content, block, stated).map(|it| (content, it)),
+                (_, None) => layout_of_text(&content, block, stated)
+                    .map(|it| (content, it))
+                    .map_err(|error| unread_boards(&error, block, stated).unwrap_or(error)),
             };
             let (content, layout) = found.map_err(|error| or_failure(error, block))?;
             text::dump(content, block, layout, settings)
@@ -135,11 +138,13 @@ pub fn dump<'a>(
 
 /// If the sample could not be read to its end, what is left of it says little.
 fn or_failure(error: Error, block: &mut Block) -> Error {
-    let cause = match error.kind() {
-        ErrorKind::NoBoards { has_a_cause: false, .. } => refusal::by_unread_spelling(block.text()),
-        _ => None,
-    };
-    block.failure.take().map(ErrorKind::Read).or(cause).map_or(error, Error::from)
+    block.failure.take().map_or(error, |failure| ErrorKind::Read(failure).into())
+}
+
+/// The refusal that takes the place of this error, if the sample has boards in a form that is not read.
+fn unread_boards(error: &Error, block: &Block, stated: &Stated) -> Option<Error> {
+    matches!(error.kind(), ErrorKind::NoBoards { has_a_cause: false, .. }).then_some(())?;
+    unread::refusal(block.text(), block.is_last, &stated.alphabet).map(Error::from)
 }
 
 /// A file of a folder or a zip is read in its own format if it is a dump, and else as prose.
@@ -168,7 +173,8 @@ fn layout_of_member(
             {
                 return Err(error);
             }
-            _ => {}
+            Err(error) => unread_boards(&error, block, stated).map_or(Ok(()), Err)?,
+            Ok(_) => {}
         }
     }
     if !refusal::is_text(block.text()) {

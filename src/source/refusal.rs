@@ -39,17 +39,6 @@ pub fn by_zip_member(name: &[u8]) -> Option<ErrorKind> {
     }
 }
 
-/// Names a way of writing boards that is not read, in a text in which none were found.
-pub fn by_unread_spelling(sample: &[u8]) -> Option<ErrorKind> {
-    let has = |part: &[u8]| memchr::memmem::find(sample, part).is_some();
-    let is_saved_game = has(b"version: ") && (has(b"|-|") || has(b"|0|1|"));
-    is_saved_game.then(|| {
-        ErrorKind::no_boards_because(
-            "OpenSudoku's saved games are not read; export the puzzles alone",
-        )
-    })
-}
-
 /// Whether this refusal only says that the data is binary.
 pub fn is_of_no_known_kind(refusal: &ErrorKind) -> bool {
     matches!(refusal, ErrorKind::Unsupported { what: BINARY, .. })

@@ -15,7 +15,7 @@ pub mod map;
 pub mod numbers;
 pub mod parse_error;
 mod plain_grid;
-mod plausible;
+pub mod plausible;
 mod stand_ins;
 pub mod thresholds;
 pub mod vector;

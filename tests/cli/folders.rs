@@ -46,6 +46,19 @@ fn files_without_boards_are_left_out_unless_they_are_like_a_dump() {
 }
 
 #[test]
+fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    scratch.write("app/bank.txt", scratch.board(0));
+    let cell = |digit| format!(r#"{{"value": "{digit}", "fixed": false}}"#);
+    let cells: Vec<_> = scratch.board(1).trim().chars().map(cell).collect();
+    scratch.write("app/save.json", format!("[{}]", cells.join(", ")));
+    scratch.run("check app/save.json").exits(2).says("a key for each cell");
+    scratch.run("check app").exits(2).says("a key for each cell").says("-g");
+    assert_eq!(scratch.run("check -q app -g !save.json").exits(0).err, "");
+}
+
+#[test]
 fn a_new_output_in_the_folder_is_not_read_and_an_old_one_is_refused() {
     let scratch = Scratch::new();
     bank(&scratch);

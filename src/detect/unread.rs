@@ -1,0 +1,98 @@
+//! Recognises the ways of writing boards that are not read, in a text in which none were found. Such a text
+//! is refused by name, so that it cannot pass for a file without boards.
+
+use std::collections::BTreeMap;
+
+use super::values::{is_number, without_digits};
+use crate::error::ErrorKind;
+use crate::rule::bits::count;
+use crate::rule::cell::{different_digits, is_clue};
+use crate::rule::conflict::keeps_the_rule;
+use crate::spelling::alphabet::Alphabet;
+use crate::spelling::plausible::could_be_a_grid;
+
+/// `is_whole` says that the sample is the entire input.
+pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<ErrorKind> {
+    // A saved game has three fields for each cell.
+    let is_a_saved_game = memchr::memmem::find(sample, b"version: ").is_some()
+        && sample
+            .split(|byte| !b"|-,0123456789".contains(byte))
+            .any(|fields| count(fields, |byte| byte == b'|') >= 3 * alphabet.size().cells());
+    let (what, remedy) = if is_a_saved_game {
+        ("OpenSudoku's saved games are not read", "export the puzzles alone")
+    } else if has_keyed_cells(sample, is_whole, alphabet) {
+        (
+            "boards with a key for each cell are not read",
+            "save each as a string or a list of numbers",
+        )
+    } else {
+        return None;
+    };
+    Some(ErrorKind::Unsupported { what, remedy })
+}
+
+/// Whether the values of some key are the cells of boards, as in `{"row": 0, "value": 5}` and `{"A1": 5}`. The
+/// keys for rows and columns have as many values, but those count up. A smaller board than 9x9 has too few to tell.
+fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
+    let size = alphabet.size();
+    let is_a_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte);
+    let words = text.split(is_a_gap).filter(|word| !word.is_empty());
+    let mut cells_by_key: BTreeMap<Vec<u8>, Vec<u8>> = BTreeMap::new();
+    for (word, value) in words.clone().zip(words.skip(1)).filter(|it| it.0[0].is_ascii_alphabetic())
+    {
+        // `A1` to `I9` are one key, and so are `cell1` to `cell81`.
+        let key = Some(without_digits(word)).filter(|key| key.len() > 1 || key == word);
+        // An empty value has no word, so the next key follows.
+        let cell = alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' });
+        cells_by_key.entry(key.unwrap_or_default()).or_default().push(cell);
+    }
+    let is_a_board = |board: &[u8]| {
+        could_be_a_grid(size, board)
+            && different_digits(board.iter().copied()) as usize * 4 >= size.side() * 3
+            && (count(board, is_clue) * 4 <= size.cells() * 3 || keeps_the_rule(size, board))
+    };
+    let are_boards = |cells: &Vec<u8>| {
+        !cells.contains(&0)
+            && (!is_whole || cells.len().is_multiple_of(size.cells()))
+            && cells.get(..size.cells()).is_some_and(is_a_board)
+    };
+    size.side() >= 9 && cells_by_key.values().any(are_boards)
+}
+
+#[test]
+fn keyed_cells_are_named_and_other_small_numbers_are_not() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(68), Alphabet::default());
+    let is_refused = |item: &mut dyn FnMut(usize) -> String, items: usize| {
+        refusal((0..items).map(item).collect::<String>().as_bytes(), true, &alphabet).is_some()
+    };
+    for _ in 0..200 {
+        let grid = crate::testing::random_grid(&mut rng);
+        let mut board = grid.map(|cell| if rng.bool() { char::from(cell) } else { '0' });
+        board[..2].fill('5');
+        for item in [
+            r#"{"x": $X, "y": $Y, "value": $V, "fixed": true},"#,
+            r#"<cell r="$Y" c="$X" v="$V"/>"#,
+            r#""$R$X": "$V", "#,
+            "cell$Y$X: $V\n",
+        ] {
+            let spelled = &mut |at: usize| {
+                let item =
+                    item.replace("$X", &(at % 9).to_string()).replace("$Y", &(at / 9).to_string());
+                item.replace("$R", &"ABCDEFGHI"[at / 9..][..1])
+                    .replace("$V", &board[at].to_string())
+            };
+            assert!(is_refused(spelled, 81), "{item} {board:?}");
+        }
+        assert!(!is_refused(
+            &mut |at| format!("row={} box={} ", at / 9, at / 27 * 3 + at % 9 / 3),
+            81
+        ));
+        assert!(!is_refused(&mut |at| format!("col={} id={} ", at % 9, at % 10), 81));
+        assert!(!is_refused(&mut |_| format!("stars={} age={} ", rng.u8(..6), rng.u8(..40)), 81));
+    }
+    assert!(is_refused(
+        &mut |at| if at == 0 { "version: 1\n5|-|0|" } else { "0|1,2,|1|" }.into(),
+        81
+    ));
+    assert!(!is_refused(&mut |_| "version: 1\n|-|-|\n|0|1|\n".into(), 81));
+}
