@@ -1,8 +1,9 @@
 //! Cuts text into words and decoration. This is the grammar of a board's text: fields, grids and
 //! prose are all read through it, and it allocates nothing.
 //!
-//! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands, the tags
-//! of a table's rows, the names that Python prints around numbers, and all beyond ASCII that is no letter,
+//! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands, colour
+//! codes, empty comments, the tags of a table's rows, the names and prefixes that Python prints around values,
+//! and all beyond ASCII that is no letter,
 //! digit or cell, unless it [stands in](stand_ins) for cells.
 //! A *word* is what stands between decoration. It may be one cell (`5`, `-1`, `3.0`), several (`53..7`),
 //! or none (`Row`).
@@ -23,7 +24,8 @@ pub mod class {
     pub const LINE_END: u8 = 4;
     pub const PARENTHESIS_END: u8 = 5;
     pub const QUOTE: u8 = 6;
-    pub const BACKSLASH: u8 = 7;
+    /// A backslash, or the control character that starts a terminal's colour code.
+    pub const ESCAPE: u8 = 7;
     /// These stand alone even if they touch a word, as in `p=5`.
     pub const OPERATOR: u8 = 8;
     pub const LOWEST_CELL: u8 = b'*';
@@ -37,7 +39,7 @@ pub const CLASSES: ByteMap = ByteMap::EMPTY
     .with(b"\n\r", class::LINE_END)
     .with(b")", class::PARENTHESIS_END)
     .with(b"\"'", class::QUOTE)
-    .with(b"\\", class::BACKSLASH)
+    .with(b"\\\x1B", class::ESCAPE)
     .with(b"<>=:/`", class::OPERATOR);
 
 /// How far beyond a token the text may decide what that is. The farthest is the end of a table's cell.
@@ -110,8 +112,13 @@ impl Iterator for Lexer<'_> {
                 class::LINE_END if byte == b'\r' && self.rest().starts_with(b"\n") => continue,
                 class::LINE_END => return Some(Token::LineEnd),
                 class::QUOTE => self.empty_string(start),
-                class::BACKSLASH => {
-                    self.pass_command();
+                0 | class::OPERATOR if self.is_a_string_prefix(start) => continue,
+                class::ESCAPE => {
+                    if byte == b'\\' {
+                        self.pass_command()
+                    } else {
+                        self.pass_colour()
+                    }
                     continue;
                 }
                 class::OPERATOR => self.operator(start),
@@ -155,6 +162,16 @@ impl<'a> Lexer<'a> {
         self.text.get(at).map_or(class::GAP, |&byte| self.alphabet.classes().get(byte))
     }
 
+    /// Python prints bytes as `b'53..7....'`, and `="030070000"` keeps a spreadsheet from dropping zeros.
+    #[inline(always)]
+    fn is_a_string_prefix(&self, start: usize) -> bool {
+        matches!(self.text[start..], [b'b', b'\'', ..] | [b'=', b'"', ..])
+            && is_a_gap(self.class_before(start))
+            && (start + 2..)
+                .take(self.alphabet.size().side())
+                .all(|at| self.class(at) >= class::LOWEST_CELL)
+    }
+
     /// `""` and `" "` are blanks, if they stand by themselves.
     fn empty_string(&mut self, start: usize) -> Option<Word> {
         let last = self.offset + usize::from(self.rest().starts_with(b" "));
@@ -185,10 +202,18 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Moves past the rest of a colour code, such as `[1;31m`.
+    fn pass_colour(&mut self) {
+        let code =
+            self.rest().iter().take(LONGEST_SYMBOL).take_while(|it| b"[;0123456789".contains(it));
+        let length = code.count();
+        self.offset += if self.rest().get(length) == Some(&b'm') { length + 1 } else { 0 };
+    }
+
     #[cold]
     fn pass_lone_stand_in(&mut self, start: usize) -> bool {
         let mark = characters(&self.text[start..]).next().unwrap_or_default();
-        let ends_a_word = (class::GAP..=class::BACKSLASH).contains(&self.class(start + mark.len()));
+        let ends_a_word = (class::GAP..=class::ESCAPE).contains(&self.class(start + mark.len()));
         let is_one = ends_a_word
             && self.before(start).last().is_none_or(u8::is_ascii)
             && stand_ins::is_never_cells(mark, self.alphabet);
@@ -231,6 +256,10 @@ impl<'a> Lexer<'a> {
             return word;
         }
         let opens_a_comment = byte == b'/' && is_a_gap(self.class_before(start));
+        if opens_a_comment && let Some(length) = rest_of_an_empty_comment(self.rest()) {
+            self.offset += length;
+            return None;
+        }
         let goes_on = |&&next: &&u8| next == byte || (next == b'*' && opens_a_comment);
         self.offset += self.rest().iter().take_while(goes_on).count();
         let length = self.offset - start;
@@ -384,6 +413,13 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// How much of a comment follows its first slash, if it only draws a line, as `/* | */` does.
+fn rest_of_an_empty_comment(rest: &[u8]) -> Option<usize> {
+    let inside = rest[..rest.len().min(LONGEST_SYMBOL)].strip_prefix(b"*")?;
+    let length = inside.iter().take_while(|byte| b" |*+-".contains(byte)).count();
+    (inside[..length].ends_with(b"*") && inside.get(length) == Some(&b'/')).then_some(length + 2)
+}
+
 fn is_a_gap(class: u8) -> bool {
     (class::GAP..=class::PARENTHESIS_END).contains(&class)
 }
@@ -424,6 +460,8 @@ fn words_are_what_stands_between_decoration() {
         ("│ 4\u{a0}5 │ ---+--- ==== “6”。", "4=4 5=5 6=6"),
         ("Row3: **8** 9! R3 5xx", "Row 3=3 : **8**=8 9=9 ! R3 5xx"),
         ("\"53.\" + \".7.\" /* 1 */", "53. .7. /* 1=1 * /"),
+        ("\x1B[1;31m5\x1B[0m3 /* | */ 4 /**/ 2", "5=5 3=3 4=4 2=2"),
+        ("b'53..7....' =\"030070000\" 'a b' 1", "53..7.... 030070000 a b 1=1"),
         ("答案是9 ..", "答案是 9=9 ..=."),
     ] {
         let shown = |word: Word| match word.cell {

@@ -282,6 +282,20 @@ fn decoration_may_be_escaped_as_in_a_url() {
 }
 
 #[test]
+fn colours_empty_comments_and_string_prefixes_are_decoration() {
+    let (board, symbols) = (THREE_BOARDS[0], symbols_of(THREE_BOARDS[0].as_bytes(), "0"));
+    for text in [
+        laid_out(&symbols, ["\x1B[34m#\x1B[0m", " ", "#\n"]),
+        laid_out(&symbols, ["#", "", "\x1B[1m#\x1B[m\n"]),
+        laid_out(&symbols, ["#", ", /* | */ ", "#,\n"]),
+        format!("b'{board}'"),
+        format!("=\"{}\"", symbols.concat()),
+    ] {
+        assert_is_read_everywhere(&text, board.as_bytes());
+    }
+}
+
+#[test]
 fn commas_may_stand_between_groups_of_cells() {
     let board = THREE_BOARDS[0];
     let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
