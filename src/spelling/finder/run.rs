@@ -265,7 +265,7 @@ impl Finder<'_> {
             && counts.cells[Style::Stray as usize] == 0
             && total < self.size.cells()
             && total.is_multiple_of(self.size.side())
-            && !matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'?'])
+            && (joint > 0 || !matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'?']))
             && !word.iter().any(u8::is_ascii_digit)
     }
 

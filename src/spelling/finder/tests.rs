@@ -530,7 +530,8 @@ fn a_board_with_another_blank_is_one_damaged_board_in_any_layout() {
 #[test]
 fn rows_that_something_else_joins_are_damaged_and_not_lost() {
     let rows: Vec<_> = (0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]).collect();
-    for joint in ["/", " / ", ":", "<br>", "</li><li>", "' + '", "` `", "}, new int[] {"] {
+    for joint in ["/", " / ", ":", "<br>", "</li><li>", "</p><p>", "' + '", "` `", "}, new int[] {"]
+    {
         let found = boards(&format!("Try {} now.", rows.join(joint)), &Alphabet::default());
         assert!(matches!(found[..], [Err(_)]), "{found:?} with {joint}");
     }
