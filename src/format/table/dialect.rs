@@ -2,7 +2,6 @@
 //! `None`, at anything that only the careful path can judge.
 
 use crate::rule::kernel::Kernel;
-use crate::rule::kernel::window::WINDOW;
 
 pub trait Dialect: Copy {
     /// From a field's start to its end.
@@ -23,12 +22,12 @@ impl Dialect for Delimited {
     #[inline(always)]
     fn field(self, text: &[u8], at: usize) -> Option<usize> {
         if *text.get(at)? != b'"' {
-            return find(self.kernel, text, at, [self.separator, b'\n', b'\r']);
+            return self.kernel.find(text, at, [self.separator, b'\n', b'\r']);
         }
         let mut at = at;
         // Two quotes inside read as one quoted stretch straight after another.
         while *text.get(at)? == b'"' {
-            at = find(self.kernel, text, at + 1, [b'"', b'\n', b'\r'])?;
+            at = self.kernel.find(text, at + 1, [b'"', b'\n', b'\r'])?;
             at = (text[at] == b'"').then_some(at + 1)?;
         }
         Some(at)
@@ -49,7 +48,7 @@ impl Dialect for Delimited {
         if text[at] != self.separator {
             return None;
         }
-        let stop = find(self.kernel, text, at, [b'"', b'\n', b'\r'])?;
+        let stop = self.kernel.find(text, at, [b'"', b'\n', b'\r'])?;
         if text[stop] != b'"' {
             return Some(stop);
         }
@@ -68,7 +67,7 @@ pub struct Spaced {
 impl Dialect for Spaced {
     #[inline(always)]
     fn field(self, text: &[u8], at: usize) -> Option<usize> {
-        let end = find(self.kernel, text, at, [b' ', b'\t', b'\n', b'\r'])?;
+        let end = self.kernel.find(text, at, [b' ', b'\t', b'\n', b'\r'])?;
         (end > at && text[at] != b'"').then_some(end)
     }
 
@@ -86,30 +85,13 @@ impl Dialect for Spaced {
         if !matches!(text[at], b' ' | b'\t') {
             return None;
         }
-        find(self.kernel, text, at, [b'\n', b'\r'])
+        self.kernel.find(text, at, [b'\n', b'\r'])
     }
 }
 
 #[inline(always)]
 pub fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
-}
-
-/// The first of the `wanted` bytes from `at` on. Fields are too short for a call to `memchr` to pay.
-/// It gives up near the end of the text.
-#[inline(always)]
-fn find<const N: usize>(
-    kernel: Kernel,
-    text: &[u8],
-    mut at: usize,
-    wanted: [u8; N],
-) -> Option<usize> {
-    loop {
-        match kernel.positions(text.get(at..)?.first_chunk()?, wanted) {
-            0 => at += WINDOW,
-            found => return Some(at + found.trailing_zeros() as usize),
-        }
-    }
 }
 
 #[inline(always)]

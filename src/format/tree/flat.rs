@@ -14,7 +14,6 @@ use crate::limits::MAX_ROW;
 use crate::lines::count_ends;
 use crate::rule::bits::all;
 use crate::rule::kernel::Kernel;
-use crate::rule::kernel::window::WINDOW;
 use crate::rule::size::Size;
 use crate::spelling::finder::has_a_board;
 
@@ -185,14 +184,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn until<const N: usize>(&mut self, stops: [u8; N]) -> Option<&'a [u8]> {
         let start = self.at;
-        loop {
-            let found = self.kernel.positions(self.text[self.at..].first_chunk()?, stops);
-            if found != 0 {
-                self.at += found.trailing_zeros() as usize;
-                return Some(&self.text[start..self.at]);
-            }
-            self.at += WINDOW;
-        }
+        self.at = self.kernel.find(self.text, start, stops)?;
+        Some(&self.text[start..self.at])
     }
 
     /// Moves past a string on one line that has no escapes, and returns its content.

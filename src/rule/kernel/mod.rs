@@ -177,6 +177,23 @@ impl Kernel {
         }
     }
 
+    /// The first of the `wanted` bytes from `at` on, for fields that are too short for a call to `memchr` to
+    /// pay. It gives up near the end of the text, and is fast only inside [`vectorised`](Self::vectorised).
+    #[inline(always)]
+    pub(crate) fn find<const N: usize>(
+        self,
+        text: &[u8],
+        mut at: usize,
+        wanted: [u8; N],
+    ) -> Option<usize> {
+        loop {
+            match self.positions(text.get(at..)?.first_chunk()?, wanted) {
+                0 => at += window::WINDOW,
+                found => return Some(at + found.trailing_zeros() as usize),
+            }
+        }
+    }
+
     /// [`positions`](Self::positions) for two windows together.
     #[inline(always)]
     pub(crate) fn positions_in_block<const N: usize>(
