@@ -143,7 +143,7 @@ impl FlatRecords {
             [b'"', ..] => return cursor.string(),
             [b'[', ..] => {
                 let most_commas = self.size.scaled(MOST_COMMAS);
-                let list = &rest[..end_of_numbers(cursor.kernel, rest, 0, most_commas).ok()?];
+                let list = &rest[..end_of_numbers(cursor.kernel, rest, 0, most_commas).ok()??];
                 cursor.has_left_its_line |= count_ends(list) > 0;
                 (list.len(), list)
             }

@@ -238,20 +238,21 @@ impl Parser<'_, '_> {
             #[inline(always)]
             |kernel| end_of_numbers(kernel, self.text, self.at, self.most_commas),
         );
+        let end = if self.is_last { end.unwrap_or(None) } else { end? };
         self.at = end.unwrap_or(self.at);
-        if end == Err(true) && !self.is_last { Err(Stop::Cut) } else { Ok(end.is_ok()) }
+        Ok(end.is_some())
     }
 }
 
 /// The end of a list that has no string or object in it, and is no longer than a board could be. Its numbers
-/// are left for the lexer to judge. The error says whether more text might yet make it such a list.
+/// are left for the lexer to judge. `None` if it is another list, and an error if more text might yet make it one of numbers.
 #[inline(always)]
 pub fn end_of_numbers(
     kernel: Kernel,
     text: &[u8],
     start: usize,
     most_commas: usize,
-) -> Result<usize, bool> {
+) -> Result<Option<usize>, Stop> {
     let (mut depth, mut commas, mut padded, mut is_cut) = (0, 0, [b'"'; WINDOW], true);
     for at in (start..text.len().min(start + 8 * WINDOW * most_commas)).step_by(WINDOW) {
         let window = text[at..].first_chunk().unwrap_or_else(|| {
@@ -270,7 +271,7 @@ pub fn end_of_numbers(
         };
         commas += kernel.positions(window, *b",").count_ones() as usize;
         if let Some(bit) = ones(may_end).find(is_the_end) {
-            return Ok(at + bit + 1);
+            return Ok(Some(at + bit + 1));
         }
         depth = depth + opens.count_ones() - closes.count_ones();
         let could_go_on = commas <= most_commas && depth < 8;
@@ -279,5 +280,5 @@ pub fn end_of_numbers(
             break;
         }
     }
-    Err(is_cut)
+    if is_cut { Err(Stop::Cut) } else { Ok(None) }
 }
