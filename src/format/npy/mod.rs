@@ -160,7 +160,7 @@ fn count_boards(shape: &[u64], is_long_text: bool, size: Size) -> Result<(u64, u
         _ => Err(match NAMED_SIDES.into_iter().find(has_side) {
             Some(found) if axes.len() == 3 => ErrorKind::OtherSize { side: found, checked: size },
             Some(found) => ErrorKind::no_boards_because(format!(
-                "its shape is {shape:?}, not (N, {cells}) or (N, {side}, {side}); for {found}x{found} boards, state --size {found}"
+                "its shape is {shape:?}, not (N, {cells}) or (N, {side}, {side}); for {found}x{found} boards, state their size"
             )),
             None => ErrorKind::no_boards_because(format!(
                 "its shape is {shape:?}, not (N, {cells}) or (N, {side}, {side})"
