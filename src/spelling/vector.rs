@@ -172,7 +172,7 @@ impl<'a> BoardReader<'a> {
     }
 }
 
-/// The cell for a word, or zero.
+/// The cell for a word, or zero. The first two arms spare a table of floats a fifth of its time.
 #[inline(always)]
 fn long_cell(text: &[u8], word: Range<usize>, alphabet: &Alphabet) -> u8 {
     match &text[word.clone()] {
@@ -180,7 +180,6 @@ fn long_cell(text: &[u8], word: Range<usize>, alphabet: &Alphabet) -> u8 {
         &[digit @ b'0'..=b'9', b'.', b'0'] => alphabet.narrow().get(digit),
         // These are the doubled quote of a CSV field, not an empty string.
         b"\"\"" | b"''" if matches!(text[..word.start], [.., b']' | b'}']) => 0,
-
         [b'"', symbol @ .., b'"'] | [b'\'', symbol @ .., b'\''] | symbol => {
             alphabet.cell(symbol).unwrap_or(0)
         }
