@@ -468,11 +468,13 @@ impl GridLine {
 }
 
 /// Whether the labels are the same but for a counter that goes up. Any text may stand before the first row
-/// if the others have none, as in `board = [[5, 3, ...`.
+/// if the others have none, as in `board = [[5, 3, ...`, or all have one without a counter, such as `+`.
 #[inline(always)]
 fn are_alike(labels: impl Iterator<Item = Label> + Clone, side: usize) -> bool {
     let (Some(first), rest) = (labels.clone().next(), labels.clone().skip(1)) else { return false };
-    if rest.clone().all(|label| label.shape == 0) {
+    let shape = rest.clone().next().map_or(0, |second| second.shape);
+    let goes_on = Label { shape, ..Label::default() };
+    if rest.clone().all(|label| label == goes_on) && (shape == 0 || first.shape != 0) {
         return !first.is_like_a_cell;
     }
     let counts_up = (1..=2).contains(&first.counter)

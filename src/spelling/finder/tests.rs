@@ -296,6 +296,15 @@ fn colours_empty_comments_and_string_prefixes_are_decoration() {
 }
 
 #[test]
+fn the_first_row_may_have_a_name_where_the_others_go_on() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for (name, row) in [("String s =", "  + \"#\"\n"), ("board db", "  db #\n")] {
+        let rows = laid_out(&symbols, ["#", "", row]);
+        assert_eq!(found_in(&format!("{name}{}", &rows[4..])), "=", "{name}");
+    }
+}
+
+#[test]
 fn commas_may_stand_between_groups_of_cells() {
     let board = THREE_BOARDS[0];
     let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
