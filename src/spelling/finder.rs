@@ -181,7 +181,7 @@ impl<'a> Finder<'a> {
     fn grid(&mut self, cells: &mut [u8]) -> Option<Option<Found>> {
         let start = self.lexer.offset;
         let has_a_run = self.run.cells() >= self.size.side();
-        if !self.run.has_begun() && !self.run.is_in_brackets() {
+        if !self.run.has_begun() && self.run.open_bracket().is_none() {
             self.settle(start);
             (start < self.limit).then_some(())?;
             let plain = self
@@ -199,6 +199,8 @@ impl<'a> Finder<'a> {
         if self.grids.has_met_the_end && !self.is_last {
             return None;
         }
+        let found =
+            found.filter(|it| it.outcome.is_ok() || !self.has_a_whole_list(&it.span, cells));
         if found.is_some() && self.run.has_begun() {
             self.end_run();
             return Some(None);
@@ -212,6 +214,16 @@ impl<'a> Finder<'a> {
             None => {}
         }
         Some(found)
+    }
+
+    /// Whether the lines of a damaged grid are a whole board in brackets, with other numbers around it, as in
+    /// `array([5, 3, ...]).reshape(9, 9)`.
+    fn has_a_whole_list(&mut self, lines: &Range<usize>, cells: &mut [u8]) -> bool {
+        let text = &self.text[self.run.open_bracket().unwrap_or(lines.start)..lines.end];
+        let mut finder = Finder::of_whole(text, self.fields.alphabet);
+        while finder.ready.is_none() && finder.follow_the_line().is_some() {}
+        let list = finder.ready.map(|span| &text[span]).filter(|it| b"[{(".contains(&it[0]));
+        list.is_some_and(|list| self.fields.read(list, cells).is_ok())
     }
 
     /// The fast path for a bank of boards in source code: a word of 81 cells, after too little text to hold

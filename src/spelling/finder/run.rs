@@ -80,8 +80,9 @@ impl Run {
         self.last.is_some()
     }
 
-    pub fn is_in_brackets(&self) -> bool {
-        !self.brackets.is_empty()
+    /// Where the innermost bracket that is still open stands.
+    pub fn open_bracket(&self) -> Option<usize> {
+        self.brackets.last().map(|mark| mark.offset)
     }
 
     /// How many cells it has, without the stray symbols among them.

@@ -305,6 +305,22 @@ fn the_first_row_may_have_a_name_where_the_others_go_on() {
 }
 
 #[test]
+fn numbers_around_a_list_do_not_damage_its_rows() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for (text, row) in [
+        ("b = np.array([@]).reshape(9, 9)", "#,\n"),
+        ("m <- matrix(c(\n@), 9, 9, byrow=TRUE)", "#,\n"),
+        ("problem(1, [@]).", "[#],\n"),
+    ] {
+        let with = |symbols| {
+            text.replace('@', laid_out(symbols, ["#", ", ", row]).trim_end_matches([',', '\n']))
+        };
+        assert_eq!(found_in(&with(&symbols)), "=", "{text}");
+        assert_is_one_damaged_board(&with(&symbols[1..]));
+    }
+}
+
+#[test]
 fn commas_may_stand_between_groups_of_cells() {
     let board = THREE_BOARDS[0];
     let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
