@@ -321,6 +321,14 @@ fn numbers_around_a_list_do_not_damage_its_rows() {
 }
 
 #[test]
+fn cells_in_brackets_may_be_empty() {
+    let cells = THREE_BOARDS[0].as_bytes();
+    for gap in ["", " "] {
+        assert_is_read_everywhere(&laid_out(&symbols_of(cells, " "), ["[#]", gap, "#\n"]), cells);
+    }
+}
+
+#[test]
 fn commas_may_stand_between_groups_of_cells() {
     let board = THREE_BOARDS[0];
     let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
