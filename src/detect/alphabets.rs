@@ -14,8 +14,8 @@ use crate::spelling::numbers::whole_number;
 use crate::spelling::vector;
 use crate::stated::Stated;
 
-/// A longer symbol is not taken for a blank.
-const LONGEST_MARK: usize = 4;
+/// A longer symbol is not taken for a blank. `undefined` and `Cell.EMPTY` are.
+const LONGEST_MARK: usize = 12;
 
 /// How many of the commonest marks are tried.
 const MARKS_TO_TRY: usize = 2;
@@ -130,7 +130,7 @@ fn commonest_marks<'a>(text: &'a [u8], alphabet: &Alphabet) -> Vec<(&'a [u8], us
     let mut before = &b""[..];
     while let Some(word) = words.next() {
         let neighbours = [std::mem::replace(&mut before, word), words.peek().map_or(b"", |it| it)];
-        if word.len() > LONGEST_MARK && alphabet.all_cells(word) {
+        if word.len() > "-1.0".len() && alphabet.all_cells(word) {
             continue;
         }
         // A blank stands between cells, or between the tags that wrap it. A short word of a sentence does not.
