@@ -111,7 +111,7 @@ impl Iterator for Lexer<'_> {
                 class::PARENTHESIS_END => return Some(Token::Close { may_end_a_row: false }),
                 class::LINE_END if byte == b'\r' && self.rest().starts_with(b"\n") => continue,
                 class::LINE_END => return Some(Token::LineEnd),
-                class::QUOTE => self.empty_string(start),
+                class::QUOTE => self.empty_string(start).or_else(|| self.spaced_string()),
                 0 | class::OPERATOR if self.is_a_string_prefix(start) => continue,
                 class::ESCAPE => {
                     if byte == b'\\' {
@@ -181,6 +181,20 @@ impl<'a> Lexer<'a> {
         is_empty.then(|| {
             self.offset = last + 1;
             Word { start, end: last + 1, cell: b'.', length: 1, foreign: 0 }
+        })
+    }
+
+    /// A string of a board's length that has spaces for its blanks is one word, or it would pass for a few numbers.
+    fn spaced_string(&mut self) -> Option<Word> {
+        let (start, size) = (self.offset, self.alphabet.size());
+        let (string, after) = self.rest().split_at_checked(size.cells())?;
+        let is_one = after.first() == Some(&self.text[start - 1])
+            && string.iter().all(|&byte| byte == b' ' || self.alphabet.is_digit(byte))
+            && memchr::memmem::find(string, b"  ").is_some();
+        is_one.then(|| {
+            self.offset += string.len();
+            let foreign = count(string, |byte| byte == b' ');
+            Word { start, end: self.offset, cell: 0, length: string.len(), foreign }
         })
     }
 

@@ -329,6 +329,14 @@ fn cells_in_brackets_may_be_empty() {
 }
 
 #[test]
+fn a_string_with_spaces_for_all_its_blanks_is_damaged_and_not_lost() {
+    for board in [THREE_BOARDS[0].to_owned(), format!("..{}.", &THREE_BOARDS[0][2..80])] {
+        assert_eq!(found_in(&format!("s = \"{}\";", board.replace('.', " "))), "character");
+    }
+    assert_eq!(found_in(&format!("s = \"{:^81}\";", 7)), "");
+}
+
+#[test]
 fn commas_may_stand_between_groups_of_cells() {
     let board = THREE_BOARDS[0];
     let groups: Vec<_> = (0..27).map(|group| &board[group * 3..][..3]).collect();
