@@ -119,6 +119,17 @@ fn the_words_of_a_text_do_not_hide_its_blank() {
 }
 
 #[test]
+fn another_blank_may_be_a_name_of_the_language() {
+    let mut options = Options::default();
+    options.format = Some(ninefold::Format::Prose);
+    for name in ["np.nan", "undefined", "Cell.EMPTY"] {
+        let cells = PUZZLE.chars().map(|cell| cell.to_string().replace('.', name));
+        let text = format!("b = [{}]\n", Vec::from_iter(cells).join(", "));
+        assert_eq!(read_with(&text, options.clone()), "1:valid", "{name}");
+    }
+}
+
+#[test]
 fn another_blank_is_guessed_between_tags() {
     let cells: String = PUZZLE.replace('.', "x").chars().map(|it| format!("<c>{it}</c>")).collect();
     assert_reads(&[(
