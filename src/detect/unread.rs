@@ -22,7 +22,7 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
         ("OpenSudoku's saved games are not read", "export the puzzles alone")
     } else if has_keyed_cells(sample, is_whole, alphabet) {
         (
-            "boards with a key for each cell are not read",
+            "boards with a key for each cell or row are not read",
             "save each as a string or a list of numbers",
         )
     } else {
@@ -31,7 +31,7 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
     Some(ErrorKind::Unsupported { what, remedy })
 }
 
-/// Whether the values of some key are the cells of boards, as in `{"row": 0, "value": 5}` and `{"A1": 5}`. The
+/// Whether the values of some key are the cells or rows of boards, as in `{"row": 0, "value": 5}` and `{"A1": 5}`. The
 /// keys for rows and columns have as many values, but those count up. A smaller board than 9x9 has too few to tell.
 fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
     let size = alphabet.size();
@@ -42,9 +42,13 @@ fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
     {
         // `A1` to `I9` are one key, and so are `cell1` to `cell81`.
         let key = Some(without_digits(word)).filter(|key| key.len() > 1 || key == word);
-        // An empty value has no word, so the next key follows.
-        let cell = alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' });
-        cells_by_key.entry(key.unwrap_or_default()).or_default().push(cell);
+        let cells = cells_by_key.entry(key.unwrap_or_default()).or_default();
+        if value.len() == size.side() && alphabet.all_cells(value) {
+            cells.extend(value.iter().map(|&symbol| alphabet.narrow().get(symbol)));
+        } else {
+            // An empty value has no word, so the next key follows.
+            cells.push(alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' }));
+        }
     }
     let is_a_board = |board: &[u8]| {
         could_be_a_grid(size, board)
@@ -87,6 +91,8 @@ fn keyed_cells_are_named_and_other_small_numbers_are_not() {
             &mut |at| format!("row={} box={} ", at / 9, at / 27 * 3 + at % 9 / 3),
             81
         ));
+        let row = |at: usize| String::from_iter(&board[at * 9..][..9]);
+        assert!(is_refused(&mut |at| format!(r#""row{at}": "{}", "#, row(at)), 9));
         assert!(!is_refused(&mut |at| format!("col={} id={} ", at % 9, at % 10), 81));
         assert!(!is_refused(&mut |_| format!("stars={} age={} ", rng.u8(..6), rng.u8(..40)), 81));
     }
