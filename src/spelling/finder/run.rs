@@ -182,7 +182,9 @@ impl Finder<'_> {
             }
             // One symbol may stand in place of cells. Two words are text, and so is the end of a label.
             let is_a_word = length > 1 && bytes != b"-1";
+            // The cells that touch a stray symbol, as in `?7...95.6`, are the rest of its row.
             let is_text = is_a_word
+                && (word.start > self.run.end.offset || word.foreign > 0)
                 && self.run.last == Some(Style::Stray)
                 && self.text[self.run.last_word..self.run.end.offset] != *bytes;
             let is_an_operator = b":=<>`".contains(&bytes[0]) && length == bytes.len();

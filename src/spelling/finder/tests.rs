@@ -370,6 +370,15 @@ fn numbered_dashes_are_a_row_of_a_damaged_grid() {
 }
 
 #[test]
+fn a_bad_cell_at_either_end_of_a_row_does_not_cut_a_line_of_rows_in_two() {
+    for cell in (0..81).step_by(9).flat_map(|first| [first, first + 8]) {
+        let mut symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
+        symbols[cell] = "?".into();
+        assert_is_one_damaged_board(&laid_out(&symbols, ["#", "", "# "]));
+    }
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
