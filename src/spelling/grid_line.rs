@@ -233,8 +233,10 @@ impl<'a> LineReader<'a> {
         let foreign = cells.iter().filter(|&&cell| cell == 0).count();
         let marks =
             || characters(line).filter(|it| it == &row.foreign.encode_utf8(&mut [0; 4]).as_bytes());
+        // Blanks alone are a ruler, unless they have a label or are zeros.
+        let is_empty_row = foreign == 0 && line.iter().any(u8::is_ascii_alphanumeric);
         let is_close = (side - side / 4..=side + side / 2).contains(&cells.len())
-            && cells.iter().any(|&cell| is_clue(cell))
+            && (is_empty_row || cells.iter().any(|&cell| is_clue(cell)))
             && (foreign <= side / 4 || marks().count() == foreign);
         is_close.then_some(row)
     }

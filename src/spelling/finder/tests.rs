@@ -379,6 +379,16 @@ fn a_bad_cell_at_either_end_of_a_row_does_not_cut_a_line_of_rows_in_two() {
 }
 
 #[test]
+fn a_short_row_without_clues_is_part_of_its_grid() {
+    for blank in ["0", "."] {
+        let mut symbols = symbols_of(THREE_BOARDS[0].as_bytes(), blank);
+        symbols[36..45].fill(blank.into());
+        symbols[40].clear();
+        assert_is_one_damaged_board(&laid_out(&symbols, ["#", " ", "Row: #\n"]));
+    }
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
