@@ -543,6 +543,19 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
 }
 
 #[test]
+fn a_block_may_end_among_the_comments_of_json_lines() {
+    let mut rng = Rng::with_seed(69);
+    let options = Options { format: Some(crate::Format::JsonLines), ..Options::default() };
+    let record = format!("{{\"p\": \"{}\"}}", crate::testing::THREE_BOARDS[0]);
+    for comments in [" # one\n# and then another one\n", "\n/* on\nseveral\nshort\nlines */\n"] {
+        let text = [&record, comments].concat().repeat(30);
+        for _ in 0..10 {
+            assert_eq!(report_every_way(text.as_bytes(), &options, &mut rng).boards, 30);
+        }
+    }
+}
+
+#[test]
 fn a_dropped_json_line_takes_its_comma_and_no_other_line_end() {
     let mut rng = Rng::with_seed(63);
     let board =

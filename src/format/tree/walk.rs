@@ -209,9 +209,11 @@ impl<'a> Walk<'a> {
             most_commas: size.scaled(json::MOST_COMMAS),
             is_last: self.ending == Ending::Last && reach == text.len(),
         };
-        match parser.step(level)? {
-            Step::Member(at) => *start = at,
-            step => return Ok(step),
+        match parser.step(level) {
+            Ok(Step::Member(at)) => *start = at,
+            // A comment that is cut short is no broken line.
+            Err(Stop::Cut) if is_a_line && self.ending != Ending::Last => return Ok(Step::End),
+            step => return step,
         }
         if is_a_line {
             let line = line_at(parser.text, *start);
