@@ -18,6 +18,9 @@ use crate::rule::size::{MAX_CELLS, MAX_SIDE, Size};
 /// How many lines may stand between two rows.
 const LONGEST_BREAK: usize = 3;
 
+/// After a probe has met a row, none is made for so many bytes. Among grids it would only repeat work.
+const PAUSE_AMONG_GRIDS: usize = 4096;
+
 /// What a text is taken to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Context {
@@ -70,7 +73,7 @@ pub struct GridReader<'a> {
     /// The lines from the one that was last asked about, as far as they have been needed.
     lines: VecDeque<Line>,
     next_line: usize,
-    /// Where the last line that was [probed](Self::is_soon_text) starts, and whether it is text.
+    /// Up to where the last [probe](Self::is_soon_text) holds, and whether it met text.
     probed: (usize, bool),
     /// An answer has depended on how the text goes on after its end.
     pub has_met_the_end: bool,
@@ -192,9 +195,11 @@ impl<'a> GridReader<'a> {
             let fewest_rows = self.size().scaled(FEWEST_CELLS).div_ceil(self.size().side());
             let line = (1..fewest_rows)
                 .fold(line_at(self.text, start), |it, _| line_at(self.text, it.end));
-            let is_whole = line.end > line.content_end;
-            let is_text = is_whole && self.line_reader.read(line.content).kind == LineKind::Text;
-            self.probed = (line.start, is_text);
+            let kind = self.line_reader.read(line.content).kind;
+            let pause = if kind == LineKind::Row { PAUSE_AMONG_GRIDS } else { 0 };
+            // A line that is cut short may yet become a row.
+            self.probed =
+                (line.start + pause, kind == LineKind::Text && line.end > line.content_end);
         }
         self.probed.1
     }
