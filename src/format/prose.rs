@@ -26,6 +26,7 @@ use crate::spelling::finder::{Finder, takes_its_line};
 use crate::spelling::grid::{Context, Found, GridReader};
 use crate::spelling::lexer::class::{GAP, LINE_END, OPEN};
 use crate::spelling::parse_error::ParseErrorKind;
+use crate::spelling::unescape::Unescaped;
 use crate::stated::Stated;
 
 /// How many boards show the alphabet and the rest of the plan.
@@ -44,11 +45,13 @@ impl<'a> Sample<'a> {
         let usual = Sample::in_alphabet(text, context, &stated.alphabet);
         let whole = |sample: &Sample| sample.boards.iter().filter_map(|it| it.1.clone()).collect();
         let studied = usual.studied();
-        let alphabet =
-            alphabets::guess(studied, stated, |alphabet| match *alphabet == usual.alphabet {
+        let text_of_marks = searched(studied, context).text;
+        let alphabet = alphabets::guess(&text_of_marks, stated, |alphabet| {
+            match *alphabet == usual.alphabet {
                 true => whole(&usual),
                 false => whole(&Sample::in_alphabet(studied, context, alphabet)),
-            });
+            }
+        });
         if alphabet == usual.alphabet {
             usual
         } else {
@@ -57,10 +60,13 @@ impl<'a> Sample<'a> {
     }
 
     fn in_alphabet(text: &'a [u8], context: Context, alphabet: &Alphabet) -> Sample<'a> {
-        let mut finder = Finder::new(text, alphabet, context, Kernel::best(), true);
+        let searched = searched(text, context);
+        let mut finder = Finder::new(&searched.text, alphabet, context, Kernel::best(), true);
         let mut cells = vec![0; alphabet.size().cells()];
-        let next =
-            || finder.next(&mut cells).map(|it| (it.span, it.outcome.ok().map(|()| cells.clone())));
+        let next = || {
+            let Found { span, outcome } = finder.next(&mut cells)?;
+            Some((searched.source_span(span), outcome.ok().map(|()| cells.clone())))
+        };
         let boards = std::iter::from_fn(next).take(SAMPLED_BOARDS).collect();
         Sample { text, context, alphabet: alphabet.clone(), boards }
     }
@@ -107,6 +113,11 @@ impl<'a> Sample<'a> {
         };
         Ok(Layout::new(Prose { plan, context }, description, start, record_length.min(1024)))
     }
+}
+
+/// What is searched for boards. The rows of a file of grids are whole lines, so its escapes stay.
+fn searched(text: &[u8], context: Context) -> Unescaped<'_> {
+    if context == Context::FreeText { Unescaped::of(text) } else { Unescaped::as_it_is(text) }
 }
 
 /// The first grid in the text that is whole at a size other than this, with its side.
@@ -161,8 +172,9 @@ impl Parser for Prose {
     fn parse(&self, kernel: Kernel, Batch { block, rows, nesting, .. }: &mut Batch) {
         let (text, is_last, alphabet) =
             (block.text(), block.reaches_the_end(), self.plan.alphabet());
-        let finder = Finder::new(block.text_and_overlap(), alphabet, self.context, kernel, is_last);
-        let mut finder = finder.up_to(text.len(), !nesting.is_inside_a_line);
+        let searched = searched(block.text_and_overlap(), self.context);
+        let finder = Finder::new(&searched.text, alphabet, self.context, kernel, is_last);
+        let mut finder = finder.up_to(searched.text_offset(text.len()), !nesting.is_inside_a_line);
         let mut walk = Walk {
             prose: self,
             sink: Sink::new(&self.plan, kernel),
@@ -176,6 +188,7 @@ impl Parser for Prose {
         while !rows.stops_as_full()
             && let Some(Found { span, outcome }) = finder.next(rows.boards.room(1))
         {
+            let span = searched.source_span(span);
             // How far a row of a file of grids reaches depends on the rest of its line.
             let is_open = |rest: &[u8]| {
                 self.context == Context::Grids
@@ -211,11 +224,12 @@ impl Parser for Prose {
             // What stands between two grids is judged as a whole, together with the second.
             Context::Grids => {}
             Context::FreeText => {
-                walk.lines.pass(finder.settled.max(rows.settled), Span::Other, rows)
+                let settled = searched.source_offset(finder.settled);
+                walk.lines.pass(settled.max(rows.settled), Span::Other, rows)
             }
         }
         nesting.has_a_record = walk.lines.has_a_record;
-        if let Some(last) = text[..rows.settled].last() {
+        if let Some(last) = searched.text[..searched.text_offset(rows.settled)].last() {
             nesting.is_inside_a_line = !b"\n\r".contains(last);
         }
     }

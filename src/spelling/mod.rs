@@ -18,5 +18,6 @@ mod plain_grid;
 pub mod plausible;
 mod stand_ins;
 pub mod thresholds;
+pub mod unescape;
 pub mod vector;
 mod wrapped;

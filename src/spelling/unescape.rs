@@ -1,0 +1,170 @@
+//! Undoes the escapes in free text, so that a grid inside a string or a paragraph of HTML has its lines again.
+//!
+//! ```text
+//! source     Row 1: 5 \u00b7 3\nRow 2: ...<br>Row 3: ...
+//! unescaped  Row 1: 5 · 3
+//!            Row 2: ...
+//!            Row 3: ...
+//! ```
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+/// The ways of writing a line end. Of two that start alike, the longer comes first.
+const LINE_ENDS: [&[u8]; 7] =
+    [b"\\newline", b"\\n", b"\\r\\n", b"<br>", b"<br/>", b"<br />", b"&#13;&#10;"];
+
+/// So many marks may close a string before its line ends, as `", ` and `" +` do.
+const LONGEST_CLOSING: usize = 6;
+
+/// A longer line of a string is no row of a grid, and needs no line end at its quote.
+const LONGEST_LINE: usize = 256;
+
+/// A text without its escapes, and the way back to the offsets of its source.
+pub struct Unescaped<'a> {
+    pub text: Cow<'a, [u8]>,
+    /// The start and the end of each escape, as an offset in `text` and one in the source.
+    edges: Vec<(usize, usize)>,
+}
+
+impl<'a> Unescaped<'a> {
+    pub fn of(source: &'a [u8]) -> Unescaped<'a> {
+        let (mut text, mut edges, mut done) = (Vec::new(), Vec::new(), 0);
+        for (span, meaning) in replacements(source) {
+            if let Some(between) = source.get(done..span.start) {
+                text.extend_from_slice(between);
+                edges.push((text.len(), span.start));
+                text.extend_from_slice(meaning.encode_utf8(&mut [0; 4]).as_bytes());
+                edges.push((text.len(), span.end));
+                done = span.end;
+            }
+        }
+        if edges.is_empty() {
+            return Unescaped::as_it_is(source);
+        }
+        text.extend_from_slice(&source[done..]);
+        Unescaped { text: text.into(), edges }
+    }
+
+    pub fn as_it_is(source: &'a [u8]) -> Unescaped<'a> {
+        Unescaped { text: source.into(), edges: Vec::new() }
+    }
+
+    /// Where in the source this offset of the text is.
+    #[inline]
+    pub fn source_offset(&self, offset: usize) -> usize {
+        let passed = &self.edges[..self.edges.partition_point(|edge| edge.0 <= offset)];
+        match passed.last() {
+            Some(edge) if passed.len() % 2 == 1 => edge.1,
+            Some(edge) => offset - edge.0 + edge.1,
+            None => offset,
+        }
+    }
+
+    #[inline]
+    pub fn source_span(&self, span: Range<usize>) -> Range<usize> {
+        self.source_offset(span.start)..self.source_offset(span.end)
+    }
+
+    /// Where in the text this offset of the source is. Inside an escape, it is where that starts.
+    pub fn text_offset(&self, offset: usize) -> usize {
+        let passed = &self.edges[..self.edges.partition_point(|edge| edge.1 <= offset)];
+        match passed.last() {
+            Some(edge) if passed.len() % 2 == 1 => edge.0,
+            Some(edge) => offset - edge.1 + edge.0,
+            None => offset,
+        }
+    }
+}
+
+/// Each escape with its meaning, in order. The quotes around a string of several lines become line ends too, or
+/// its first and last rows would share their lines with other values.
+fn replacements(source: &[u8]) -> Vec<(Range<usize>, char)> {
+    let mut found = Vec::new();
+    for start in memchr::memchr3_iter(b'\\', b'<', b'&', source) {
+        let Some((length, meaning)) = escape(&source[start..]) else { continue };
+        found.push((start..start + length, meaning));
+        if meaning == '\n' {
+            let quotes = [opening_quote(&source[..start]), closing_quote(source, start + length)];
+            found.extend(quotes.into_iter().flatten().map(|at| (at..at + 1, '\n')));
+        }
+    }
+    found.sort_by_key(|(span, _)| span.start);
+    found
+}
+
+/// Where the string that this text ends in opens, if that is close by.
+fn opening_quote(text: &[u8]) -> Option<usize> {
+    let from = text.len().saturating_sub(LONGEST_LINE);
+    let mut marks = memchr::memrchr3_iter(b'"', b'\n', b'\r', &text[from..]).map(|at| from + at);
+    let at = marks.find(|&at| !text[..=at].ends_with(b"\\\""))?;
+    let before = text[..at].strip_suffix(b" ").unwrap_or(&text[..at]);
+    (text[at] == b'"' && b":,[(=".contains(before.last()?)).then_some(at)
+}
+
+/// Where the string that goes on at this offset closes, if that is close by and not at once.
+fn closing_quote(text: &[u8], from: usize) -> Option<usize> {
+    let near = &text[from..text.len().min(from + LONGEST_LINE)];
+    let mut marks = memchr::memchr3_iter(b'"', b'\n', b'\r', near).map(|at| from + at);
+    let at = marks.find(|&at| !text[..=at].ends_with(b"\\\""))?;
+    (text[at] == b'"' && at > from && b",]})".contains(text.get(at + 1)?)).then_some(at)
+}
+
+/// The length of the escape that starts the text, and the character that it stands for.
+fn escape(text: &[u8]) -> Option<(usize, char)> {
+    let is_next =
+        |it: &&[u8]| text.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it));
+    let numbered = |length: usize, digits: &[u8], radix: u32| {
+        let number = u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?;
+        Some((length, char::from_u32(number)?))
+    };
+    let (length, meaning) = match (LINE_ENDS.into_iter().find(is_next), text) {
+        (Some(line_end), _) => (line_end.len(), '\n'),
+        // `\textbf` is one of LaTeX's commands.
+        (_, [b'\\', b't', next, ..]) if !next.is_ascii_lowercase() || *next == b'x' => (2, '\t'),
+        (_, [b'\\', b'u', rest @ ..]) => numbered(6, rest.get(..4)?, 16)?,
+        (_, [b'&', b'#', rest @ ..]) => {
+            let digits = &rest[..rest.iter().take(8).position(|&byte| byte == b';')?];
+            let hex = digits.strip_prefix(b"x");
+            numbered(digits.len() + 3, hex.unwrap_or(digits), if hex.is_some() { 16 } else { 10 })?
+        }
+        _ => return None,
+    };
+    // A line that ends with an escaped line end, as each in a notebook does, is still only one.
+    let mut closing = text[length..].iter().take(LONGEST_CLOSING);
+    let ends_its_line = matches!(closing.find(|it| !b"\"', +\\".contains(it)), Some(b'\n' | b'\r'));
+    Some((length, if meaning == '\n' && ends_its_line { ' ' } else { meaning }))
+}
+
+#[test]
+fn escapes_become_their_characters() {
+    for (source, text) in [
+        (r"a\nb\r\nc\newline d<BR>e<br />f&#10;g&#xA;h", "a\nb\nc\n d\ne\nf\ng\nh"),
+        (r"5\t\t3\tx \u00b7&#9474;", "5\t\t3\tx ·│"),
+        ("\"5 3\\n\",\n6<br>\n7", "\"5 3 \",\n6 \n7"),
+        (r#"{"q": "5\n\"3\"", "a":"6\n"}"#, "{\"q\": \n5\n\\\"3\\\"\n, \"a\":\n6\n\"}"),
+        (r#"["5",""]\n["","3"]"#, "[\"5\",\"\"]\n[\"\",\"3\"]"),
+        (r"\textbf{5} \underline{3} \ud83d &#; &amp; <b> \", ""),
+    ] {
+        let expected = if text.is_empty() { source } else { text };
+        assert_eq!(Unescaped::of(source.as_bytes()).text, expected.as_bytes(), "{source}");
+    }
+}
+
+#[test]
+fn offsets_lead_back_to_the_source() {
+    let mut rng = fastrand::Rng::with_seed(71);
+    let parts = [("a", "a"), ("\\nb", "\nb"), ("<br>c", "\nc"), ("\\u2502", "│"), ("&#53;", "5")];
+    for _ in 0..200 {
+        let chosen: Vec<_> = (0..rng.usize(..12)).map(|_| rng.choice(parts).unwrap()).collect();
+        let source: String = chosen.iter().map(|part| part.0).collect();
+        let unescaped = Unescaped::of(source.as_bytes());
+        let (mut in_source, mut in_text) = (0, 0);
+        for (written, meant) in chosen {
+            assert!(unescaped.source_offset(unescaped.text_offset(in_source + 1)) <= in_source + 1);
+            (in_source, in_text) = (in_source + written.len(), in_text + meant.len());
+            assert_eq!(unescaped.source_offset(in_text), in_source, "{source}");
+            assert_eq!(unescaped.text_offset(in_source), in_text, "{source}");
+        }
+    }
+}
