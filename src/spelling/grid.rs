@@ -473,7 +473,8 @@ impl GridLine {
 }
 
 /// Whether the labels are the same but for a counter that goes up. Any text may stand before the first row
-/// if the others have none, as in `board = [[5, 3, ...`, or all have one without a counter, such as `+`.
+/// if the others have none, as in `board = [[5, 3, ...`, or all have one without a counter, such as `+`, or
+/// if it ends with the first counter, as in `Here it is: Row 1:`.
 #[inline(always)]
 fn are_alike(labels: impl Iterator<Item = Label> + Clone, side: usize) -> bool {
     let (Some(first), rest) = (labels.clone().next(), labels.clone().skip(1)) else { return false };
@@ -487,5 +488,6 @@ fn are_alike(labels: impl Iterator<Item = Label> + Clone, side: usize) -> bool {
         && labels.clone().all(|label| usize::from(label.counter) <= side + 2);
     let is_fixed = rest.clone().all(|label| label.counter == first.counter)
         && !(first.is_like_a_cell && first.counter > 0);
-    rest.clone().all(|label| label.shape == first.shape) && (counts_up || is_fixed)
+    let starts_alike = first.shape == shape || (counts_up && !first.is_like_a_cell);
+    rest.clone().all(|label| label.shape == shape) && starts_alike && (counts_up || is_fixed)
 }
