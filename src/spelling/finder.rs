@@ -11,6 +11,7 @@ use std::ops::Range;
 use super::alphabet::Alphabet;
 use super::grid::{Context, Found, GridReader};
 use super::lexer::Lexer;
+use super::parse_error::{ParseError, ParseErrorKind};
 use super::plain_grid;
 use super::thresholds::FEWEST_CELLS;
 use super::vector::BoardReader;
@@ -195,7 +196,12 @@ impl<'a> Finder<'a> {
             }
         }
         // The rest of a list that began on an earlier line is not a grid that has lost some rows.
-        let found = self.grids.read(start, cells).filter(|it| it.outcome.is_ok() || !has_a_run);
+        let is_the_rest = |found: &Found| match found.outcome {
+            Err(ParseError(ParseErrorKind::RowCount { rows, side })) => has_a_run && rows < side,
+            Err(ParseError(ParseErrorKind::RowLength { .. })) => has_a_run,
+            _ => false,
+        };
+        let found = self.grids.read(start, cells).filter(|found| !is_the_rest(found));
         if self.grids.has_met_the_end && !self.is_last {
             return None;
         }
