@@ -408,7 +408,9 @@ impl<'a> GridReader<'a> {
         let is_all_broken = || {
             let shape = self.lines[rows[count / 2]].row.label.shape;
             let alike = lines().filter(|line| line.label.shape == shape).count();
-            count == side && whole_rows().count() * 2 < side && alike * 2 > side
+            (side - side / 4..=side).contains(&count)
+                && whole_rows().count() * 2 < side
+                && alike * 2 > side
         };
         let is_plausible = || {
             let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();

@@ -1,5 +1,6 @@
 //! What one line is to a grid that has a line for each row: a row, a damaged row, or something between rows.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
@@ -105,7 +106,8 @@ impl<'a> LineReader<'a> {
         };
         let found = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
         let found = found.or(by_words).or_else(|| self.as_a_string(line));
-        let found = found.or_else(|| self.as_broken(line));
+        let found =
+            found.or_else(|| self.with_another_blank(line)).or_else(|| self.as_broken(line));
         found.unwrap_or_else(|| GridLine::other(line))
     }
 
@@ -205,6 +207,20 @@ impl<'a> LineReader<'a> {
         Some(row.labelled(self.label(line, start)))
     }
 
+    /// The broken row that ends a line, if it has a mark such as `?` or `□` for several blanks. Those at its
+    /// start might pass for a label.
+    fn with_another_blank(&self, line: &[u8]) -> Option<GridLine> {
+        let mut words = Cow::from(&self.words);
+        if !line.is_ascii() {
+            words = Lexer::new(line, self.alphabet).words_and_stand_ins().collect();
+        }
+        let row = &words[words.len().checked_sub(self.alphabet.size().side())?..];
+        let mut marks = row.iter().filter(|word| word.cell == 0).map(|word| &line[word.span()]);
+        let mark = marks.next().filter(|&mark| marks.next() == Some(mark))?;
+        let is_a_row = marks.all(|it| it == mark) && self.label(line, row[0].start).is_some();
+        is_a_row.then(|| self.broken_row(row, line, false))?
+    }
+
     /// A line with about as many symbols as a row, which are nearly all cells or else have one other mark.
     fn as_broken(&self, line: &[u8]) -> Option<GridLine> {
         let side = self.alphabet.size().side();
@@ -217,11 +233,7 @@ impl<'a> LineReader<'a> {
         // What looks like the label's last word may be a damaged group, as `3.x` is.
         let has_a_cell = |word: &Word| is_packed && word.foreign < word.length;
         let group = label.checked_sub(1).filter(|&last| has_a_cell(&words[last]));
-        let broken = |first: usize| {
-            let row = self.broken_row(&words[first..], line, is_packed)?;
-            let shape = self.label(line, words[first].start).unwrap_or_default().shape;
-            Some(GridLine { label: Label { shape, ..Label::default() }, ..row })
-        };
+        let broken = |first: usize| self.broken_row(&words[first..], line, is_packed);
         broken(label).or_else(|| broken(group?))
     }
 
@@ -231,14 +243,18 @@ impl<'a> LineReader<'a> {
         words.iter().for_each(|&word| row.push_word(word, line, is_packed, self.alphabet));
         let cells = row.cells.get(..row.count.into())?;
         let foreign = cells.iter().filter(|&&cell| cell == 0).count();
-        let marks =
-            || characters(line).filter(|it| it == &row.foreign.encode_utf8(&mut [0; 4]).as_bytes());
-        // Blanks alone are a ruler, unless they have a label or are zeros.
-        let is_empty_row = foreign == 0 && line.iter().any(u8::is_ascii_alphanumeric);
+        let start = words.first()?.start;
+        let is_the_mark = |it: &&[u8]| *it == row.foreign.encode_utf8(&mut [0; 4]).as_bytes();
+        let has_one_mark = || characters(&line[start..]).filter(is_the_mark).count() == foreign;
+        // Blanks alone are a ruler, unless they have a label or are zeros or letters.
+        let is_empty_row =
+            (foreign == 0 || foreign == side) && line.iter().any(u8::is_ascii_alphanumeric);
         let is_close = (side - side / 4..=side + side / 2).contains(&cells.len())
             && (is_empty_row || cells.iter().any(|&cell| is_clue(cell)))
-            && (foreign <= side / 4 || marks().count() == foreign);
-        is_close.then_some(row)
+            && (foreign <= side / 4 || has_one_mark());
+        is_close.then_some(())?;
+        row.label.shape = self.label(line, start).unwrap_or_default().shape;
+        Some(row)
     }
 
     /// The label that the words before this offset make. `None` if it names a column or a box.

@@ -58,7 +58,7 @@ pub enum Token {
     },
     LineEnd,
     /// A mark such as `·` by itself. It is decoration, but some boards have it for their blanks.
-    StandIn,
+    StandIn(Word),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,7 +123,8 @@ impl Iterator for Lexer<'_> {
                 }
                 class::OPERATOR => self.operator(start),
                 0 if !byte.is_ascii() && self.pass_lone_stand_in(start) => {
-                    return Some(Token::StandIn);
+                    let word = Word { start, end: self.offset, cell: 0, length: 1, foreign: 1 };
+                    return Some(Token::StandIn(word));
                 }
                 _ => self.word(start),
             };
@@ -141,6 +142,14 @@ impl<'a> Lexer<'a> {
 
     pub fn words(self) -> impl Iterator<Item = Word> + Clone {
         self.filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None })
+    }
+
+    /// The words, among which each [stand-in](Token::StandIn) counts as one that is no cell.
+    pub fn words_and_stand_ins(self) -> impl Iterator<Item = Word> {
+        self.filter_map(|token| match token {
+            Token::Word(word) | Token::StandIn(word) => Some(word),
+            _ => None,
+        })
     }
 
     fn rest(&self) -> &'a [u8] {

@@ -113,7 +113,7 @@ impl Finder<'_> {
                     return self.ready.as_ref().map(drop);
                 }
                 Some(Token::Word(word)) => self.add(word),
-                Some(Token::StandIn) => self.run.end.stand_ins += 1,
+                Some(Token::StandIn(_)) => self.run.end.stand_ins += 1,
                 Some(Token::Open) => {
                     self.run.brackets.push(Mark { offset: offset - 1, ..self.run.end })
                 }
