@@ -6,6 +6,8 @@ use super::{Data, Source};
 use crate::batch::Batch;
 use crate::detect::unread;
 use crate::error::{Error, ErrorKind};
+#[cfg(feature = "parquet")]
+use crate::format::arrow::{self, files::Decoder, rows::Queue};
 use crate::format::dump::{Dump, ReadSettings};
 use crate::format::text::{self, Layout};
 use crate::format::tree::{self, Syntax};
@@ -102,22 +104,24 @@ pub fn dump<'a>(
         (Format::Arrow, refusal::is_arrow(block.text())),
     ];
     let binary = binaries.iter().find(|(_, is_it)| *is_it).map(|(format, _)| *format);
-    let is_a_mismatch =
-        |format: &Format| binaries.iter().any(|&(it, is_it)| is_it != (it == *format));
+    // The values of Parquet and Arrow can be searched as prose.
+    let is_searched = stated.format == Some(Format::Prose) && binary != Some(Format::Npy);
+    let is_a_mismatch = |format: &Format| {
+        !is_searched && binaries.iter().any(|&(it, is_it)| is_it != (it == *format))
+    };
     if let Some(format) = stated.format.filter(is_a_mismatch).filter(|_| member.is_none()) {
         return Err(or_failure(mismatch(format).into(), block));
     }
     let dump = match (binary, content) {
         #[cfg(feature = "parquet")]
-        (Some(Format::Parquet), Content::File(file)) => crate::format::arrow::open(
-            crate::format::arrow::files::Decoder::of_parquet(file)?,
-            "Parquet",
-            settings,
-        )?,
+        (Some(Format::Parquet), Content::File(file)) => {
+            let queue = Queue::new(Decoder::of_parquet(file)?);
+            dump_of_rows(queue, "Parquet", member.is_some(), settings, block)?
+        }
         #[cfg(feature = "parquet")]
         (Some(Format::Arrow), content) => {
-            let decoder = crate::format::arrow::files::Decoder::of_arrow(content.into_reader())?;
-            crate::format::arrow::open(decoder, "Arrow", settings)?
+            let queue = Queue::new(Decoder::of_arrow(content.into_reader())?);
+            dump_of_rows(queue, "Arrow", member.is_some(), settings, block)?
         }
         (_, content) => {
             let found = match (binary, member) {
@@ -134,6 +138,35 @@ pub fn dump<'a>(
         }
     };
     dump.description.plan.doubt.clone().map_or(Ok(dump), |doubt| Err(doubt.into()))
+}
+
+/// Like a text, Parquet or Arrow is read as prose if that is stated, or if it is in a folder and is no dump.
+#[cfg(feature = "parquet")]
+fn dump_of_rows<'a>(
+    mut queue: Queue<'a>,
+    format: &'static str,
+    is_a_member: bool,
+    settings: &ReadSettings,
+    block: &mut Block,
+) -> Result<Dump<'a>, Error> {
+    let stated = &settings.stated;
+    if stated.format != Some(Format::Prose) {
+        match arrow::layout(&mut queue, stated) {
+            Ok(layout) if layout.plan.is_convincing || !is_a_member => {
+                return Ok(arrow::dump(queue, layout, format, settings)?);
+            }
+            Ok(_) => {}
+            Err(ErrorKind::NoBoards { .. }) if is_a_member && !queue.is_empty() => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    let content = Content::stream(queue.into_text(stated.alphabet.size()));
+    content.peek(SAMPLE_SIZE, block);
+    let layout = match is_a_member {
+        true => layout_of_prose_member(block, stated)?,
+        false => prose::Sample::of(block.text(), Context::FreeText, stated).layout(stated)?,
+    };
+    Ok(text::dump(content, block, layout, settings))
 }
 
 /// If the sample could not be read to its end, what is left of it says little.
@@ -180,7 +213,11 @@ fn layout_of_member(
     if !refusal::is_text(block.text()) {
         return Err(ErrorKind::no_boards().into());
     }
-    // Prose has no columns, so those that are carried are empty.
+    layout_of_prose_member(block, stated)
+}
+
+/// The columns that are stated are those of the dumps beside it. Prose has none, so any that are carried are empty.
+fn layout_of_prose_member(block: &Block, stated: &Stated) -> Result<Layout, Error> {
     let first = crate::stated::Column::Number(std::num::NonZeroUsize::MIN);
     let stated = Stated {
         board: None,

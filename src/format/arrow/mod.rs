@@ -1,16 +1,14 @@
 //! Parquet, and Arrow files and streams. [`files`] decodes them into Arrow arrays, within the limits that
-//! [`pages`] sets, and [`column`] gives the values in those.
+//! [`pages`] sets. [`rows`] hands those out in order, and [`column`] gives the values in them.
 
 pub mod column;
 pub mod files;
 pub mod memory;
 mod pages;
+pub mod rows;
 
-use std::collections::{HashMap, VecDeque};
-use std::ops::Range;
-use std::sync::{Arc, Mutex};
-
-use arrow_schema::Fields as Schema;
+use std::collections::HashMap;
+use std::sync::Mutex;
 
 use super::dump::{BatchReader, Columns, Description, Dump, ReadSettings};
 use super::npy::element::ArrayReader;
@@ -27,33 +25,10 @@ use crate::spelling::extract::only_text_with_a_board;
 use crate::stated::{self, Stated};
 use crate::sync::lock;
 use column::{Column, Step};
-use files::{Decoder, Stretch};
+use rows::{Queue, Rows, is_binary};
 
 /// How many rows show the columns.
 const SAMPLED_ROWS: usize = 1024;
-
-/// Some rows of the file's columns, or of those that are wanted.
-#[derive(Clone)]
-struct Rows {
-    columns: Arc<Vec<Option<Column>>>,
-    range: Range<usize>,
-}
-
-impl Rows {
-    fn of(stretch: Stretch, schema: &Schema) -> Rows {
-        let range = 0..stretch.iter().flatten().next().map_or(0, |array| array.len());
-        let columns = stretch
-            .iter()
-            .zip(schema)
-            .map(|(array, field)| Some(Column::new(array.as_ref()?, field)));
-        Rows { columns: Arc::new(columns.collect()), range }
-    }
-
-    #[inline]
-    fn value(&self, row: usize, leaf: &Leaf) -> Option<(&Column, usize)> {
-        self.columns[leaf.root].as_ref()?.part(row, &leaf.steps)
-    }
-}
 
 /// A column of the plan: a column of the file, or a part of one.
 #[derive(Clone)]
@@ -107,23 +82,25 @@ impl Leaf {
     }
 }
 
-pub fn open<'a>(
-    (mut decoder, schema): (Decoder<'a>, Schema),
-    format: &'static str,
-    settings: &ReadSettings,
-) -> Result<Dump<'a>, ErrorKind> {
-    let (stated, size) = (&settings.stated, settings.stated.alphabet.size());
-    let (mut waiting, mut leaves, mut sample) = (VecDeque::new(), Vec::new(), Records::default());
-    let (mut room, mut bytes, mut has_ended) = (Vec::new(), 0, false);
-    while sample.count() < SAMPLED_ROWS && bytes < SAMPLE_SIZE && !has_ended {
-        let Some(rows) = decoder.next()?.map(|stretch| Rows::of(stretch, &schema)) else {
-            has_ended = true;
-            continue;
-        };
-        for (root, column) in
-            rows.columns.iter().flatten().enumerate().filter(|_| waiting.is_empty())
-        {
-            let name = schema[root].name().clone();
+/// What the first rows of a file show.
+pub struct Layout {
+    pub plan: Plan,
+    leaves: Vec<Leaf>,
+    /// How many rows the file has, if the sample is all of it.
+    rows_in_all: Option<u64>,
+}
+
+/// The rows that are sampled stay in the queue.
+pub fn layout(queue: &mut Queue, stated: &Stated) -> Result<Layout, ErrorKind> {
+    let (mut leaves, mut sample) = (Vec::new(), Records::default());
+    let (size, mut room, mut bytes) = (stated.alphabet.size(), Vec::new(), 0);
+    while sample.count() < SAMPLED_ROWS
+        && bytes < SAMPLE_SIZE
+        && let Some(rows) = queue.decode()?
+    {
+        let is_first = leaves.is_empty();
+        for (root, column) in rows.columns.iter().flatten().enumerate().filter(|_| is_first) {
+            let name = queue.schema[root].name().clone();
             Leaf { name, root, steps: Vec::new(), is_readable: true, is_short: false }.add_to(
                 &mut leaves,
                 column,
@@ -133,7 +110,7 @@ pub fn open<'a>(
         for row in rows.range.clone().take(SAMPLED_ROWS) {
             for leaf in leaves.iter().filter(move |_| bytes < SAMPLE_SIZE) {
                 let text = rows
-                    .value(row, leaf)
+                    .value(row, leaf.root, &leaf.steps)
                     .map_or(&[][..], |(column, row)| column.text(row, size, &mut room));
                 sample.fields.push(&text[..text.len().min(MAX_ROW)]);
             }
@@ -141,7 +118,6 @@ pub fn open<'a>(
             bytes +=
                 sample.get(sample.count() - 1).fields().map(|it| it.len().min(4096)).sum::<usize>();
         }
-        waiting.push_back(rows);
     }
     let mut records = sample.to_vec();
     records.retain(|record| record.width() > 0);
@@ -149,48 +125,38 @@ pub fn open<'a>(
         alphabets::guess(&sample.text(), stated, |it| alphabets::boards_in(&records, stated, it));
     let names = leaves.iter().map(|leaf| leaf.name.clone().into()).collect();
     let plan = Plan::of_records(&records, names, &alphabet, stated)?;
+    let rows_in_all = queue.decoder.is_none().then_some(records.len() as u64);
+    Ok(Layout { plan, leaves, rows_in_all })
+}
+
+pub fn dump<'a>(
+    mut queue: Queue<'a>,
+    Layout { plan, leaves, rows_in_all }: Layout,
+    format: &'static str,
+    settings: &ReadSettings,
+) -> Result<Dump<'a>, ErrorKind> {
     if plan.carried.iter().any(|&index| !leaves[index].is_readable) {
         let (what, remedy) =
             ("dates and times are not carried", "carry an id, or join the results on `line`");
         return Err(ErrorKind::Unsupported { what, remedy });
     }
-    let may_be_cells = leaves.len() >= size.cells() / 2;
+    let may_be_cells = leaves.len() >= plan.alphabet().size().cells() / 2;
     let is_wanted = |(index, leaf): &(usize, Leaf)| {
         plan.needs(*index) || (plan.has_doubts() && (may_be_cells || !leaf.is_short))
     };
     let leaves: Vec<(usize, Leaf)> = leaves.into_iter().enumerate().filter(is_wanted).collect();
-    decoder.leave_out(
-        (0..schema.len()).filter(|&root| leaves.iter().all(|(_, leaf)| leaf.root != root)),
-    );
+    let is_unwanted = |root: &usize| leaves.iter().all(|(_, leaf)| leaf.root != *root);
+    if let Some(decoder) = &mut queue.decoder {
+        decoder.leave_out((0..queue.schema.len()).filter(is_unwanted));
+    }
     let description = Description::new(format, &plan, Columns::Named).of_binary(format);
-    let rows_per_block = settings
-        .block_size
-        .unwrap_or(settings.rows_per_block(has_ended.then_some(records.len() as u64)));
-    let queue = Mutex::new(Queue { decoder: (!has_ended).then_some(decoder), waiting });
-    let fetched = Mutex::default();
-    Ok(Dump::new(
-        description,
-        ArrowReader {
-            plan,
-            schema,
-            leaves,
-            kernel: settings.kernel,
-            rows_per_block,
-            queue,
-            fetched,
-        },
-    ))
-}
-
-struct Queue<'a> {
-    /// `None` once it has ended.
-    decoder: Option<Decoder<'a>>,
-    waiting: VecDeque<Rows>,
+    let rows_per_block = settings.block_size.unwrap_or(settings.rows_per_block(rows_in_all));
+    let (kernel, queue, fetched) = (settings.kernel, Mutex::new(queue), Mutex::default());
+    Ok(Dump::new(description, ArrowReader { plan, leaves, kernel, rows_per_block, queue, fetched }))
 }
 
 struct ArrowReader<'a> {
     plan: Plan,
-    schema: Schema,
     /// Those that are read, each with its index in the plan.
     leaves: Vec<(usize, Leaf)>,
     kernel: Kernel,
@@ -206,23 +172,14 @@ impl BatchReader for ArrowReader<'_> {
     }
 
     fn fetch(&self, number: u64, batch: &mut Batch) {
-        let Queue { decoder, waiting } = &mut *lock(&self.queue);
         batch.clear();
-        if waiting.is_empty() {
-            match decoder.as_mut().map_or(Ok(None), Decoder::next) {
-                Ok(stretch) => {
-                    waiting.extend(stretch.map(|stretch| Rows::of(stretch, &self.schema)))
-                }
-                Err(error) => batch.rows.fail(error),
+        match lock(&self.queue).take(self.rows_per_block) {
+            Ok(Some(rows)) => _ = lock(&self.fetched).insert(number, rows),
+            ended => {
+                ended.err().into_iter().for_each(|error| batch.rows.fail(error));
+                batch.block.is_last = true;
             }
         }
-        let Some(mut rows) = waiting.pop_front() else { return batch.block.is_last = true };
-        if rows.range.len() > self.rows_per_block {
-            let cut = rows.range.start + self.rows_per_block;
-            waiting.push_front(Rows { range: cut..rows.range.end, ..rows.clone() });
-            rows.range.end = cut;
-        }
-        lock(&self.fetched).insert(number, rows);
     }
 
     fn parse(&self, batch: &mut Batch) {
@@ -257,7 +214,7 @@ impl ArrowReader<'_> {
             let mut stored = [None, None];
             fields.clear();
             for (index, leaf) in &self.leaves {
-                let Some((column, row)) = rows.value(row, leaf) else { continue };
+                let Some((column, row)) = rows.value(row, leaf.root, &leaf.steps) else { continue };
                 if let Some((role, checked)) =
                     plan.checked().enumerate().find(|(_, it)| it.column.index == *index)
                 {
@@ -282,10 +239,7 @@ impl ArrowReader<'_> {
                 if plan.needs(*index) && text.len() > MAX_ROW {
                     return Err(ErrorKind::RowTooLong);
                 }
-                // An image is not searched for boards.
-                if plan.needs(*index)
-                    || !text[..text.len().min(64)].iter().any(|&byte| byte < 9 || byte == 0xFF)
-                {
+                if plan.needs(*index) || !is_binary(text) {
                     fields.set(*index, text);
                 }
             }
