@@ -214,9 +214,11 @@ impl<'a> LineReader<'a> {
         if !line.is_ascii() {
             words = Lexer::new(line, self.alphabet).words_and_stand_ins().collect();
         }
-        let row = &words[words.len().checked_sub(self.alphabet.size().side())?..];
+        let (before, row) = words.split_at(words.len().checked_sub(self.alphabet.size().side())?);
         let mut marks = row.iter().filter(|word| word.cell == 0).map(|word| &line[word.span()]);
         let mark = marks.next().filter(|&mark| marks.next() == Some(mark))?;
+        // A mark that comes earlier too may wrap every cell, as in `(byte) 5, (byte) 3`.
+        before.iter().all(|word| line[word.span()] != *mark).then_some(())?;
         let is_a_row = marks.all(|it| it == mark) && self.label(line, row[0].start).is_some();
         is_a_row.then(|| self.broken_row(row, line, false))?
     }
