@@ -5,11 +5,18 @@ use std::collections::BTreeMap;
 
 use super::values::{is_number, without_digits};
 use crate::error::ErrorKind;
+use crate::lines::lines;
 use crate::rule::bits::count;
 use crate::rule::cell::{different_digits, is_clue};
 use crate::rule::conflict::keeps_the_rule;
+use crate::rule::size::Size;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::plausible::could_be_a_grid;
+
+/// So many values show whether they are cells.
+pub const SAMPLED_CELLS: usize = 1024;
+/// A table with a line for each cell has few columns, or else a board in each.
+const SEARCHED_COLUMNS: usize = 8;
 
 /// `is_whole` says that the sample is the entire input.
 pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<ErrorKind> {
@@ -25,6 +32,8 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
             "boards with a key for each cell or row are not read",
             "save each as a string or a list of numbers",
         )
+    } else if has_a_column_of_cells(sample, alphabet) {
+        ("boards with a line for each cell are not read", "save each board on one line")
     } else {
         return None;
     };
@@ -32,7 +41,7 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
 }
 
 /// Whether the values of some key are the cells or rows of boards, as in `{"row": 0, "value": 5}` and `{"A1": 5}`. The
-/// keys for rows and columns have as many values, but those count up. A smaller board than 9x9 has too few to tell.
+/// keys for rows and columns have as many values, but those count up.
 fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
     let size = alphabet.size();
     let is_a_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte);
@@ -50,17 +59,56 @@ fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
             cells.push(alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' }));
         }
     }
-    let is_a_board = |board: &[u8]| {
-        could_be_a_grid(size, board)
-            && different_digits(board.iter().copied()) as usize * 4 >= size.side() * 3
-            && (count(board, is_clue) * 4 <= size.cells() * 3 || keeps_the_rule(size, board))
-    };
     let are_boards = |cells: &Vec<u8>| {
         !cells.contains(&0)
             && (!is_whole || cells.len().is_multiple_of(size.cells()))
-            && cells.get(..size.cells()).is_some_and(is_a_board)
+            && cells.get(..size.cells()).is_some_and(|first| is_like_a_board(size, first))
     };
-    size.side() >= 9 && cells_by_key.values().any(are_boards)
+    cells_by_key.values().any(are_boards)
+}
+
+/// Whether the text is a table with the cells of boards down one of its columns, as under `id,row,column,value`.
+fn has_a_column_of_cells(text: &[u8], alphabet: &Alphabet) -> bool {
+    let mut columns: Vec<Vec<&[u8]>> = Vec::new();
+    for line in lines(text).take(SAMPLED_CELLS) {
+        let fields = line.content.split(|byte| b",;\t ".contains(byte)).take(SEARCHED_COLUMNS);
+        for (index, field) in fields.enumerate() {
+            columns.resize(columns.len().max(index + 1), Vec::new());
+            columns[index].push(field);
+        }
+    }
+    columns.iter().any(|values| are_cells_of_boards(values, alphabet, true))
+}
+
+/// Whether these values are the cells of one board after another, apart from a header or ids. In an array they may
+/// also be rows or whole boards. A single column might hold counts or ratings, so its boards must keep the rule.
+pub fn are_cells_of_boards(values: &[&[u8]], alphabet: &Alphabet, is_a_column: bool) -> bool {
+    let (size, mut cells, mut others) = (alphabet.size(), Vec::new(), 0);
+    for value in values {
+        match alphabet.cell(value) {
+            Some(cell) => cells.push(cell),
+            None if !is_a_column
+                && value.len().is_multiple_of(size.side())
+                && alphabet.all_cells(value) =>
+            {
+                cells.extend(value.iter().map(|&symbol| alphabet.narrow().get(symbol)))
+            }
+            None => others += 1,
+        }
+    }
+    let passes = |board: &&[u8]| {
+        is_like_a_board(size, board) && (!is_a_column || keeps_the_rule(size, board))
+    };
+    let boards = cells.chunks_exact(size.cells());
+    others * 8 <= cells.len() && boards.clone().filter(passes).count() * 2 > boards.count()
+}
+
+/// A smaller board than 9x9 has too few cells to tell.
+fn is_like_a_board(size: Size, cells: &[u8]) -> bool {
+    size.side() >= 9
+        && could_be_a_grid(size, cells)
+        && different_digits(cells.iter().copied()) as usize * 4 >= size.side() * 3
+        && (count(cells, is_clue) * 4 <= size.cells() * 3 || keeps_the_rule(size, cells))
 }
 
 #[test]
@@ -101,4 +149,20 @@ fn keyed_cells_are_named_and_other_small_numbers_are_not() {
         81
     ));
     assert!(!is_refused(&mut |_| "version: 1\n|-|-|\n|0|1|\n".into(), 81));
+}
+
+#[test]
+fn a_column_of_cells_is_named_and_one_of_counts_is_not() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(72), Alphabet::default());
+    let is_refused = |values: &[u8]| {
+        let line = |(at, &value)| format!("{},{},{}\n", at / 81, at % 81, char::from(value));
+        let text: String = values.iter().enumerate().map(line).collect();
+        refusal(format!("id,cell,value\n{text}").as_bytes(), true, &alphabet).is_some()
+    };
+    for _ in 0..200 {
+        let grid = crate::testing::random_grid(&mut rng);
+        assert!(is_refused(&grid.map(|cell| if rng.bool() { cell } else { b'0' })));
+        let counts = [(); 810].map(|()| if rng.bool() { rng.u8(b'1'..=b'9') } else { b'0' });
+        assert!(!is_refused(&counts));
+    }
 }

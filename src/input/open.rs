@@ -44,6 +44,8 @@ pub enum Likeness {
     LostDump,
     /// Binary data of no known kind.
     Binary,
+    /// An array of cells in a shape that is not read.
+    OtherShape,
 }
 
 /// Leaves the sample in `batch`, where it may serve as the first block.
@@ -163,7 +165,8 @@ fn dump_of_rows<'a>(
     let content = Content::stream(queue.into_text(stated.alphabet.size()));
     content.peek(SAMPLE_SIZE, block);
     let layout = match is_a_member {
-        true => layout_of_prose_member(block, stated)?,
+        true => unread::refusal(block.text(), block.is_last, &stated.alphabet)
+            .map_or_else(|| layout_of_prose_member(block, stated), |it| Err(it.into()))?,
         false => prose::Sample::of(block.text(), Context::FreeText, stated).layout(stated)?,
     };
     Ok(text::dump(content, block, layout, settings))
@@ -176,7 +179,8 @@ fn or_failure(error: Error, block: &mut Block) -> Error {
 
 /// The refusal that takes the place of this error, if the sample has boards in a form that is not read.
 fn unread_boards(error: &Error, block: &Block, stated: &Stated) -> Option<Error> {
-    matches!(error.kind(), ErrorKind::NoBoards { has_a_cause: false, .. }).then_some(())?;
+    use ErrorKind::{NoBoards, OtherSize};
+    matches!(error.kind(), NoBoards { has_a_cause: false, .. } | OtherSize { .. }).then_some(())?;
     unread::refusal(block.text(), block.is_last, &stated.alphabet).map(Error::from)
 }
 
@@ -250,6 +254,10 @@ pub fn likeness(sample: &[u8], stated: &Stated) -> Likeness {
         || sample.split(|it| b",;\t|\r\n".contains(it)).any(crate::detect::names::is_known);
     let is_a_header = lines(sample.trim_ascii()).nth(1).is_none() && has_a_board_name();
     match refusal::by_content(sample) {
+        _ if npy::is_npy(sample) => match npy::may_hold_boards(sample, &stated.alphabet) {
+            Some(true) => Likeness::OtherShape,
+            _ => Likeness::Harmless,
+        },
         Some(refused) if refusal::is_of_no_known_kind(&refused) => Likeness::Binary,
         _ if matches!(sample.trim_ascii(), b"" | b"[]")
             || is_a_header

@@ -58,6 +58,40 @@ fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     assert_eq!(scratch.run("check -q app -g !save.json").exits(0).err, "");
 }
 
+/// An `.npy` file of bytes with this shape.
+fn array(shape: &str, bytes: &[u8]) -> Vec<u8> {
+    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({shape},), }}\n");
+    [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), bytes].concat()
+}
+
+#[test]
+fn an_array_of_another_shape_is_a_doubt_only_if_it_has_cells() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("set/more")).unwrap();
+    let boards = scratch.board(0).trim().repeat(4);
+    let cells: Vec<u8> = boards.bytes().map(|cell| cell.saturating_sub(b'0')).collect();
+    scratch.write("set/boards.npy", array("4, 81", &cells));
+    scratch.write("set/ratings.npy", array("4", &[3, 0, 7, 1]));
+    scratch.write("set/pixels.npy", array("16, 16, 3", &Vec::from_iter(0..=255).repeat(3)));
+    scratch.run("check set --strict").exits(0).says("2 files");
+    for shape in ["2, 2, 81", "2, 162", "324", "36, 9", "81, 4", "4, 81, 10"] {
+        scratch.write("set/more/x.npy", array(shape, &cells));
+        scratch.run("check set").exits(2).says("x.npy").says("-g");
+    }
+}
+
+#[test]
+fn parquet_without_a_board_column_is_searched_as_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("set")).unwrap();
+    fs::copy(project("tests/written/chats.parquet"), scratch.path("set/chats.parquet")).unwrap();
+    for args in ["check set", "check set/chats.parquet --format prose"] {
+        let run = scratch.run(args).exits(1);
+        assert_eq!(run.column("line"), ["2001", "2002"], "{args}");
+        assert_eq!(run.column("status"), ["valid", "invalid"], "{args}");
+    }
+}
+
 #[test]
 fn a_new_output_in_the_folder_is_not_read_and_an_old_one_is_refused() {
     let scratch = Scratch::new();

@@ -27,3 +27,8 @@ fastparquet.write("fastparquet.parquet", pandas.DataFrame({"puzzle": [VALID, Non
 ids = pyarrow.array([uuid.UUID(int=255).bytes], pyarrow.uuid())
 columns = pyarrow.table({"id": ids, "loss": [1e-60], "puzzle": [VALID], "reply": [f"I get {INVALID} here."]})
 pyarrow.parquet.write_table(columns, "columns.parquet")
+
+# The boards come after the sample, and the losses are as long as fragments of boards.
+grids = ["\n".join(f"Row {at + 1}: {row}" for at, row in enumerate(board.reshape(9, 9))) for board in boards]
+chats = [[{"role": "user", "content": text}] for text in ["Hello"] * 2000 + grids]
+pyarrow.parquet.write_table(pyarrow.table({"messages": chats, "loss": [1 / 7000] * len(chats)}), "chats.parquet")

@@ -9,7 +9,7 @@ use super::dump::{Columns, Description};
 use super::text::{Layout, Parser};
 use crate::batch::Batch;
 use crate::batch::boards::{BoardStore, Slot};
-use crate::detect::{Plan, alphabets};
+use crate::detect::{Plan, alphabets, unread};
 use crate::error::ErrorKind;
 use crate::escape::printable;
 use crate::limits::{MAX_ROW, SAMPLE_SIZE};
@@ -128,6 +128,40 @@ pub fn layout<'a>(
     Ok((content, Layout::new(reader, description, start, record_length)))
 }
 
+/// Whether an array in which no boards were found has some in another shape: one-hot, or (N, 2, 81), say.
+pub fn may_hold_boards(sample: &[u8], alphabet: &Alphabet) -> Option<bool> {
+    let (header, size) = (ArrayHeader::parse(sample).ok()?, alphabet.size());
+    let axes = axes_of(&header.shape);
+    if is_one_hot(axes.get(1..)?, size) {
+        return Some(true);
+    }
+    let (element, data) = (ElementType::named(&header.element?)?, sample.get(header.length..)?);
+    let length = (data.len() / element.width).min(unread::SAMPLED_CELLS) * element.width;
+    let texts = ArrayReader::new(element, false, alphabet).texts(&data[..length]);
+    let values = Vec::from_iter(texts.all().fields());
+    let fits = |alphabet| unread::are_cells_of_boards(&values, alphabet, axes.len() == 1);
+    Some(fits(alphabet) || fits(&Alphabet::tokens(size)))
+}
+
+/// An axis of length 1 after the first, such as the channel in (N, 9, 9, 1), moves no byte and is left out.
+fn axes_of(shape: &[u64]) -> Vec<u64> {
+    let others = shape.iter().skip(1).filter(|&&length| length != 1);
+    shape.first().into_iter().chain(others).copied().collect()
+}
+
+fn is_a_board(axes: &[u64], side: u64) -> bool {
+    axes == [side * side] || axes == [side, side]
+}
+
+/// Whether these axes are a board's, with one more for the digits before or after them.
+fn is_one_hot(axes: &[u64], size: Size) -> bool {
+    let side = size.side() as u64;
+    let fits = |(classes, board): (&u64, &[u64])| {
+        (side..=side + 2).contains(classes) && is_a_board(board, side)
+    };
+    axes.split_first().is_some_and(fits) || axes.split_last().is_some_and(fits)
+}
+
 /// `None` for each that is damaged.
 fn boards_in(sample: &[u8], reader: &ArrayReader) -> Vec<Option<Vec<u8>>> {
     let (mut store, mut slots) = (BoardStore::of(reader.alphabet.size()), Vec::new());
@@ -137,23 +171,13 @@ fn boards_in(sample: &[u8], reader: &ArrayReader) -> Vec<Option<Vec<u8>>> {
 
 /// How many boards an array of this shape has, and how many axes each takes: none if it is one text.
 fn count_boards(shape: &[u64], is_long_text: bool, size: Size) -> Result<(u64, usize), ErrorKind> {
-    // An axis of length 1 after the first, such as the channel in (N, 9, 9, 1), moves no byte.
-    let others = shape.iter().skip(1).filter(|&&length| length != 1);
-    let axes: Vec<u64> = shape.first().into_iter().chain(others).copied().collect();
-    let (side, cells) = (size.side() as u64, size.cells() as u64);
-    let is_a_board = |axes: &[u64], side: u64| axes == [side * side] || axes == [side, side];
-    let is_one_hot = |inner: &[u64]| {
-        let fits = |(classes, board): (&u64, &[u64])| {
-            [side, side + 1, side + 2].contains(classes) && is_a_board(board, side)
-        };
-        inner.split_first().is_some_and(fits) || inner.split_last().is_some_and(fits)
-    };
+    let (axes, side, cells) = (axes_of(shape), size.side() as u64, size.cells() as u64);
     let has_side = |other: &usize| axes.len() > 1 && is_a_board(&axes[1..], *other as u64);
     match &axes[..] {
         &[count] if is_long_text => Ok((count, 0)),
         board if !is_long_text && is_a_board(board, side) => Ok((1, board.len())),
         [count, board @ ..] if is_a_board(board, side) => Ok((*count, board.len())),
-        [_, inner @ ..] if is_one_hot(inner) => Err(ErrorKind::no_boards_because(format!(
+        [_, inner @ ..] if is_one_hot(inner, size) => Err(ErrorKind::no_boards_because(format!(
             "its shape {shape:?} is that of one-hot boards or of logits; save their `argmax` instead"
         ))),
         // A flat array of 16 or 64 numbers for each item is too common to be taken for small boards.
