@@ -104,11 +104,13 @@ impl Finder<'_> {
         count: usize,
     ) -> bool {
         let alphabet = self.fields.alphabet;
-        let mut foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
+        let foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
         let is_close = foreign.clone().count() * 8 <= count || {
-            let first = foreign.next();
+            // Other marks, such as those of a comment, may stand at either end.
+            let blank = foreign.clone().nth(foreign.clone().count() / 2);
+            let others = foreign.filter(|&it| Some(it) != blank && !is_a_stand_in(it));
             count.abs_diff(self.size.cells()) <= 2 * self.size.side()
-                && foreign.all(|it| Some(it) == first || is_a_stand_in(it))
+                && others.count() <= self.size.side() / 2
         };
         is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
     }
