@@ -8,6 +8,8 @@ pub struct Nesting {
     /// The line that goes on here has a record already.
     pub has_a_record: bool,
     pub is_inside_a_line: bool,
+    /// In free text, the next quote closes a string that has escaped line ends.
+    pub closes_a_string: bool,
 }
 
 /// A list, a map or an element that is open.

@@ -691,12 +691,15 @@ fn what_follows_a_board_is_read_alike_wherever_a_block_starts() {
     let mut rng = Rng::with_seed(31);
     let board = crate::testing::THREE_BOARDS[0];
     let grid: String = (0..9).map(|row| format!("{}\n", &board[row * 9..][..9])).collect();
-    let spaced = board.replace("", " ");
+    let (spaced, escaped) = (board.replace("", " "), grid.replace('\n', "\\n\\u2502"));
     let pieces = [
         board,
         &grid,
         &grid,
         &grid[10..],
+        &escaped,
+        "<br>",
+        "\", \"a\": \"",
         &spaced,
         "\n",
         " ",

@@ -45,7 +45,7 @@ impl<'a> Sample<'a> {
         let usual = Sample::in_alphabet(text, context, &stated.alphabet);
         let whole = |sample: &Sample| sample.boards.iter().filter_map(|it| it.1.clone()).collect();
         let studied = usual.studied();
-        let text_of_marks = searched(studied, context).text;
+        let text_of_marks = searched(studied, context, false).text;
         let alphabet = alphabets::guess(&text_of_marks, stated, |alphabet| {
             match *alphabet == usual.alphabet {
                 true => whole(&usual),
@@ -60,7 +60,7 @@ impl<'a> Sample<'a> {
     }
 
     fn in_alphabet(text: &'a [u8], context: Context, alphabet: &Alphabet) -> Sample<'a> {
-        let searched = searched(text, context);
+        let searched = searched(text, context, false);
         let mut finder = Finder::new(&searched.text, alphabet, context, Kernel::best(), true);
         let mut cells = vec![0; alphabet.size().cells()];
         let next = || {
@@ -116,8 +116,11 @@ impl<'a> Sample<'a> {
 }
 
 /// What is searched for boards. The rows of a file of grids are whole lines, so its escapes stay.
-fn searched(text: &[u8], context: Context) -> Unescaped<'_> {
-    if context == Context::FreeText { Unescaped::of(text) } else { Unescaped::as_it_is(text) }
+fn searched(text: &[u8], context: Context, closes_a_string: bool) -> Unescaped<'_> {
+    match context {
+        Context::FreeText => Unescaped::of(text, closes_a_string),
+        Context::Grids => Unescaped::as_it_is(text),
+    }
 }
 
 /// The first grid in the text that is whole at a size other than this, with its side.
@@ -172,7 +175,7 @@ impl Parser for Prose {
     fn parse(&self, kernel: Kernel, Batch { block, rows, nesting, .. }: &mut Batch) {
         let (text, is_last, alphabet) =
             (block.text(), block.reaches_the_end(), self.plan.alphabet());
-        let searched = searched(block.text_and_overlap(), self.context);
+        let searched = searched(block.text_and_overlap(), self.context, nesting.closes_a_string);
         let finder = Finder::new(&searched.text, alphabet, self.context, kernel, is_last);
         let mut finder = finder.up_to(searched.text_offset(text.len()), !nesting.is_inside_a_line);
         let mut walk = Walk {
@@ -228,6 +231,7 @@ impl Parser for Prose {
                 walk.lines.pass(settled.max(rows.settled), Span::Other, rows)
             }
         }
+        nesting.closes_a_string = searched.closes_a_string(rows.settled);
         nesting.has_a_record = walk.lines.has_a_record;
         if let Some(last) = searched.text[..searched.text_offset(rows.settled)].last() {
             nesting.is_inside_a_line = !b"\n\r".contains(last);

@@ -22,15 +22,17 @@ const LONGEST_LINE: usize = 256;
 
 /// A text without its escapes, and the way back to the offsets of its source.
 pub struct Unescaped<'a> {
+    source: &'a [u8],
     pub text: Cow<'a, [u8]>,
     /// The start and the end of each escape, as an offset in `text` and one in the source.
     edges: Vec<(usize, usize)>,
 }
 
 impl<'a> Unescaped<'a> {
-    pub fn of(source: &'a [u8]) -> Unescaped<'a> {
+    /// `closes_a_string` is what [that method](Self::closes_a_string) said where the source was cut from a longer one.
+    pub fn of(source: &'a [u8], closes_a_string: bool) -> Unescaped<'a> {
         let (mut text, mut edges, mut done) = (Vec::new(), Vec::new(), 0);
-        for (span, meaning) in replacements(source) {
+        for (span, meaning) in replacements(source, closes_a_string) {
             if let Some(between) = source.get(done..span.start) {
                 text.extend_from_slice(between);
                 edges.push((text.len(), span.start));
@@ -43,11 +45,16 @@ impl<'a> Unescaped<'a> {
             return Unescaped::as_it_is(source);
         }
         text.extend_from_slice(&source[done..]);
-        Unescaped { text: text.into(), edges }
+        Unescaped { source, text: text.into(), edges }
     }
 
     pub fn as_it_is(source: &'a [u8]) -> Unescaped<'a> {
-        Unescaped { text: source.into(), edges: Vec::new() }
+        Unescaped { source, text: source.into(), edges: Vec::new() }
+    }
+
+    /// Whether the next quote from this offset of the source has become a line end.
+    pub fn closes_a_string(&self, offset: usize) -> bool {
+        next_quote(self.source, offset).is_some_and(|at| self.text[self.text_offset(at)] == b'\n')
     }
 
     /// Where in the source this offset of the text is.
@@ -79,14 +86,16 @@ impl<'a> Unescaped<'a> {
 
 /// Each escape with its meaning, in order. The quotes around a string of several lines become line ends too, or
 /// its first and last rows would share their lines with other values.
-fn replacements(source: &[u8]) -> Vec<(Range<usize>, char)> {
-    let mut found = Vec::new();
+fn replacements(source: &[u8], closes_a_string: bool) -> Vec<(Range<usize>, char)> {
+    let line_end_at = |at: usize| (at..at + 1, '\n');
+    let mut found =
+        Vec::from_iter(next_quote(source, 0).filter(|_| closes_a_string).map(line_end_at));
     for start in memchr::memchr3_iter(b'\\', b'<', b'&', source) {
         let Some((length, meaning)) = escape(&source[start..]) else { continue };
         found.push((start..start + length, meaning));
         if meaning == '\n' {
             let quotes = [opening_quote(&source[..start]), closing_quote(source, start + length)];
-            found.extend(quotes.into_iter().flatten().map(|at| (at..at + 1, '\n')));
+            found.extend(quotes.into_iter().flatten().map(line_end_at));
         }
     }
     found.sort_by_key(|(span, _)| span.start);
@@ -104,10 +113,15 @@ fn opening_quote(text: &[u8]) -> Option<usize> {
 
 /// Where the string that goes on at this offset closes, if that is close by and not at once.
 fn closing_quote(text: &[u8], from: usize) -> Option<usize> {
+    let at = next_quote(text, from).filter(|&at| at > from)?;
+    b",]})".contains(text.get(at + 1)?).then_some(at)
+}
+
+/// The first quote from this offset on that is not escaped, if it is close by on the same line.
+fn next_quote(text: &[u8], from: usize) -> Option<usize> {
     let near = &text[from..text.len().min(from + LONGEST_LINE)];
     let mut marks = memchr::memchr3_iter(b'"', b'\n', b'\r', near).map(|at| from + at);
-    let at = marks.find(|&at| !text[..=at].ends_with(b"\\\""))?;
-    (text[at] == b'"' && at > from && b",]})".contains(text.get(at + 1)?)).then_some(at)
+    marks.find(|&at| !text[..=at].ends_with(b"\\\"")).filter(|&at| text[at] == b'"')
 }
 
 /// The length of the escape that starts the text, and the character that it stands for.
@@ -120,6 +134,8 @@ fn escape(text: &[u8]) -> Option<(usize, char)> {
     };
     let (length, meaning) = match (LINE_ENDS.into_iter().find(is_next), text) {
         (Some(line_end), _) => (line_end.len(), '\n'),
+        // In a string, the backslash of `\hline` is doubled.
+        (_, [b'\\', b'\\', b'a'..=b'z', ..]) => (1, ' '),
         // `\textbf` is one of LaTeX's commands.
         (_, [b'\\', b't', next, ..]) if !next.is_ascii_lowercase() || *next == b'x' => (2, '\t'),
         (_, [b'\\', b'u', rest @ ..]) => numbered(6, rest.get(..4)?, 16)?,
@@ -140,14 +156,14 @@ fn escape(text: &[u8]) -> Option<(usize, char)> {
 fn escapes_become_their_characters() {
     for (source, text) in [
         (r"a\nb\r\nc\newline d<BR>e<br />f&#10;g&#xA;h", "a\nb\nc\n d\ne\nf\ng\nh"),
-        (r"5\t\t3\tx \u00b7&#9474;", "5\t\t3\tx ·│"),
+        (r"5\t\t3\tx \u00b7&#9474; \\hline\\n", "5\t\t3\tx ·│  \\hline \n"),
         ("\"5 3\\n\",\n6<br>\n7", "\"5 3 \",\n6 \n7"),
         (r#"{"q": "5\n\"3\"", "a":"6\n"}"#, "{\"q\": \n5\n\\\"3\\\"\n, \"a\":\n6\n\"}"),
         (r#"["5",""]\n["","3"]"#, "[\"5\",\"\"]\n[\"\",\"3\"]"),
         (r"\textbf{5} \underline{3} \ud83d &#; &amp; <b> \", ""),
     ] {
         let expected = if text.is_empty() { source } else { text };
-        assert_eq!(Unescaped::of(source.as_bytes()).text, expected.as_bytes(), "{source}");
+        assert_eq!(Unescaped::of(source.as_bytes(), false).text, expected.as_bytes(), "{source}");
     }
 }
 
@@ -158,7 +174,7 @@ fn offsets_lead_back_to_the_source() {
     for _ in 0..200 {
         let chosen: Vec<_> = (0..rng.usize(..12)).map(|_| rng.choice(parts).unwrap()).collect();
         let source: String = chosen.iter().map(|part| part.0).collect();
-        let unescaped = Unescaped::of(source.as_bytes());
+        let unescaped = Unescaped::of(source.as_bytes(), false);
         let (mut in_source, mut in_text) = (0, 0);
         for (written, meant) in chosen {
             assert!(unescaped.source_offset(unescaped.text_offset(in_source + 1)) <= in_source + 1);

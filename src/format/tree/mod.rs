@@ -319,5 +319,5 @@ pub fn layout(
         start,
         record_length,
     );
-    Ok(Layout { nesting: Nesting { levels, has_a_record, is_inside_a_line: false }, ..layout })
+    Ok(Layout { nesting: Nesting { levels, has_a_record, ..Nesting::default() }, ..layout })
 }

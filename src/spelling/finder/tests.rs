@@ -4,6 +4,7 @@ use crate::rule::grid::Grid;
 use crate::rule::size::Size;
 use crate::spelling::extract::{Extract, last_board};
 use crate::spelling::field;
+use crate::spelling::unescape::Unescaped;
 use crate::testing::{THREE_BOARDS, sized_grid, spelled};
 
 /// Each board as `=` if it is the first of the three boards, and else as what is wrong with it.
@@ -184,6 +185,71 @@ fn with_one_cell_damaged_it_is_exactly_one_damaged_board() {
         let found = boards(&format!("Here it is:\n{text}\nThat is all."), &alphabet);
         assert!(matches!(found[..], [Err(_)]), "{found:?} in\n{text}");
     }
+}
+
+#[test]
+fn escaped_in_a_string_it_is_the_same_board() {
+    let (mut rng, alphabet) = (fastrand::Rng::with_seed(73), Alphabet::default());
+    for _ in 0..1000 {
+        let cells = well_filled_board(&mut rng);
+        let text = decorated(&cells, None, rng.u64(..));
+        let in_ascii = |it: char| match it {
+            ..='~' => it.to_string(),
+            _ => format!("\\u{:04x}", it as u32),
+        };
+        let json = serde_json::json!({"id": 7, "question": text.trim_end(), "reply": text});
+        let html = format!("<p>Try:<br>{}</p>", text.replace('\r', "").replace('\n', "<br>"));
+        for source in
+            [json.to_string().chars().map(in_ascii).collect(), [&html[..]; 2].join("\n\n")]
+        {
+            let text = Unescaped::of(source.as_bytes(), false).text;
+            let found = boards(str::from_utf8(&text).unwrap(), &alphabet);
+            assert_eq!(found, [Ok(cells.clone()), Ok(cells.clone())], "{source}");
+        }
+    }
+}
+
+#[test]
+fn with_an_unknown_blank_it_is_exactly_one_damaged_board() {
+    let mut rng = fastrand::Rng::with_seed(74);
+    for _ in 0..2000 {
+        let grid = crate::testing::random_grid(&mut rng);
+        let cells = crate::testing::puzzle_of(&grid, 22, &mut rng)
+            .map(|it| if is_clue(it) { it } else { b'.' });
+        let symbols = symbols_of(&cells, rng.choice(["x", "?", "o", "□"]).unwrap());
+        let row = rng.choice(["Row @: #\n", "R@ | #\n", "Row @: [#]\n"]).unwrap();
+        let rows = laid_out(&symbols, ["#", rng.choice([" ", ", "]).unwrap(), row]);
+        let numbered =
+            rows.lines().zip(1..).map(|(row, at)| row.replace('@', &format!("{at}")) + "\n");
+        assert_is_one_damaged_board(&numbered.collect::<String>());
+    }
+}
+
+#[test]
+fn marks_around_a_board_with_an_unknown_blank_do_not_hide_it() {
+    for blank in ["x", "?", "-1"] {
+        let board = symbols_of(THREE_BOARDS[0].as_bytes(), blank).join(" ");
+        for text in ["# @", "/* @ */", "<!-- @ -->", "<!--@-->", "a @ b"] {
+            assert_is_one_damaged_board(&text.replace('@', &board));
+        }
+    }
+}
+
+#[test]
+fn text_may_stand_before_the_first_label() {
+    let rows = (0..9).map(|row| format!("Row {}: {}\n", row + 1, &THREE_BOARDS[0][row * 9..][..9]));
+    assert_eq!(found_in(&format!("Here it is: {}", rows.collect::<String>())), "=");
+}
+
+#[test]
+fn a_line_of_numbers_does_not_hide_the_damaged_grid_below_it() {
+    let board = THREE_BOARDS[0].replacen("12", "22", 1);
+    let rows = "ABCDEFGHI"
+        .chars()
+        .zip(0..)
+        .map(|(label, row)| format!("{label} {}\n", &board[row * 9..][..9]));
+    let numbers = "p = `1 2 3 4 5 6 7 8 9\n";
+    assert_is_one_damaged_board(&[numbers, &rows.collect::<String>(), numbers].concat());
 }
 
 #[test]
