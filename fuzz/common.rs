@@ -1,13 +1,13 @@
 //! What the fuzz targets share.
 
-use ninefold::{Check, Input, Kernel, Options};
+use ninefold::{Check, Format, Input, Kernel, Options};
 
 const PUZZLE: &str =
     "530070000600195000098000060800060003400803001700020006060000280000419005000080079";
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
 
-/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 and 14 to 16 each stand for a
+/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 and 14 to 17 each stand for a
 /// board, or a row of one, in some spelling.
 pub fn expanded(bytes: &[u8]) -> Vec<u8> {
     let with_gap = |gap: &str| PUZZLE.chars().map(String::from).collect::<Vec<_>>().join(gap);
@@ -22,6 +22,7 @@ pub fn expanded(bytes: &[u8]) -> Vec<u8> {
         14 => format!("{}u8", with_gap("u8, ")).into(),
         15 => b"[5L, 3L, 0L, 0L, 7L, 0L, 0L, 0L, 0L],\n".into(),
         16 => format!("<td>{}</td>", with_gap("</td><td>").replace('0', "")).into(),
+        17 => b"5 3 . . 7 . . . .".into(),
         _ => vec![byte],
     };
     bytes.iter().flat_map(expand).collect()
@@ -46,11 +47,12 @@ pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
         options.kernel = Some(kernel);
         let (mut results, mut kept) = (Vec::new(), Vec::new());
         let check = Check::new(ninefold::internals::with_block_size(options.clone(), size));
-        let (summary, trouble) =
-            match check.results(&mut results).keep(&mut kept).run([Input::reader("dump", text)]) {
-                Ok(summary) => (summary, None),
-                Err(trouble) => (*trouble.summary.clone(), Some(trouble.to_string())),
-            };
+        let check = check.results(&mut results);
+        let check = if options.format == Some(Format::Prose) { check } else { check.keep(&mut kept) };
+        let (summary, trouble) = match check.run([Input::reader("dump", text)]) {
+            Ok(summary) => (summary, None),
+            Err(trouble) => (*trouble.summary.clone(), Some(trouble.to_string())),
+        };
         Report {
             results: String::from_utf8(results).expect("results are text"),
             kept,

@@ -1,7 +1,7 @@
-//! The layout finder with the table and grid readers, against the careful path and the `csv` crate.
+//! The layout finder with the table, grid and prose readers, against the careful path and the `csv` crate.
 #![no_main]
 
-use ninefold::{Column, Delimiter, Options, SolutionColumn};
+use ninefold::{Column, Delimiter, Format, Options, SolutionColumn};
 use ninefold_fuzz::{expanded, report};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -10,6 +10,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let block_size = usize::from(*size) * 4 + 1;
     ninefold::internals::assert_fast_paths_agree(&text[..text.len() * 3 / 4], &text);
     report(&text, Options::default(), block_size);
+    let mut as_prose = Options::default();
+    as_prose.format = Some(Format::Prose);
+    report(&text, as_prose, block_size);
 
     // Without comments, grids and byte-order marks, every record that is not empty is a row.
     if !text.iter().all(|byte| byte.is_ascii() && !b"#%/\x1A".contains(byte)) {
