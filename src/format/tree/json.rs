@@ -245,7 +245,8 @@ impl Parser<'_, '_> {
 }
 
 /// The end of a list that has no string or object in it, and is no longer than a board could be. Its numbers
-/// are left for the lexer to judge. `None` if it is another list, and an error if more text might yet make it one of numbers.
+/// are left for the lexer to judge. `None` if it is another list, and an error if more text might yet make it
+/// one of numbers.
 #[inline(always)]
 pub fn end_of_numbers(
     kernel: Kernel,
