@@ -408,9 +408,10 @@ impl<'a> GridReader<'a> {
         let is_all_broken = || {
             let shape = self.lines[rows[count / 2]].row.label.shape;
             let alike = lines().filter(|line| line.label.shape == shape).count();
-            (side - side / 4..=side).contains(&count)
-                && whole_rows().count() * 2 < side
-                && alike * 2 > side
+            // A row of nothing but an unknown blank passes for a ruler.
+            let has_other_blanks = || lines().all(|line| usize::from(line.count) == side);
+            let has_its_rows = count == side || (count < side && has_other_blanks());
+            has_its_rows && whole_rows().count() * 2 < side && alike * 2 > side
         };
         let is_plausible = || {
             let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();

@@ -246,8 +246,17 @@ impl<'a> LineReader<'a> {
         let cells = row.cells.get(..row.count.into())?;
         let foreign = cells.iter().filter(|&&cell| cell == 0).count();
         let start = words.first()?.start;
-        let is_the_mark = |it: &&[u8]| *it == row.foreign.encode_utf8(&mut [0; 4]).as_bytes();
-        let has_one_mark = || characters(&line[start..]).filter(is_the_mark).count() == foreign;
+        let has_one_mark = || match is_packed {
+            true => {
+                let is_the_mark =
+                    |it: &&[u8]| *it == row.foreign.encode_utf8(&mut [0; 4]).as_bytes();
+                characters(&line[start..]).filter(is_the_mark).count() == foreign
+            }
+            false => {
+                let marks = words.iter().filter(|word| word.cell == 0);
+                marks.map(|word| &line[word.span()]).is_sorted_by(|a, b| a == b)
+            }
+        };
         // Blanks alone are a ruler, unless they have a label or are zeros or letters.
         let is_empty_row =
             (foreign == 0 || foreign == side) && line.iter().any(u8::is_ascii_alphanumeric);
