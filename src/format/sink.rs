@@ -16,6 +16,7 @@ use crate::rule::cell::{is_clue, is_mask, same_digits};
 use crate::rule::kernel::Kernel;
 use crate::spelling::finder::{Finder, could_have_a_board};
 use crate::spelling::thresholds::NEARLY_ALL_CELLS;
+use crate::spelling::unescape::Unescaped;
 use crate::spelling::vector::BoardReader;
 
 /// Where a row's boards are stored.
@@ -211,6 +212,7 @@ impl<'a> Sink<'a> {
         } else if !could_have_a_board(field, alphabet) {
             return None;
         }
+        let field = &Unescaped::of(field, false).text;
         let (mut finder, mut first) = (Finder::of_whole(field, alphabet), None);
         while let Some(found) = finder.next(cells) {
             let found = match found.outcome {

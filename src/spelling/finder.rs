@@ -14,6 +14,7 @@ use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plain_grid;
 use super::thresholds::FEWEST_CELLS;
+use super::unescape::Unescaped;
 use super::vector::BoardReader;
 use crate::lines::{is_comment, line_at};
 use crate::rule::bits::all;
@@ -25,7 +26,8 @@ use run::Run;
 /// Whether the text has a board in it, whole or damaged.
 pub fn has_a_board(text: &[u8], alphabet: &Alphabet) -> bool {
     let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
-    could_have_a_board(text, alphabet) && Finder::of_whole(text, alphabet).next(cells).is_some()
+    could_have_a_board(text, alphabet)
+        && Finder::of_whole(&Unescaped::of(text, false).text, alphabet).next(cells).is_some()
 }
 
 /// The cells of each whole board in the text.

@@ -99,10 +99,11 @@ pub fn read_field(
         .then_some(found.outcome)
 }
 
-/// Whether the line could be one row of a grid.
+/// Whether the line could be one row of a grid, perhaps with a blank that is not known.
 pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
-    line.len() >= alphabet.size().side()
-        && LineReader::new(alphabet).read(line).kind == LineKind::Row
+    let side = alphabet.size().side();
+    let row = (line.len() >= side).then(|| LineReader::new(alphabet).read(line));
+    row.is_some_and(|row| row.kind >= LineKind::Broken && usize::from(row.count) == side)
 }
 
 /// Whether the text counts up, as `123 456 789` does.

@@ -37,6 +37,9 @@ pub struct Label {
     pub is_like_a_cell: bool,
 }
 
+/// A ruler that stands among words has at least so many dashes or box-drawing characters.
+const FEWEST_STROKES: usize = 9;
+
 /// The bits of [`GridLine::blanks`].
 const DASHES: u8 = 1;
 pub const EMPTY_PLACES: u8 = 2;
@@ -301,7 +304,14 @@ impl<'a> LineReader<'a> {
 
 impl GridLine {
     fn other(line: &[u8]) -> GridLine {
-        let is_text = line.iter().any(u8::is_ascii_alphanumeric) && line.trim_ascii() != b"\\hline";
+        // A ruler may be wrapped as the rows are, as in `<p>------+------</p>` and `# \hline`.
+        let is_a_ruler = || {
+            let strokes = count(line, |byte| matches!(byte, b'-' | b'=' | 0xE2));
+            let has_a_line = strokes >= FEWEST_STROKES
+                || memchr::memchr_iter(b'\\', line).any(|at| line[at..].starts_with(b"\\hline"));
+            has_a_line && !line.iter().any(u8::is_ascii_digit)
+        };
+        let is_text = line.iter().any(u8::is_ascii_alphanumeric) && !is_a_ruler();
         GridLine {
             kind: if is_text { LineKind::Text } else { LineKind::Gap },
             ..GridLine::default()

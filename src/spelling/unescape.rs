@@ -139,6 +139,7 @@ fn escape(text: &[u8]) -> Option<(usize, char)> {
         // `\textbf` is one of LaTeX's commands.
         (_, [b'\\', b't', next, ..]) if !next.is_ascii_lowercase() || *next == b'x' => (2, '\t'),
         (_, [b'\\', b'u', rest @ ..]) => numbered(6, rest.get(..4)?, 16)?,
+        _ if text.starts_with(b"&nbsp;") => (6, ' '),
         (_, [b'&', b'#', rest @ ..]) => {
             let digits = &rest[..rest.iter().take(8).position(|&byte| byte == b';')?];
             let hex = digits.strip_prefix(b"x");
@@ -156,7 +157,7 @@ fn escape(text: &[u8]) -> Option<(usize, char)> {
 fn escapes_become_their_characters() {
     for (source, text) in [
         (r"a\nb\r\nc\newline d<BR>e<br />f&#10;g&#xA;h", "a\nb\nc\n d\ne\nf\ng\nh"),
-        (r"5\t\t3\tx \u00b7&#9474; \\hline\\n", "5\t\t3\tx ·│  \\hline \n"),
+        (r"5\t\t3\tx&nbsp;\u00b7&#9474; \\hline\\n", "5\t\t3\tx ·│  \\hline \n"),
         ("\"5 3\\n\",\n6<br>\n7", "\"5 3 \",\n6 \n7"),
         (r#"{"q": "5\n\"3\"", "a":"6\n"}"#, "{\"q\": \n5\n\\\"3\\\"\n, \"a\":\n6\n\"}"),
         (r#"["5",""]\n["","3"]"#, "[\"5\",\"\"]\n[\"\",\"3\"]"),

@@ -69,6 +69,17 @@ fn a_planted_board_gets_a_row_or_a_message() {
 }
 
 #[test]
+fn a_grid_that_is_escaped_or_has_another_blank_does_not_hide_in_a_table() {
+    let labelled = |row: usize| format!("Row {}: {}\n", row + 1, &INVALID[row * 9..][..9]);
+    let grid: String = (0..9).map(labelled).collect();
+    let escaped = grid.replace('.', " . ").replace('\n', "\\n");
+    assert_reads(&[
+        (&format!("puzzle,note\n$P,fine\n$Q,{escaped}\n"), "*column 2 'note' holds puzzles too*"),
+        (&format!("{}\n{}", grid.replace('.', "x"), "$P\n".repeat(20)), "1:*11:valid*"),
+    ]);
+}
+
+#[test]
 fn a_comment_or_a_stray_symbol_changes_nothing_else() {
     let mut rng = Rng::with_seed(42);
     for _ in 0..300 {

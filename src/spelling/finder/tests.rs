@@ -236,6 +236,20 @@ fn marks_around_a_board_with_an_unknown_blank_do_not_hide_it() {
 }
 
 #[test]
+fn rulers_may_be_wrapped_as_the_rows_are() {
+    for ruler in ["------+-------+------", "├───────┼───────┤", "\\hline"]
+    {
+        for line in ["<p>@</p>\n", "<item>@</item>\n", "# @\n", "print(\"@\")\n"] {
+            let mut lines = Vec::from_iter((0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]));
+            lines.insert(6, ruler);
+            lines.insert(3, ruler);
+            let text: String = lines.iter().map(|it| line.replace('@', it)).collect();
+            assert_eq!(found_in(&text), "=", "{text}");
+        }
+    }
+}
+
+#[test]
 fn text_may_stand_before_the_first_label() {
     let rows = (0..9).map(|row| format!("Row {}: {}\n", row + 1, &THREE_BOARDS[0][row * 9..][..9]));
     assert_eq!(found_in(&format!("Here it is: {}", rows.collect::<String>())), "=");
