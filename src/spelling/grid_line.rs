@@ -159,11 +159,15 @@ impl<'a> LineReader<'a> {
         let wanted = if has_bars && self.places.len() < side { side / across } else { side };
         let is_empty =
             |place: &Range<usize>| !self.words.iter().any(|it| place.contains(&it.start));
+        let is_text = |place: &Range<usize>| {
+            self.words.iter().all(|word| word.foreign > 0 || !place.contains(&word.start))
+        };
         let places = match &self.places[..] {
             // A drawing that is closed on the right is closed on the left too.
             [places @ .., last] if has_bars && places.len() >= wanted && is_empty(last) => {
                 places.get(1..)?
             }
+            [_, places @ .., last] if has_bars && places.len() >= wanted && is_text(last) => places,
             // A comma after the last cell does not open another place.
             [places @ .., _] if places.len() == side && !places.iter().any(is_empty) => {
                 return None;
