@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::finder::{Finder, has_a_board, has_a_high_digit};
+use super::unescape::Unescaped;
 use crate::rule::cell::same_digits;
 use crate::rule::size::MAX_CELLS;
 
@@ -62,13 +63,14 @@ pub fn last_board(text: &[u8], puzzle: Option<&[u8]>, alphabet: &Alphabet) -> Op
         return is_an_attempt(text).then_some(0..text.len());
     }
     let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
-    let (mut finder, mut last) = (Finder::of_whole(text, alphabet), None);
+    let unescaped = Unescaped::of(text, false);
+    let (mut finder, mut last) = (Finder::of_whole(&unescaped.text, alphabet), None);
     while let Some(found) = finder.next(cells) {
         if found.outcome.is_err() || is_an_attempt(cells) {
             last = Some(found.span);
         }
     }
-    last
+    last.map(|span| unescaped.source_span(span))
 }
 
 /// Of the texts that are part of a field, the one that has a board. If none has, it is the `whole` field, and

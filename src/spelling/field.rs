@@ -1,5 +1,6 @@
 //! Reads a field that holds one board and nothing else, or says what is wrong with it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::alphabet::Alphabet;
@@ -8,6 +9,7 @@ use super::numbers::{is_decimal, is_spreadsheet_error, is_spreadsheet_number};
 use super::parse_error::{Hint, ParseError, ParseErrorKind};
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
+use super::unescape::Unescaped;
 use super::{grid, wrapped};
 use crate::rule::bits::count;
 use crate::rule::cell::digit_of;
@@ -31,6 +33,14 @@ pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), Pa
     if is_clean || text.len() < 16 || is_bare() {
         return read_characters(text, is_clean, alphabet, cells);
     }
+    read_decorated(text, alphabet, cells).or_else(|damage| match Unescaped::of(text, false).text {
+        Cow::Owned(unescaped) => read_decorated(unescaped.trim_ascii(), alphabet, cells),
+        Cow::Borrowed(_) => Err(damage),
+    })
+}
+
+/// Reads a field as a grid, word by word, or as wrapped cells, whichever gives a board.
+fn read_decorated(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     let has_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
     let as_a_grid = has_lines.then(|| grid::read_field(text, alphabet, cells)).flatten();
     if as_a_grid == Some(Ok(())) {

@@ -1,4 +1,4 @@
-//! Undoes the escapes in free text, so that a grid inside a string or a paragraph of HTML has its lines again.
+//! Undoes the escapes in a text, so that a grid inside a string or a paragraph of HTML has its lines again.
 //!
 //! ```text
 //! source     Row 1: 5 \u00b7 3\nRow 2: ...<br>Row 3: ...

@@ -205,6 +205,8 @@ fn escaped_in_a_string_it_is_the_same_board() {
             let text = Unescaped::of(source.as_bytes(), false).text;
             let found = boards(str::from_utf8(&text).unwrap(), &alphabet);
             assert_eq!(found, [Ok(cells.clone()), Ok(cells.clone())], "{source}");
+            let last = Extract::LastBoard.find(&source, &alphabet).expect(&source);
+            assert_eq!(field::parse(last.as_bytes(), &alphabet).as_ref(), Ok(&cells), "{source}");
         }
     }
 }
@@ -397,6 +399,14 @@ fn numbers_around_a_list_do_not_damage_its_rows() {
         };
         assert_eq!(found_in(&with(&symbols)), "=", "{text}");
         assert_is_one_damaged_board(&with(&symbols[1..]));
+    }
+}
+
+#[test]
+fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), " ");
+    for row in ["<p>|#|</p>\n", "|#| is fine\n"] {
+        assert_eq!(found_in(&laid_out(&symbols, ["#", "|", row])), "=", "{row}");
     }
 }
 
@@ -670,8 +680,7 @@ fn a_board_with_another_blank_is_one_damaged_board_in_any_layout() {
 #[test]
 fn rows_that_something_else_joins_are_damaged_and_not_lost() {
     let rows: Vec<_> = (0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]).collect();
-    for joint in ["/", " / ", ":", "<br>", "</li><li>", "</p><p>", "' + '", "` `", "}, new int[] {"]
-    {
+    for joint in ["/", " / ", ":", "</li><li>", "</p><p>", "' + '", "` `", "}, new int[] {"] {
         let found = boards(&format!("Try {} now.", rows.join(joint)), &Alphabet::default());
         assert!(matches!(found[..], [Err(_)]), "{found:?} with {joint}");
     }
