@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::grid::Found;
-use super::lexer::Lexer;
+use super::lexer::{Lexer, Word};
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
 use crate::rule::cell::different_digits;
@@ -148,6 +148,11 @@ impl<'a> Reader<'a> {
     fn row_after(&self, row: &Range<usize>) -> Option<Range<usize>> {
         let starts_a_row =
             |&at: &usize| is_lone(self.text, at, self.alphabet) && self.next_cell(at).is_some();
-        (row.end..=row.end + LONGEST_ROW_BREAK).find(starts_a_row).map(|first| self.row(first))
+        let first = (row.end..=row.end + LONGEST_ROW_BREAK).find(starts_a_row)?;
+        // A board that stands between two rows must not be passed over.
+        let (between, size) = (&self.text[row.end..first], self.alphabet.size());
+        let mut words = Lexer::new(between, self.alphabet).words();
+        let is_a_board = |word: Word| word.length - word.foreign >= size.scaled(FEWEST_CELLS);
+        (!words.any(is_a_board)).then(|| self.row(first))
     }
 }

@@ -326,6 +326,12 @@ fn text_that_wraps_every_cell_is_decoration() {
 }
 
 #[test]
+fn a_board_between_rows_of_wrapped_cells_is_not_passed_over() {
+    let row = "[5L, 3L, 0L, 0L, 7L, 0L, 0L, 0L, 0L],\n";
+    assert_eq!(found_in(&format!("{row}$B\n{}", row.repeat(9))), "= other");
+}
+
+#[test]
 fn numbers_with_a_common_part_are_no_wrapped_cells() {
     let digits = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
     for cell in ["0.#", "1#", "#5", "0x0#"] {
