@@ -324,6 +324,8 @@ impl<'a> Lexer<'a> {
         match bytes {
             [] if text[start] == b'%' => self.offset += "%2C".len(),
             [] => self.offset += characters(&text[start..]).next().map_or(1, <[u8]>::len),
+            // The shaft of an arrow is no blank.
+            b"-" | b"--" if self.rest().starts_with(b">") => {}
             _ if word.cell != 0 && self.rest().first() != Some(&b'/') => return Some(word),
             // `5/6` is one symbol, and no cell.
             _ if self.rest().starts_with(b"/")
