@@ -102,15 +102,18 @@ impl<'a> LineReader<'a> {
             }
             self.words.push(word);
         }
-        let by_words = self.by_words(line, false).or_else(|| self.by_words(line, true));
+        let by_words = self.by_words(line, false);
+        // Three floats among `NaN`s would pass for a row in groups.
+        let other_blank = by_words.is_none().then(|| self.with_another_blank(line)).flatten();
+        let by_words =
+            by_words.or_else(|| other_blank.is_none().then(|| self.by_words(line, true))?);
         // With a place for each cell, a counter and eight cells are also nine words.
         let has_few_marks = || {
             count(line, |byte| matches!(byte, b'|' | b',' | b';' | b'&' | b'\t' | 0xE2)) < side - 1
         };
         let found = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
         let found = found.or(by_words).or_else(|| self.as_a_string(line));
-        let found =
-            found.or_else(|| self.with_another_blank(line)).or_else(|| self.as_broken(line));
+        let found = found.or(other_blank).or_else(|| self.as_broken(line));
         found.unwrap_or_else(|| GridLine::other(line))
     }
 
@@ -123,7 +126,8 @@ impl<'a> LineReader<'a> {
             false => usize::from(word.cell != 0),
         };
         let total = |run: &[Word]| run.iter().map(width).sum::<usize>();
-        let whole = self.words.split(|word| width(word) == 0).max_by_key(|run| total(run))?;
+        let runs = self.words.split(|word| width(word) == 0);
+        let whole = runs.clone().max_by_key(|run| total(run))?;
         // A bullet and a counter may both pass for cells.
         let run =
             (0..whole.len().min(3)).map(|label| &whole[label..]).find(|it| total(it) == side)?;
@@ -134,6 +138,10 @@ impl<'a> LineReader<'a> {
         }
         let mut row = GridLine::default();
         run.iter().for_each(|&word| row.push_word(word, line, is_packed, self.alphabet));
+        // Of two grids side by side, neither is the other's label.
+        if runs.filter(|run| total(run) == side).nth(1).is_some() {
+            return Some(GridLine { kind: LineKind::Broken, count: 2 * side as u8, ..row });
+        }
         Some(row.labelled(self.label(line, run[0].start)))
     }
 
