@@ -9,7 +9,7 @@ use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plausible::could_be_a_grid;
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
-use crate::lines::{is_comment, line_at};
+use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
@@ -86,8 +86,7 @@ pub fn read_field(
     cells: &mut [u8],
 ) -> Option<Result<(), ParseError>> {
     let mut reader = GridReader::new(text, alphabet, Context::FreeText, Some(Kernel::best()));
-    let found =
-        crate::lines::lines(text).take(5).find_map(|line| reader.read(line.start, cells))?;
+    let found = lines::lines(text).take(5).find_map(|line| reader.read(line.start, cells))?;
     let words = |part: &[u8]| {
         let words = Lexer::new(part, alphabet).words();
         words.filter(|word| part[word.span()].iter().any(u8::is_ascii_alphanumeric)).count()
@@ -196,7 +195,7 @@ impl<'a> GridReader<'a> {
             let fewest_rows = self.size().scaled(FEWEST_CELLS).div_ceil(self.size().side());
             let line = (1..fewest_rows)
                 .fold(line_at(self.text, start), |it, _| line_at(self.text, it.end));
-            let kind = self.line_reader.read(line.content).kind;
+            let kind = self.read_line(line).row.kind;
             let pause = if kind == LineKind::Row { PAUSE_AMONG_GRIDS } else { 0 };
             // A line that is cut short may yet become a row.
             self.probed =
@@ -231,17 +230,34 @@ impl<'a> GridReader<'a> {
             }
             if self.lines.len() <= last {
                 let line = line_at(self.text, self.next_line);
-                let is_comment = self.context == Context::Grids && is_comment(line.content);
-                let row = match line.start == self.text.len() {
-                    true => GridLine::default(),
-                    false => self.line_reader.read(if is_comment { b"" } else { line.content }),
-                };
                 self.has_met_the_end |= line.end == self.text.len();
-                let content = line.start..line.content_end;
-                self.lines.push_back(Line { content, is_comment, row });
+                let read = self.read_line(line);
+                self.lines.push_back(read);
                 self.next_line = line.end;
             }
         }
+    }
+
+    /// A comment may stand between rows. In free text it may also be a row, or hold a board of its own.
+    fn read_line(&mut self, line: lines::Line) -> Line {
+        let mut row = match line.start == self.text.len() {
+            true => GridLine::default(),
+            false => self.line_reader.read(line.content),
+        };
+        let is_comment = match self.context {
+            Context::Grids => is_comment(line.content),
+            Context::FreeText => {
+                let text = line.content.trim_ascii();
+                let is_short = text.len() < self.size().scaled(FEWEST_CELLS);
+                row.kind == LineKind::Text
+                    && is_short
+                    && (is_comment(text) || text.starts_with(b"/*"))
+            }
+        };
+        if is_comment {
+            row = GridLine { kind: LineKind::Gap, ..GridLine::default() };
+        }
+        Line { content: line.start..line.content_end, is_comment, row }
     }
 
     #[inline(always)]
@@ -414,6 +430,8 @@ impl<'a> GridReader<'a> {
             let has_its_rows = count == side || (count < side && has_other_blanks());
             has_its_rows && whole_rows().count() * 2 < side && alike * 2 > side
         };
+        // Each row may have a name of its own, as in `First row:`.
+        let has_other_names = count == side && whole_rows().count() == side;
         let is_plausible = || {
             let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();
             could_be_a_grid(size, &cells)
@@ -427,7 +445,8 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && (alike * 2 > count || (is_all_broken() && is_plausible()))
+                    && (alike * 2 > count
+                        || ((is_all_broken() || has_other_names) && is_plausible()))
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

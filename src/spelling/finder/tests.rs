@@ -58,6 +58,7 @@ fn what_stands_around_a_board_is_no_part_of_it() {
         "levels/7/$B",
         "<!-- $S -->",
         "[a]\" \"$S",
+        "$S -> solved",
     ] {
         assert_eq!(found_in(text), "=", "{text}");
     }
@@ -249,6 +250,32 @@ fn rulers_may_be_wrapped_as_the_rows_are() {
             assert_eq!(found_in(&text), "=", "{text}");
         }
     }
+}
+
+#[test]
+fn comments_may_stand_between_bands_or_rows() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for comment in ["  // the next rows\n", "# band 2\n", "/* more rows */\n"] {
+        let rows = laid_out(&symbols, ["#", ", ", "  {#},\n"]);
+        for pitch in [1, 3] {
+            let lines = Vec::from_iter(rows.split_inclusive('\n'));
+            let text = Vec::from_iter(lines.chunks(pitch).map(<[_]>::concat)).join(comment);
+            assert_eq!(found_in(&format!("int board[9][9] = {{\n{text}}};")), "=", "{text}");
+        }
+    }
+}
+
+#[test]
+fn rows_with_names_or_a_grid_beside_them_are_damaged_and_not_lost() {
+    let row = |at: usize| &THREE_BOARDS[0][at * 9..][..9];
+    let names = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth".split(' ');
+    let named = names.zip(0..).map(|(name, at)| format!("{name} row: {}\n", row(at)));
+    assert_is_one_damaged_board(&named.collect::<String>());
+    let beside = (0..9).map(|at| format!("{} -> {}\n", row(at), row(8 - at)));
+    assert_is_one_damaged_board(&beside.collect::<String>());
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "NaN");
+    let floats = laid_out(&symbols, ["#.0", " ", "> #\n"]).replace("NaN.0", "NaN");
+    assert_is_one_damaged_board(&floats);
 }
 
 #[test]
