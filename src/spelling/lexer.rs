@@ -186,7 +186,8 @@ impl<'a> Lexer<'a> {
         let last = self.offset + usize::from(self.rest().starts_with(b" "));
         let is_empty = self.text.get(last) == Some(&self.text[start])
             && matches!(self.class_before(start), class::GAP | class::OPEN | class::LINE_END)
-            && is_a_gap(self.class(last + 1));
+            && is_a_gap(self.class(last + 1))
+            && !self.before(start).ends_with(b"split(");
         is_empty.then(|| {
             self.offset = last + 1;
             Word { start, end: last + 1, cell: b'.', length: 1, foreign: 0 }
@@ -346,7 +347,8 @@ impl<'a> Lexer<'a> {
             b"dtype" if self.rest().starts_with(b"=") => {
                 self.offset = self.longest_word(self.offset + 1, text.len()).end;
             }
-            [first, _, ..]
+            // The name of a function, or of a method as in `"53..7....".toCharArray()`.
+            [b'.', first, _, _, ..] | [first, _, ..]
                 if first.is_ascii_alphabetic()
                     && word.length < LONGEST_SYMBOL
                     && self.rest().starts_with(b"(") => {}
