@@ -105,6 +105,14 @@ pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
     row.is_some_and(|row| row.kind >= LineKind::Broken && usize::from(row.count) == side)
 }
 
+/// Whether the text is a comment of some source code, and too short to hold a board.
+pub fn is_a_short_comment(text: &[u8], size: Size) -> bool {
+    let text = text.trim_ascii();
+    text.len() < size.scaled(FEWEST_CELLS)
+        && (is_comment(text)
+            || matches!(text, [b';', ..] | [b'/', b'*', ..] | [b'-', b'-', b' ', ..]))
+}
+
 /// Whether the text counts up, as `123 456 789` does.
 fn has_each_digit(text: &[u8]) -> bool {
     let digits = || text.iter().filter(|byte| byte.is_ascii_digit());
@@ -247,11 +255,7 @@ impl<'a> GridReader<'a> {
         let is_comment = match self.context {
             Context::Grids => is_comment(line.content),
             Context::FreeText => {
-                let text = line.content.trim_ascii();
-                let is_short = text.len() < self.size().scaled(FEWEST_CELLS);
-                row.kind == LineKind::Text
-                    && is_short
-                    && (is_comment(text) || text.starts_with(b"/*"))
+                row.kind == LineKind::Text && is_a_short_comment(line.content, self.size())
             }
         };
         if is_comment {

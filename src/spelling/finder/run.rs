@@ -4,6 +4,8 @@
 use std::ops::Sub;
 
 use super::Finder;
+use crate::lines::line_at;
+use crate::spelling::grid::is_a_short_comment;
 use crate::spelling::lexer::class::{GAP, QUOTE};
 use crate::spelling::lexer::{LOOK_AHEAD, Token, Word};
 use crate::spelling::numbers::is_decimal;
@@ -173,6 +175,9 @@ impl Finder<'_> {
         if (has_text || is_a_bullet) && self.takes_wrapped_cells(word) {
             return;
         }
+        if has_text && self.passes_a_comment(word) {
+            return;
+        }
         if self.run.last != Some(style) || style == Style::Stray {
             self.end_piece();
         }
@@ -257,6 +262,22 @@ impl Finder<'_> {
             return true;
         }
         false
+    }
+
+    /// Moves past a comment that starts with this word, if the run may go on after it with further rows.
+    fn passes_a_comment(&mut self, word: Word) -> bool {
+        let (cells, side) = (self.run.cells(), self.size.side());
+        let is_between_rows =
+            cells > side && cells < self.size.cells() && cells.is_multiple_of(side);
+        if !is_between_rows || !matches!(&self.text[word.span()], b"//" | b"#") {
+            return false;
+        }
+        let near = &self.text[..self.text.len().min(word.start + LOOK_AHEAD)];
+        let comment = line_at(near, word.start);
+        let is_one = is_a_short_comment(comment.content, self.size)
+            && self.fields.alphabet.count_digits_and_blanks(comment.content).0 <= side / 3;
+        self.lexer.offset = if is_one { comment.content_end } else { self.lexer.offset };
+        is_one
     }
 
     /// Whether this word stands between two rows of a board that may go on. If it does go on, it is damaged.

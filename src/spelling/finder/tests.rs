@@ -255,7 +255,9 @@ fn rulers_may_be_wrapped_as_the_rows_are() {
 #[test]
 fn comments_may_stand_between_bands_or_rows() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
-    for comment in ["  // the next rows\n", "# band 2\n", "/* more rows */\n"] {
+    for comment in
+        ["  // the next rows\n", "# band 2\n", "/* more rows */\n", " -- next\n", ";; next\n"]
+    {
         let rows = laid_out(&symbols, ["#", ", ", "  {#},\n"]);
         for pitch in [1, 3] {
             let lines = Vec::from_iter(rows.split_inclusive('\n'));
@@ -276,6 +278,23 @@ fn rows_with_names_or_a_grid_beside_them_are_damaged_and_not_lost() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "NaN");
     let floats = laid_out(&symbols, ["#.0", " ", "> #\n"]).replace("NaN.0", "NaN");
     assert_is_one_damaged_board(&floats);
+}
+
+#[test]
+fn a_band_on_each_line_is_not_lost_among_comments() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    let bands = Vec::from_iter(symbols.chunks(27).map(|band| band.join(", ")));
+    for joint in [", // the top band\n", ",\n  # the next band\n"] {
+        assert_is_one_damaged_board(&format!("[{}]", bands.join(joint)));
+    }
+}
+
+#[test]
+fn a_method_of_a_string_has_no_cells() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
+    for row in ["\"#\".toCharArray(),\n", "\"#\".split(\"\"), ", ".append(\"#\")"] {
+        assert_eq!(found_in(&laid_out(&symbols, ["#", "", row])), "=", "{row}");
+    }
 }
 
 #[test]
