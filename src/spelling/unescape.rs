@@ -126,8 +126,11 @@ fn next_quote(text: &[u8], from: usize) -> Option<usize> {
 
 /// The length of the escape that starts the text, and the character that it stands for.
 fn escape(text: &[u8]) -> Option<(usize, char)> {
-    let is_next =
-        |it: &&[u8]| text.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it));
+    // A tag may be in capitals, but `\N` is a database's null.
+    let is_next = |it: &&[u8]| match text.get(..it.len()) {
+        Some(tag @ [b'<', ..]) => tag.eq_ignore_ascii_case(it),
+        start => start == Some(it),
+    };
     let numbered = |length: usize, digits: &[u8], radix: u32| {
         let number = u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?;
         Some((length, char::from_u32(number)?))
@@ -161,7 +164,7 @@ fn escapes_become_their_characters() {
         ("\"5 3\\n\",\n6<br>\n7", "\"5 3 \",\n6 \n7"),
         (r#"{"q": "5\n\"3\"", "a":"6\n"}"#, "{\"q\": \n5\n\\\"3\\\"\n, \"a\":\n6\n\"}"),
         (r#"["5",""]\n["","3"]"#, "[\"5\",\"\"]\n[\"\",\"3\"]"),
-        (r"\textbf{5} \underline{3} \ud83d &#; &amp; <b> \", ""),
+        (r"\textbf{5} \underline{3} \N \ud83d &#; &amp; <b> \", ""),
     ] {
         let expected = if text.is_empty() { source } else { text };
         assert_eq!(Unescaped::of(source.as_bytes(), false).text, expected.as_bytes(), "{source}");
