@@ -20,12 +20,16 @@ const LONGEST_CLOSING: usize = 6;
 /// A longer line of a string is no row of a grid, and needs no line end at its quote.
 const LONGEST_LINE: usize = 256;
 
+/// The two sides of an [edge](Unescaped::edges).
+const TEXT: usize = 0;
+const SOURCE: usize = 1;
+
 /// A text without its escapes, and the way back to the offsets of its source.
 pub struct Unescaped<'a> {
     source: &'a [u8],
     pub text: Cow<'a, [u8]>,
     /// The start and the end of each escape, as an offset in `text` and one in the source.
-    edges: Vec<(usize, usize)>,
+    edges: Vec<[usize; 2]>,
 }
 
 impl<'a> Unescaped<'a> {
@@ -35,9 +39,9 @@ impl<'a> Unescaped<'a> {
         for (span, meaning) in replacements(source, closes_a_string) {
             if let Some(between) = source.get(done..span.start) {
                 text.extend_from_slice(between);
-                edges.push((text.len(), span.start));
+                edges.push([text.len(), span.start]);
                 text.extend_from_slice(meaning.encode_utf8(&mut [0; 4]).as_bytes());
-                edges.push((text.len(), span.end));
+                edges.push([text.len(), span.end]);
                 done = span.end;
             }
         }
@@ -60,12 +64,7 @@ impl<'a> Unescaped<'a> {
     /// Where in the source this offset of the text is.
     #[inline]
     pub fn source_offset(&self, offset: usize) -> usize {
-        let passed = &self.edges[..self.edges.partition_point(|edge| edge.0 <= offset)];
-        match passed.last() {
-            Some(edge) if passed.len() % 2 == 1 => edge.1,
-            Some(edge) => offset - edge.0 + edge.1,
-            None => offset,
-        }
+        self.moved(offset, TEXT, SOURCE)
     }
 
     #[inline]
@@ -75,10 +74,16 @@ impl<'a> Unescaped<'a> {
 
     /// Where in the text this offset of the source is. Inside an escape, it is where that starts.
     pub fn text_offset(&self, offset: usize) -> usize {
-        let passed = &self.edges[..self.edges.partition_point(|edge| edge.1 <= offset)];
+        self.moved(offset, SOURCE, TEXT)
+    }
+
+    #[inline]
+    fn moved(&self, offset: usize, from: usize, to: usize) -> usize {
+        let passed = &self.edges[..self.edges.partition_point(|edge| edge[from] <= offset)];
         match passed.last() {
-            Some(edge) if passed.len() % 2 == 1 => edge.0,
-            Some(edge) => offset - edge.1 + edge.0,
+            // The last edge is the start of an escape, so the offset lies inside that.
+            Some(edge) if passed.len() % 2 == 1 => edge[to],
+            Some(edge) => offset - edge[from] + edge[to],
             None => offset,
         }
     }
