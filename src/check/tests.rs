@@ -542,6 +542,32 @@ fn damaged_documents_give_one_answer_however_they_are_cut() {
     }
 }
 
+/// A container is parsed whole up to the limit for a record, so only a longer one is ever cut.
+#[test]
+fn a_long_container_is_kept_alike_wherever_a_block_ends() {
+    let valid = crate::testing::THREE_BOARDS[0];
+    let invalid = format!("55{}", &valid[2..]);
+    // Each has a start, a record, what stays after it, what stands before the next record, and an end.
+    let shapes = [
+        ["<a>", "<g>\n<p>$</p></g>", "loose text", "\n ", "</a>"],
+        ["<a>", "<g>\n<p>$</p></g>", "<![CDATA[text ]]><!-- c -->", "\n ", "</a>"],
+        ["{\"all\": [", "{\n\"p\": \"$\"}", "", ",\n ", "]}"],
+    ];
+    for [open, record, stays, gap, close] in shapes {
+        let kept = record.replace('$', valid) + stays;
+        let pair = [&kept, gap, &record.replace('$', &invalid)].concat();
+        let count = 3 * crate::limits::MAX_ROW / pair.len();
+        let [text, kept] =
+            [pair, kept].map(|it| [open, &vec![it; count].join(gap), close].concat());
+        let [whole, cut] = [text.len() + 1, 37].map(|size| {
+            let options = Options { block_size: Some(size), ..Options::default() };
+            report(Input::reader("dump", text.as_bytes()), options)
+        });
+        assert!(whole.kept == kept.as_bytes().escape_ascii().to_string(), "{open}{record}{stays}");
+        assert!(cut == whole, "{open}{record}{stays}");
+    }
+}
+
 #[test]
 fn a_block_may_end_among_the_comments_of_json_lines() {
     let mut rng = Rng::with_seed(69);

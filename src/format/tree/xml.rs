@@ -113,7 +113,8 @@ impl<'t, 'a> Parser<'t, 'a> {
                     let (key, value) = (self.decoded("text"), self.decoded(&text));
                     self.tree.add_leaf(Kind::Text, key, value);
                     *start_of_member = first;
-                    return Ok(Step::Member(start));
+                    // The white space after it is left to the next member, and is dropped with that one.
+                    return Ok(Step::Member(self.text[..start].trim_ascii_end().len()));
                 }
                 (Event::Eof, _) => return Ok(Step::End),
                 (Event::End(tag), _)
