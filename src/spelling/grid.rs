@@ -248,20 +248,19 @@ impl<'a> GridReader<'a> {
 
     /// A comment may stand between rows. In free text it may also be a row, or hold a board of its own.
     fn read_line(&mut self, line: lines::Line) -> Line {
-        let mut row = match line.start == self.text.len() {
-            true => GridLine::default(),
-            false => self.line_reader.read(line.content),
+        let row = match self.context {
+            _ if line.start == self.text.len() => Some(GridLine::default()),
+            Context::Grids if is_comment(line.content) => None,
+            Context::Grids => Some(self.line_reader.read(line.content)),
+            Context::FreeText => Some(self.line_reader.read(line.content)).filter(|row| {
+                row.kind != LineKind::Text || !is_a_short_comment(line.content, self.size())
+            }),
         };
-        let is_comment = match self.context {
-            Context::Grids => is_comment(line.content),
-            Context::FreeText => {
-                row.kind == LineKind::Text && is_a_short_comment(line.content, self.size())
-            }
-        };
-        if is_comment {
-            row = GridLine { kind: LineKind::Gap, ..GridLine::default() };
+        Line {
+            content: line.start..line.content_end,
+            is_comment: row.is_none(),
+            row: row.unwrap_or(GridLine { kind: LineKind::Gap, ..GridLine::default() }),
         }
-        Line { content: line.start..line.content_end, is_comment, row }
     }
 
     #[inline(always)]
