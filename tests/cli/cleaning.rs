@@ -121,8 +121,7 @@ fn export_writes_the_valid_boards_of_any_inputs() {
 #[test]
 fn keep_is_refused_for_an_array() {
     let scratch = Scratch::new();
-    let header = format!("{:117}\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (9, 9), }");
-    scratch.write("a.npy", [b"\x93NUMPY\x01\0\x76\0", header.as_bytes(), &[0; 81]].concat());
+    scratch.write("a.npy", array("9, 9", &[0; 81]));
     scratch.run("check a.npy").exits(0).says("`line` is the record's");
     scratch.run("check a.npy --keep out").exits(2).says("--export");
     assert!(scratch.partial_files().is_empty());

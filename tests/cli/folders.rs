@@ -58,12 +58,6 @@ fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     assert_eq!(scratch.run("check -q app -g !save.json").exits(0).err, "");
 }
 
-/// An `.npy` file of bytes with this shape.
-fn array(shape: &str, bytes: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({shape},), }}\n");
-    [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), bytes].concat()
-}
-
 #[test]
 fn an_array_of_another_shape_is_a_doubt_only_if_it_has_cells() {
     let scratch = Scratch::new();
