@@ -69,12 +69,11 @@ fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
 
 /// Whether the text is a table with the cells of boards down one of its columns, as under `id,row,column,value`.
 fn has_a_column_of_cells(text: &[u8], alphabet: &Alphabet) -> bool {
-    let mut columns: Vec<Vec<&[u8]>> = Vec::new();
+    let mut columns: [Vec<&[u8]>; SEARCHED_COLUMNS] = Default::default();
     for line in lines(text).take(SAMPLED_CELLS) {
-        let fields = line.content.split(|byte| b",;\t ".contains(byte)).take(SEARCHED_COLUMNS);
-        for (index, field) in fields.enumerate() {
-            columns.resize(columns.len().max(index + 1), Vec::new());
-            columns[index].push(field);
+        let fields = line.content.split(|byte| b",;\t ".contains(byte));
+        for (column, field) in columns.iter_mut().zip(fields) {
+            column.push(field);
         }
     }
     columns.iter().any(|values| are_cells_of_boards(values, alphabet, true))

@@ -175,8 +175,9 @@ impl BatchReader for ArrowReader<'_> {
         batch.clear();
         match lock(&self.queue).take(self.rows_per_block) {
             Ok(Some(rows)) => _ = lock(&self.fetched).insert(number, rows),
-            ended => {
-                ended.err().into_iter().for_each(|error| batch.rows.fail(error));
+            Ok(None) => batch.block.is_last = true,
+            Err(error) => {
+                batch.rows.fail(error);
                 batch.block.is_last = true;
             }
         }

@@ -103,9 +103,10 @@ impl Text<'_> {
                 let value = column.text(row, self.size, &mut room);
                 if column.is_short() {
                     self.line.extend(value.iter().chain(b","));
-                } else if value.len() > MAX_ROW && !is_binary(value) {
-                    return Err(ErrorKind::RowTooLong);
                 } else if !is_binary(value) {
+                    if value.len() > MAX_ROW {
+                        return Err(ErrorKind::RowTooLong);
+                    }
                     for line in crate::lines::lines(value) {
                         self.line.extend(b"\\n");
                         self.line.extend(line.content);

@@ -105,9 +105,10 @@ impl Finder<'_> {
     ) -> bool {
         let alphabet = self.fields.alphabet;
         let foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
-        let is_close = foreign.clone().count() * 8 <= count || {
+        let foreign_count = foreign.clone().count();
+        let is_close = foreign_count * 8 <= count || {
             // Other marks, such as those of a comment, may stand at either end.
-            let blank = foreign.clone().nth(foreign.clone().count() / 2);
+            let blank = foreign.clone().nth(foreign_count / 2);
             let others = foreign.filter(|&it| Some(it) != blank && !is_a_stand_in(it));
             count.abs_diff(self.size.cells()) <= 2 * self.size.side()
                 && others.count() <= self.size.side() / 2

@@ -276,7 +276,9 @@ impl Finder<'_> {
         let comment = line_at(near, word.start);
         let is_one = is_a_short_comment(comment.content, self.size)
             && self.fields.alphabet.count_digits_and_blanks(comment.content).0 <= side / 3;
-        self.lexer.offset = if is_one { comment.content_end } else { self.lexer.offset };
+        if is_one {
+            self.lexer.offset = comment.content_end;
+        }
         is_one
     }
 
