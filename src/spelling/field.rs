@@ -10,7 +10,7 @@ use super::parse_error::{Hint, ParseError, ParseErrorKind};
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
 use super::unescape::Unescaped;
-use super::{grid, wrapped};
+use super::{grid, scattered, wrapped};
 use crate::rule::bits::count;
 use crate::rule::cell::digit_of;
 use crate::rule::kernel::Kernel;
@@ -39,16 +39,20 @@ pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), Pa
     })
 }
 
-/// Reads a field as a grid, word by word, or as wrapped cells, whichever gives a board.
+/// Reads a field as a grid, word by word, as wrapped cells or as scattered rows, whichever gives a board.
 fn read_decorated(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     let has_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
     let as_a_grid = has_lines.then(|| grid::read_field(text, alphabet, cells)).flatten();
     if as_a_grid == Some(Ok(())) {
         return Ok(());
     }
+    let may_be_scattered = as_a_grid.is_none_or(|it| it.is_err_and(|it| it.has_odd_labels()));
     read_words(text, alphabet, cells).or_else(|damage| {
         match wrapped::read_field(text, alphabet, cells) {
             Some(Ok(())) => Ok(()),
+            _ if may_be_scattered && scattered::read_field(text, alphabet, cells).is_some() => {
+                Ok(())
+            }
             Some(wrapped) if !damage.has_all_cells() => as_a_grid.unwrap_or(wrapped),
             _ => as_a_grid.unwrap_or(Err(damage)),
         }

@@ -1,7 +1,7 @@
 //! Finds the boards in free text. It only decides where each starts and ends: what stands there is read as
 //! a [grid](super::grid) or as a [field](super::field), so a board means the same everywhere.
 //!
-//! Besides grids, a board is one long word, or a [`run`] of cells.
+//! Besides grids, a board is one long word, a [`run`] of cells, or else [scattered](super::scattered) rows.
 
 mod judge;
 mod run;
@@ -13,6 +13,7 @@ use super::grid::{Context, Found, GridReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plain_grid;
+use super::scattered::ScatteredRows;
 use super::thresholds::FEWEST_CELLS;
 use super::unescape::Unescaped;
 use super::vector::BoardReader;
@@ -75,6 +76,7 @@ pub struct Finder<'a> {
     grids: GridReader<'a>,
     fields: BoardReader<'a>,
     run: Run,
+    scattered: ScatteredRows<'a>,
     /// The first board whose end has been seen.
     ready: Option<Range<usize>>,
     /// No board that is still to be returned starts before this offset, and a search may start again there.
@@ -103,6 +105,7 @@ impl<'a> Finder<'a> {
             grids: GridReader::new(text, alphabet, context, Some(kernel)),
             fields: BoardReader::new(kernel, alphabet),
             run: Run::default(),
+            scattered: ScatteredRows::new(text, alphabet),
             ready: None,
             settled: 0,
             limit: text.len(),
@@ -135,11 +138,12 @@ impl<'a> Finder<'a> {
         self.lexer.offset = offset + if starts_a_board { 0 } else { marks };
         (self.is_at_a_line, self.ready, self.lexer.floor) = (false, None, offset);
         self.run.forget();
+        self.grids.forget_the_probe();
     }
 
     fn settle(&mut self, offset: usize) {
         self.lexer.floor = offset;
-        if offset <= self.limit && self.ready.is_none() {
+        if offset <= self.limit && self.ready.is_none() && self.scattered.is_idle() {
             self.settled = offset;
         }
     }
@@ -169,6 +173,11 @@ impl<'a> Finder<'a> {
                     continue;
                 }
             };
+            // Scattered rows come first. The search goes on from their end, and finds this board again.
+            self.ready = self.scattered.take_board(found.span.start);
+            if self.ready.is_some() {
+                continue;
+            }
             // A ruler, a row of zeros and a mask of 0 and 1 all have the cells of a board.
             let is_nothing = || {
                 !has_a_high_digit(cells)
@@ -184,7 +193,7 @@ impl<'a> Finder<'a> {
     fn grid(&mut self, cells: &mut [u8]) -> Option<Option<Found>> {
         let start = self.lexer.offset;
         let has_a_run = self.run.cells() >= self.size.side();
-        if !self.run.has_begun() && self.run.open_bracket().is_none() {
+        if !self.run.has_begun() && self.run.open_bracket().is_none() && self.scattered.is_idle() {
             self.settle(start);
             (start < self.limit).then_some(())?;
             let plain = self
@@ -207,8 +216,14 @@ impl<'a> Finder<'a> {
         if self.grids.has_met_the_end && !self.is_last {
             return None;
         }
-        let found =
+        let mut found =
             found.filter(|it| it.outcome.is_ok() || !self.has_a_whole_list(&it.span, cells));
+        // Labels that do not suit a grid may still be joints.
+        if let Some(Found { span, outcome }) = &mut found
+            && outcome.is_err_and(|it| it.has_odd_labels())
+        {
+            *outcome = self.fields.read(&self.text[span.clone()], cells).or(*outcome);
+        }
         if found.is_some() && self.run.has_begun() {
             self.end_run();
             return Some(None);

@@ -106,7 +106,7 @@ pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
 }
 
 /// Whether the text is a comment of some source code, and too short to hold a board.
-pub fn is_a_short_comment(text: &[u8], size: Size) -> bool {
+fn is_a_short_comment(text: &[u8], size: Size) -> bool {
     let text = text.trim_ascii();
     text.len() < size.scaled(FEWEST_CELLS)
         && (is_comment(text)
@@ -210,6 +210,11 @@ impl<'a> GridReader<'a> {
                 (line.start + pause, kind == LineKind::Text && line.end > line.content_end);
         }
         self.probed.1
+    }
+
+    /// Lets reading go back to an earlier line.
+    pub fn forget_the_probe(&mut self) {
+        self.probed.1 = false;
     }
 
     fn size(&self) -> Size {
@@ -433,8 +438,6 @@ impl<'a> GridReader<'a> {
             let has_its_rows = count == side || (count < side && has_other_blanks());
             has_its_rows && whole_rows().count() * 2 < side && alike * 2 > side
         };
-        // Each row may have a name of its own, as in `First row:`.
-        let has_other_names = count == side && whole_rows().count() == side;
         let is_plausible = || {
             let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();
             could_be_a_grid(size, &cells)
@@ -448,8 +451,7 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && (alike * 2 > count
-                        || ((is_all_broken() || has_other_names) && is_plausible()))
+                    && (alike * 2 > count || (is_all_broken() && is_plausible()))
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

@@ -290,11 +290,8 @@ impl<'a> LineReader<'a> {
             let bytes = &line[word.span()];
             let letters = || bytes.iter().filter(|it| it.is_ascii_alphabetic()).map(|it| it | 0x20);
             let digits = || bytes.iter().filter(|it| it.is_ascii_digit()).map(|it| it - b'0');
-            let starts_with = |name: &[u8]| letters().take(name.len()).eq(name.iter().copied());
             let is_numbered = digits().next().is_some();
-            if [&b"col"[..], b"box", b"block"].into_iter().any(starts_with)
-                || (is_numbered && (letters().eq(*b"c") || letters().eq(*b"b")))
-            {
+            if names_another_unit(bytes) {
                 return None;
             }
             label.is_like_a_cell = word.foreign == 0 || word.cell != 0;
@@ -312,6 +309,14 @@ impl<'a> LineReader<'a> {
         }
         Some(label)
     }
+}
+
+/// Whether the word names a column or a box, as `Column`, `block` and `C3` do.
+pub fn names_another_unit(word: &[u8]) -> bool {
+    let letters = || word.iter().filter(|it| it.is_ascii_alphabetic()).map(|it| it | 0x20);
+    let starts_with = |name: &[u8]| letters().take(name.len()).eq(name.iter().copied());
+    [&b"col"[..], b"box", b"block"].into_iter().any(starts_with)
+        || (word.iter().any(u8::is_ascii_digit) && (letters().eq(*b"c") || letters().eq(*b"b")))
 }
 
 impl GridLine {

@@ -16,6 +16,7 @@ pub mod numbers;
 pub mod parse_error;
 mod plain_grid;
 pub mod plausible;
+mod scattered;
 mod stand_ins;
 pub mod thresholds;
 pub mod unescape;

@@ -103,6 +103,11 @@ impl ParseError {
         matches!(self.0, ParseErrorKind::Foreign { .. })
     }
 
+    /// Whether it is a grid whose rows are all whole, but not labelled alike.
+    pub(crate) fn has_odd_labels(&self) -> bool {
+        matches!(self.0, ParseErrorKind::RowLabel { .. })
+    }
+
     /// The side of the board, if it is a Sudoku of another size.
     pub(crate) fn other_size(&self) -> Option<usize> {
         match self.0 {

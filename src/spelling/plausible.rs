@@ -2,8 +2,9 @@
 //! icon. It is asked only about text whose layout is far from a board's. To lose a board is worse than a
 //! false alarm, so even a model's poor attempt must pass.
 
+use super::thresholds::FEWEST_CLUES;
 use crate::rule::bits::count;
-use crate::rule::cell::{digit_of, is_clue};
+use crate::rule::cell::{different_digits, digit_of, is_clue};
 use crate::rule::size::Size;
 
 /// Whether these cells could be the rows of a board, wherever the rows start.
@@ -21,6 +22,17 @@ pub fn could_be_a_grid(size: Size, cells: &[u8]) -> bool {
     let repeats = below.filter(|(above, cell)| above == cell && is_clue(**cell)).count();
     let clues = count(cells, is_clue);
     clues > size.side() + 1 && repeats * 2 <= clues && seldom_repeat(size, cells)
+}
+
+/// Whether these rows have a puzzle's clues, of which few repeat one in their row or column. Random digits
+/// repeat about two times in three.
+pub fn nearly_keep_the_rule(size: Size, cells: &[u8]) -> bool {
+    let (side, clues) = (size.side(), count(cells, is_clue));
+    let in_rows = cells.chunks(side).map(|row| different_digits(row.iter().copied()));
+    let column = |first: usize| cells[first..].iter().step_by(side).copied();
+    let in_columns = (0..side).map(column).map(different_digits);
+    let repeats = 2 * clues - in_rows.chain(in_columns).sum::<u32>() as usize;
+    clues >= FEWEST_CLUES && repeats * 4 <= clues
 }
 
 /// A row has no digit twice, so with a mistake in each, nine rows can be cut into 18 pieces without a repeat.

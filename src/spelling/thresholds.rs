@@ -14,6 +14,9 @@ pub const FRAGMENT: usize = 20;
 /// A damaged board has at least this many different digits, at any size. Rulers and masks have fewer.
 pub const FEWEST_DIGITS: u32 = 3;
 
+/// Rows that are scattered among text have at least this many clues, at any size. Fewer pass for other numbers.
+pub const FEWEST_CLUES: usize = 17;
+
 /// A row with so many one-cell columns is a board, if at least [`FEWEST_WRITTEN`] of them are not empty.
 pub const FEWEST_COLUMNS: usize = 60;
 pub const FEWEST_WRITTEN: usize = 8;

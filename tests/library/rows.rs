@@ -67,7 +67,7 @@ fn a_damaged_first_row_is_not_a_title() {
                 "{}\n$P\n",
                 (0..9).map(|row| &PUZZLE[row * 9..][..9]).collect::<Vec<_>>().join("/")
             ),
-            "1:length 2:valid",
+            "1:valid 2:valid",
         ),
         ("4.3E+78\n$P\n", "1:spreadsheet 2:valid"),
         ("#N/A\n$P\n#REF!\n", "1:length 2:valid 3:length"),

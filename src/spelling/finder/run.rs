@@ -4,17 +4,12 @@
 use std::ops::Sub;
 
 use super::Finder;
-use crate::lines::line_at;
-use crate::spelling::grid::is_a_short_comment;
 use crate::spelling::lexer::class::{GAP, QUOTE};
 use crate::spelling::lexer::{LOOK_AHEAD, Token, Word};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::stand_ins::has_another_blank;
 use crate::spelling::thresholds::{FEWEST_CELLS, FRAGMENT, NEARLY_ALL_CELLS};
 use crate::spelling::wrapped::{self, Series};
-
-/// So many words may join two rows on one line, as `/`, `new int[]` and `</li><li>` do.
-const LONGEST_JOINT: usize = 7;
 
 /// How a word counts in a run. A board is written in only one of the first three ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,9 +67,6 @@ pub struct Run {
     brackets: Vec<Mark>,
     /// Where its last word starts.
     last_word: usize,
-    /// How many words have been passed over since its last whole row.
-    joint: usize,
-    piece_follows_a_joint: bool,
 }
 
 impl Run {
@@ -95,7 +87,7 @@ impl Run {
 
     pub fn forget(&mut self) {
         (self.start, self.piece) = (self.end, self.end);
-        (self.last, self.line, self.joint) = (None, None, 0);
+        (self.last, self.line) = (None, None);
         self.brackets.clear();
     }
 }
@@ -107,11 +99,21 @@ impl Finder<'_> {
         while self.ready.is_none() {
             let token = self.lexer.next();
             let offset = self.lexer.offset;
+            if offset + LOOK_AHEAD > self.text.len() && !self.is_last {
+                return None;
+            }
+            if self.scattered.is_complete(offset) {
+                self.ready = self.scattered.take_board(offset);
+            }
+            if let Some(token) = token.filter(|_| self.ready.is_none()) {
+                self.scattered.note(token, offset);
+            }
             match token {
-                _ if offset + LOOK_AHEAD > self.text.len() && !self.is_last => return None,
+                _ if self.ready.is_some() => {}
                 None => {
                     self.end_line();
                     self.end_run();
+                    self.ready = self.ready.take().or_else(|| self.scattered.take_board(offset));
                     return self.ready.as_ref().map(drop);
                 }
                 Some(Token::Word(word)) => self.add(word),
@@ -126,7 +128,7 @@ impl Finder<'_> {
                             .last()
                             .is_some_and(|byte| b"\n\r".contains(byte));
                     self.end_line();
-                    if (is_empty && self.run.brackets.is_empty()) || self.run.joint > 1 {
+                    if is_empty && self.run.brackets.is_empty() {
                         self.end_run();
                     }
                     self.is_at_a_line = true;
@@ -175,16 +177,10 @@ impl Finder<'_> {
         if (has_text || is_a_bullet) && self.takes_wrapped_cells(word) {
             return;
         }
-        if has_text && self.passes_a_comment(word) {
-            return;
-        }
         if self.run.last != Some(style) || style == Style::Stray {
             self.end_piece();
         }
         if style == Style::Stray {
-            if self.run.last.is_some() && self.joins_rows(bytes) {
-                return self.run.joint += 1;
-            }
             // One symbol may stand in place of cells. Two words are text, and so is the end of a label.
             let is_a_word = length > 1 && bytes != b"-1";
             // The cells that touch a stray symbol, as in `?7...95.6`, are the rest of its row.
@@ -193,7 +189,7 @@ impl Finder<'_> {
                 && self.run.last == Some(Style::Stray)
                 && self.text[self.run.last_word..self.run.end.offset] != *bytes;
             let is_an_operator = b":=<>`".contains(&bytes[0]) && length == bytes.len();
-            if is_text || self.run.joint == LONGEST_JOINT || is_an_operator {
+            if is_text || is_an_operator {
                 return self.end_run();
             }
             if self.run.last.is_none() && is_a_word {
@@ -214,9 +210,8 @@ impl Finder<'_> {
         if run.last.is_none() {
             run.start = here;
         }
-        if run.last != Some(style) || run.joint > 0 {
+        if run.last != Some(style) {
             (run.piece, run.ends_before[1]) = (here, run.end.offset);
-            run.piece_follows_a_joint = run.joint > 0;
         }
         if run.line.is_none() {
             (run.line, run.ends_before[0]) = (Some(here), run.end.offset);
@@ -224,7 +219,7 @@ impl Finder<'_> {
         run.end.cells[style as usize] +=
             if matches!(style, Style::Group | Style::Packed) { length } else { 1 };
         (run.end.offset, run.last) = (word.end, Some(style));
-        (run.last_word, run.joint) = (word.start, 0);
+        run.last_word = word.start;
     }
 
     /// Whether a word of a box's width is one item among shorter ones, as in `5, 255, 3`, and not a group.
@@ -264,37 +259,6 @@ impl Finder<'_> {
         false
     }
 
-    /// Moves past a comment that starts with this word, if the run may go on after it with further rows.
-    fn passes_a_comment(&mut self, word: Word) -> bool {
-        let (cells, side) = (self.run.cells(), self.size.side());
-        let is_between_rows =
-            cells > side && cells < self.size.cells() && cells.is_multiple_of(side);
-        if !is_between_rows || !matches!(&self.text[word.span()], b"//" | b"#") {
-            return false;
-        }
-        let near = &self.text[..self.text.len().min(word.start + LOOK_AHEAD)];
-        let comment = line_at(near, word.start);
-        let is_one = is_a_short_comment(comment.content, self.size)
-            && self.fields.alphabet.count_digits_and_blanks(comment.content).0 <= side / 3;
-        if is_one {
-            self.lexer.offset = comment.content_end;
-        }
-        is_one
-    }
-
-    /// Whether this word stands between two rows of a board that may go on. If it does go on, it is damaged.
-    fn joins_rows(&self, word: &[u8]) -> bool {
-        let Run { start, end, line, joint, .. } = self.run;
-        let (counts, total) = (end - start, (end - start).total());
-        line.is_some()
-            && joint < LONGEST_JOINT
-            && counts.cells[Style::Stray as usize] == 0
-            && total < self.size.cells()
-            && total.is_multiple_of(self.size.side())
-            && (joint > 0 || !matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'?']))
-            && !word.iter().any(u8::is_ascii_digit)
-    }
-
     /// A long word stands by itself.
     fn add_long(&mut self, word: Word) {
         self.end_run();
@@ -318,13 +282,12 @@ impl Finder<'_> {
         }
     }
 
-    /// A piece of exactly a board's cells is one, whatever else its run has. After a joint, most of them do.
+    /// A piece of exactly a board's cells is one, whatever else its run has.
     #[inline(always)]
     fn end_piece(&mut self) {
         let Run { piece, end, last, ends_before, .. } = self.run;
         let count = (end - piece).total();
-        let is_apart = self.run.piece_follows_a_joint && count >= self.size.scaled(FEWEST_CELLS);
-        if last.is_some_and(|it| it != Style::Stray) && (count == self.size.cells() || is_apart) {
+        if last.is_some_and(|it| it != Style::Stray) && count == self.size.cells() {
             self.split_run(piece, ends_before[1]);
             self.finish_run();
         }

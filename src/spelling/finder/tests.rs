@@ -1,3 +1,5 @@
+mod scattered;
+
 use super::*;
 use crate::ParseError;
 use crate::rule::grid::Grid;
@@ -267,25 +269,13 @@ fn comments_may_stand_between_bands_or_rows() {
 }
 
 #[test]
-fn rows_with_names_or_a_grid_beside_them_are_damaged_and_not_lost() {
+fn rows_with_a_grid_beside_them_are_damaged_and_not_lost() {
     let row = |at: usize| &THREE_BOARDS[0][at * 9..][..9];
-    let names = "First Second Third Fourth Fifth Sixth Seventh Eighth Ninth".split(' ');
-    let named = names.zip(0..).map(|(name, at)| format!("{name} row: {}\n", row(at)));
-    assert_is_one_damaged_board(&named.collect::<String>());
     let beside = (0..9).map(|at| format!("{} -> {}\n", row(at), row(8 - at)));
     assert_is_one_damaged_board(&beside.collect::<String>());
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "NaN");
     let floats = laid_out(&symbols, ["#.0", " ", "> #\n"]).replace("NaN.0", "NaN");
     assert_is_one_damaged_board(&floats);
-}
-
-#[test]
-fn a_band_on_each_line_is_not_lost_among_comments() {
-    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
-    let bands = Vec::from_iter(symbols.chunks(27).map(|band| band.join(", ")));
-    for joint in [", // the top band\n", ",\n  # the next band\n"] {
-        assert_is_one_damaged_board(&format!("[{}]", bands.join(joint)));
-    }
 }
 
 #[test]
@@ -638,8 +628,11 @@ fn a_search_may_start_again_after_a_board_or_where_it_has_settled() {
         "·", "…", "\"\"", " + ", "/**", "\\_", "ab", "cd ", " ", "\n", "[", "]", "-", "5", "*",
         ".", "x", ":", "5u8, ",
     ];
+    let rows = laid_out(&symbols_of(board.as_bytes(), "0"), ["#", "", "row [#] ok\n"]);
+    let (top, bottom) = rows.split_at(rows.len() / 9 * 6);
     let pieces =
-        [&pieces[..], &[board, &eights, &eights[9..], &spaced, short, "53..7....\n"]].concat();
+        [&pieces[..], &[top, bottom, board, &eights, &eights[9..], &spaced, short, "53..7....\n"]]
+            .concat();
     let rest_of = |mut finder: Finder, shift: usize| {
         let next = || finder.next(&mut [0; 81]).map(|it| (it.span.end + shift, it.outcome));
         Vec::from_iter(std::iter::from_fn(next))
@@ -726,17 +719,6 @@ fn a_board_with_another_blank_is_one_damaged_board_in_any_layout() {
         let found = boards(&format!("Here it is:\n{board}\nThat is all."), &Alphabet::default());
         assert!(matches!(found[..], [Err(_)]), "{found:?} in\n{board}");
     }
-}
-
-#[test]
-fn rows_that_something_else_joins_are_damaged_and_not_lost() {
-    let rows: Vec<_> = (0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]).collect();
-    for joint in ["/", " / ", ":", "</li><li>", "</p><p>", "' + '", "` `", "}, new int[] {"] {
-        let found = boards(&format!("Try {} now.", rows.join(joint)), &Alphabet::default());
-        assert!(matches!(found[..], [Err(_)]), "{found:?} with {joint}");
-    }
-    assert_eq!(found_in("Use 1 2 3 4 5 6 7 8 9: $S"), "=");
-    assert_eq!(found_in("1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7 8 9 and so $S 5"), "length");
 }
 
 #[test]
