@@ -145,14 +145,14 @@ impl<'a> LineReader<'a> {
         Some(row.labelled(self.label(line, run[0].start)))
     }
 
-    /// The row in a line that leaves some of its places empty, as in `5,,3`, `[5][ ][3]`, `|5| |3|` and `|5 3|   |`.
+    /// The row in a line that leaves some of its places empty, as in `5,,3`, `[5][ ][3]`, `{5}{ }{3}`, `|5| |3|` and `|5 3|   |`.
     fn by_places(&mut self, line: &[u8]) -> Option<GridLine> {
         let (side, across) = (self.alphabet.size().side(), self.alphabet.size().box_columns());
         let is_a_bar = |mark: &[u8]| matches!(mark, b"|" | [0xE2, 0x94 | 0x95, _]);
         let has_bars = memchr::memchr2(b'|', 0xE2, line).is_some();
         let separator = match has_bars {
             true => 0,
-            false => *b"&\t,;[".iter().find(|separator| line.contains(separator))?,
+            false => *b"&\t,;[{".iter().find(|separator| line.contains(separator))?,
         };
         let mut at = 0;
         self.places.clear();
@@ -164,6 +164,16 @@ impl<'a> LineReader<'a> {
             }
             at += mark.len();
         }
+        // The mark of a comment, or the colon of a label, is not in the first place. Before a bar or `&`
+        // it may be a bad cell, since those have a space on either side.
+        let ends_a_label = |word: &&Word| {
+            !(has_bars || separator == b'&')
+                && word.end < self.places[0].end
+                && word.foreign == word.length
+                && line[word.end] == b' '
+                && !line[word.span()].iter().any(u8::is_ascii_alphanumeric)
+        };
+        self.places[0].start = self.words.iter().rfind(ends_a_label).map_or(0, |word| word.end);
         let wanted = if has_bars && self.places.len() < side { side / across } else { side };
         let is_empty =
             |place: &Range<usize>| !self.words.iter().any(|it| place.contains(&it.start));

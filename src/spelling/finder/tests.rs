@@ -454,8 +454,19 @@ fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
 #[test]
 fn cells_in_brackets_may_be_empty() {
     let cells = THREE_BOARDS[0].as_bytes();
-    for gap in ["", " "] {
-        assert_is_read_everywhere(&laid_out(&symbols_of(cells, " "), ["[#]", gap, "#\n"]), cells);
+    for layout in [["[#]", "", "#\n"], ["[#]", " ", "#\n"], ["{#}", "", "\\setrow #\n"]] {
+        assert_is_read_everywhere(&laid_out(&symbols_of(cells, " "), layout), cells);
+    }
+}
+
+#[test]
+fn a_comment_mark_or_a_label_may_stand_before_empty_places() {
+    let cells = THREE_BOARDS[0].as_bytes();
+    for (gap, row) in [(",", "% #\n"), ("\t", "// #\n"), (";", "> #\n"), (",", "Row: #\n")] {
+        let mut symbols = symbols_of(cells, "");
+        assert_eq!(found_in(&laid_out(&symbols, ["#", gap, row])), "=", "{row}");
+        symbols[0] = "?".into();
+        assert_is_one_damaged_board(&laid_out(&symbols, ["#", gap, row]));
     }
 }
 
