@@ -17,8 +17,11 @@ pub struct Line<'a> {
 
 #[inline(always)]
 pub fn line_at(text: &[u8], start: usize) -> Line<'_> {
-    let content_end =
-        memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |at| start + at);
+    // Asking from the end of a line is common, and not worth a search.
+    let content_end = match &text[start..] {
+        [b'\n', ..] => start,
+        rest => start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+    };
     let end = match text[content_end..] {
         [] => content_end,
         [b'\r', b'\n', ..] => content_end + 2,
