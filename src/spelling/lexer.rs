@@ -42,7 +42,7 @@ pub const CLASSES: ByteMap = ByteMap::EMPTY
     .with(b"\\\x1B", class::ESCAPE)
     .with(b"<>=:/`", class::OPERATOR);
 
-/// How far beyond a token the text may decide what that is. The farthest is the end of a table's cell.
+/// How far beyond a token the text may decide what that is. The farthest is the end of a cell in HTML.
 pub const LOOK_AHEAD: usize = html::LONGEST_ELEMENT;
 
 /// No symbol is longer. NumPy's `5.000000000000000000e+00` has 24 bytes.
@@ -254,7 +254,7 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    /// The length of the markup that starts here, and its word if it is a cell of an HTML table. The tags of
+    /// The length of the markup that starts here, and its word if it is a cell in HTML. The tags of
     /// rows are decoration.
     fn markup(&self, start: usize) -> Option<(usize, Option<Word>)> {
         let text = &self.text[start..];

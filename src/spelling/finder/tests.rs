@@ -397,6 +397,25 @@ fn an_html_table_is_a_board() {
 }
 
 #[test]
+fn divs_and_inputs_are_cells_too() {
+    let mut rng = fastrand::Rng::with_seed(84);
+    for _ in 0..500 {
+        let cell = [
+            "<div class=\"cell\">#</div>",
+            "<div><input value='#'></div>",
+            "<input size=1 value=\"#\"/>",
+        ];
+        let row = ["#", "#\n", "<div class=\"row\">\n#\n</div>\n"];
+        let layout = [&cell[..], &["", "\n  "], &row].map(|choices| *rng.choice(choices).unwrap());
+        let cells = well_filled_board(&mut rng);
+        let mut symbols = symbols_of(&cells, "");
+        assert_is_read_everywhere(&laid_out(&symbols, layout), &cells);
+        symbols[rng.usize(..81)] = "x".into();
+        assert_is_one_damaged_board(&laid_out(&symbols, layout));
+    }
+}
+
+#[test]
 fn decoration_may_be_escaped_as_in_a_url() {
     let cells = THREE_BOARDS[0].as_bytes();
     for layout in [["#", "", "#%0A"], ["#", "%2C", "%5B#%5D"], ["#", "", "#%20"]] {
