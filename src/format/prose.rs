@@ -210,26 +210,29 @@ impl Parser for Prose {
             }
         }
         let last_line = after_last_end(text).unwrap_or(0);
+        let settled = match self.context {
+            Context::FreeText => searched.source_offset(finder.settled).max(rows.settled),
+            Context::Grids => rows.settled,
+        };
         match self.context {
             _ if rows.stop.is_some() => {}
             Context::Grids if text.len() - last_line > MAX_ROW => {
                 walk.lines.fail(last_line, ErrorKind::RowTooLong, rows);
             }
-            // One word or run of this length is no board, and must not pile up.
-            _ if is_last || (text.len() - rows.settled > 2 * MAX_ROW && !is_stalled) => {
+            _ if is_last => {
                 walk.pass_between(text.len(), rows);
-                if is_last {
-                    walk.lines.finish(rows)
-                } else {
-                    walk.lines.pass(text.len(), Span::Other, rows)
-                }
+                walk.lines.finish(rows)
+            }
+            // One word or run of this length is no board, and must not pile up. A board may yet start near its end.
+            _ if text.len() - settled > 2 * MAX_ROW && !is_stalled => {
+                let end = text.len() - MAX_ROW;
+                let end = end + usize::from(text[end] == b'\n');
+                walk.pass_between(end, rows);
+                walk.lines.pass(end, Span::Other, rows)
             }
             // What stands between two grids is judged as a whole, together with the second.
             Context::Grids => {}
-            Context::FreeText => {
-                let settled = searched.source_offset(finder.settled);
-                walk.lines.pass(settled.max(rows.settled), Span::Other, rows)
-            }
+            Context::FreeText => walk.lines.pass(settled, Span::Other, rows),
         }
         nesting.closes_a_string = searched.closes_a_string(rows.settled);
         nesting.has_a_record = walk.lines.has_a_record;

@@ -18,6 +18,9 @@ use crate::rule::size::{MAX_CELLS, MAX_SIDE, Size};
 /// How many lines may stand between two rows.
 const LONGEST_BREAK: usize = 3;
 
+/// A longer line is text, whatever follows. So the boards in minified code need not wait for its end.
+const LONGEST_LINE: usize = 16 << 10;
+
 /// After a probe has met a row, none is made for so many bytes. Among grids it would only repeat work.
 const PAUSE_AMONG_GRIDS: usize = 4096;
 
@@ -201,13 +204,12 @@ impl<'a> GridReader<'a> {
     fn is_soon_text(&mut self, start: usize) -> bool {
         if start > self.probed.0 {
             let fewest_rows = self.size().scaled(FEWEST_CELLS).div_ceil(self.size().side());
-            let line = (1..fewest_rows)
-                .fold(line_at(self.text, start), |it, _| line_at(self.text, it.end));
+            let line = (1..fewest_rows).fold(self.line_at(start), |it, _| self.line_at(it.end));
             let kind = self.read_line(line).row.kind;
             let pause = if kind == LineKind::Row { PAUSE_AMONG_GRIDS } else { 0 };
             // A line that is cut short may yet become a row.
             self.probed =
-                (line.start + pause, kind == LineKind::Text && line.end > line.content_end);
+                (line.start + pause, kind == LineKind::Text && line.end < self.text.len());
         }
         self.probed.1
     }
@@ -215,6 +217,13 @@ impl<'a> GridReader<'a> {
     /// Lets reading go back to an earlier line.
     pub fn forget_the_probe(&mut self) {
         self.probed.1 = false;
+    }
+
+    /// A line that is too long is given no bytes, so each line after it is that line again.
+    fn line_at(&self, start: usize) -> lines::Line<'a> {
+        let near = &self.text[..self.text.len().min(start + LONGEST_LINE + "\r\n".len())];
+        let line = line_at(near, start);
+        if line.content_end > start + LONGEST_LINE { line_at(&near[..start], start) } else { line }
     }
 
     fn size(&self) -> Size {
@@ -242,7 +251,7 @@ impl<'a> GridReader<'a> {
                 );
             }
             if self.lines.len() <= last {
-                let line = line_at(self.text, self.next_line);
+                let line = self.line_at(self.next_line);
                 self.has_met_the_end |= line.end == self.text.len();
                 let read = self.read_line(line);
                 self.lines.push_back(read);
@@ -254,7 +263,7 @@ impl<'a> GridReader<'a> {
     /// A comment may stand between rows. In free text it may also be a row, or hold a board of its own.
     fn read_line(&mut self, line: lines::Line) -> Line {
         let row = match self.context {
-            _ if line.start == self.text.len() => Some(GridLine::default()),
+            _ if line.start == line.end => Some(GridLine::default()),
             Context::Grids if is_comment(line.content) => None,
             Context::Grids => Some(self.line_reader.read(line.content)),
             Context::FreeText => Some(self.line_reader.read(line.content)).filter(|row| {

@@ -41,6 +41,33 @@ fn an_endless_line_is_refused_after_a_bounded_read() {
     }
 }
 
+fn boards_in_prose(text: &str) -> u64 {
+    let mut options = Options::default();
+    options.format = Some(ninefold::Format::Prose);
+    Check::new(options).run([Input::reader("dump", text.as_bytes())]).unwrap().boards()
+}
+
+#[test]
+fn prose_may_have_lines_of_any_length() {
+    let line = spelled("{id:1,grid:\"$P\"},").repeat(60_000);
+    for (above, count) in
+        [("", 60_000), ("// minified\n", 60_000), ("$P\n1 2 3 4 5 6 7 8 9\n", 60_001)]
+    {
+        assert_eq!(boards_in_prose(&(spelled(above) + &line)), count, "{above}");
+    }
+}
+
+#[test]
+fn a_grid_is_found_wherever_endless_numbers_end() {
+    // The search looks at the long line before it gives out the grid, and a block often ends in that.
+    let grid = Vec::from_iter((0..9).map(|row| &PUZZLE[row * 9..][..9])).join("\n");
+    let after = format!("\n\n{grid}\n{}\n", "words ".repeat(2500));
+    for length in (2..6).map(|mebibytes| mebibytes * LIMIT - 9000) {
+        let text = ["7".repeat(length), after.clone(), "more\n".repeat(LIMIT / 5)].concat();
+        assert_eq!(boards_in_prose(&text), 1, "{length}");
+    }
+}
+
 #[test]
 fn a_file_that_shrinks_is_trouble() {
     let file = tempfile::NamedTempFile::new().unwrap();
