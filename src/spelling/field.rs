@@ -46,7 +46,7 @@ fn read_decorated(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<
     if as_a_grid == Some(Ok(())) {
         return Ok(());
     }
-    let may_be_scattered = as_a_grid.is_none_or(|it| it.is_err_and(|it| it.has_odd_labels()));
+    let may_be_scattered = as_a_grid.is_none_or(|it| it.is_err_and(|it| it.has_all_rows()));
     read_words(text, alphabet, cells).or_else(|damage| {
         match wrapped::read_field(text, alphabet, cells) {
             Some(Ok(())) => Ok(()),

@@ -12,11 +12,11 @@ use super::alphabet::Alphabet;
 use super::grid::{Context, Found, GridReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
-use super::plain_grid;
 use super::scattered::ScatteredRows;
 use super::thresholds::FEWEST_CELLS;
 use super::unescape::Unescaped;
 use super::vector::BoardReader;
+use super::{field, plain_grid};
 use crate::lines::{is_comment, line_at};
 use crate::rule::bits::all;
 use crate::rule::cell::{is_clue, is_mask};
@@ -218,9 +218,9 @@ impl<'a> Finder<'a> {
         }
         let mut found =
             found.filter(|it| it.outcome.is_ok() || !self.has_a_whole_list(&it.span, cells));
-        // Labels that do not suit a grid may still be joints.
+        // Labels and lines of text that do not suit a grid may still be joints.
         if let Some(Found { span, outcome }) = &mut found
-            && outcome.is_err_and(|it| it.has_odd_labels())
+            && outcome.is_err_and(|it| it.has_all_rows())
         {
             *outcome = self.fields.read(&self.text[span.clone()], cells).or(*outcome);
         }
@@ -246,7 +246,7 @@ impl<'a> Finder<'a> {
         let mut finder = Finder::of_whole(text, self.fields.alphabet);
         while finder.ready.is_none() && finder.follow_the_line().is_some() {}
         let list = finder.ready.map(|span| &text[span]).filter(|it| b"[{(".contains(&it[0]));
-        list.is_some_and(|list| self.fields.read(list, cells).is_ok())
+        list.is_some_and(|list| field::read_words(list, self.fields.alphabet, cells).is_ok())
     }
 
     /// The fast path for a bank of boards in source code: a word of 81 cells, after too little text to hold

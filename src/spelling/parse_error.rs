@@ -103,9 +103,9 @@ impl ParseError {
         matches!(self.0, ParseErrorKind::Foreign { .. })
     }
 
-    /// Whether it is a grid whose rows are all whole, but not labelled alike.
-    pub(crate) fn has_odd_labels(&self) -> bool {
-        matches!(self.0, ParseErrorKind::RowLabel { .. })
+    /// Whether it is a grid whose rows are all whole, and only the text around them is odd.
+    pub(crate) fn has_all_rows(&self) -> bool {
+        matches!(self.0, ParseErrorKind::RowLabel { .. } | ParseErrorKind::GridInterrupted { .. })
     }
 
     /// The side of the board, if it is a Sudoku of another size.

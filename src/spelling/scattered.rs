@@ -218,19 +218,31 @@ impl<'a> ScatteredRows<'a> {
     }
 
     fn board(&self) -> Option<Range<usize>> {
-        let (size, side, count) =
-            (self.alphabet.size(), self.alphabet.size().side(), self.rows.len());
-        // One more row may stand before or after a board, such as the numbers of its columns. A few more
-        // rows with the same joints are no further board, so they belong to this one.
-        let rows = match [0, 1].map(|first| self.are_joined_alike(first)) {
-            _ if count * side < size.scaled(FEWEST_CELLS) => return None,
-            [false, true] => 1..side + 1,
-            [true, false] => 0..side,
-            _ if count > side + side / 2 => 0..side,
-            _ => 0..count,
-        };
+        let rows = self.rows_of_the_board()?;
+        let (size, side) = (self.alphabet.size(), self.alphabet.size().side());
         nearly_keep_the_rule(size, &self.cells[rows.start * side..rows.end * side])
             .then(|| self.rows[rows.start].span().start..self.rows[rows.end - 1].span().end)
+    }
+
+    /// The indices of the first board's rows. The joint between two boards mostly differs from those inside
+    /// them, which shows where the next one starts.
+    fn rows_of_the_board(&self) -> Option<Range<usize>> {
+        let (size, count) = (self.alphabet.size(), self.rows.len());
+        let (side, fewest) = (size.side(), size.scaled(FEWEST_CELLS).div_ceil(size.side()));
+        (count >= fewest).then_some(())?;
+        let first = (0..count).find(|&row| self.are_joined_alike(row)).unwrap_or(count);
+        let starts = (first..count).take_while(|&row| self.are_joined_alike(row)).count();
+        Some(match starts {
+            // Other rows may stand around a board, such as the numbers of its columns.
+            1 if first < fewest => first..first + side,
+            // The last row of a damaged board also fits before `Row 1:`.
+            1 | 2 if first >= fewest => 0..first + starts - 1,
+            // A few rows more are no further board, so they belong to this one.
+            _ if count <= side + side / 2 => 0..count,
+            _ if first == 0 => 0..side,
+            // A bad cell has most likely cost it one row.
+            _ => 0..side - 1,
+        })
     }
 
     /// Whether a board's rows from this one on have joints of as many words, whose numbers do not go down.

@@ -108,6 +108,29 @@ fn other_rows_and_boards_nearby_stay_apart() {
 }
 
 #[test]
+fn a_damaged_board_does_not_shift_those_that_follow() {
+    let mut rng = fastrand::Rng::with_seed(85);
+    let whole = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for layout in LAYOUTS.repeat(20) {
+        let mut damaged = symbols_of(&well_filled_board(&mut rng), "0");
+        damaged[rng.usize(9..72)] = "x".into();
+        let boards = [&whole, &damaged, &whole, &whole, &whole];
+        let text = boards.map(|it| rows_of(it, layout).concat() + "\nAnd the next one:\n").concat();
+        let found = found_in(&text).replace("character", "length");
+        assert_eq!(found, "= length = = =", "{text}");
+    }
+}
+
+#[test]
+fn a_file_of_grids_may_have_them_too() {
+    let board = rows_of(&symbols_of(THREE_BOARDS[0].as_bytes(), "0"), LAYOUTS[5]).concat();
+    let (text, alphabet) = ((board + "\nnext();\n").repeat(5), Alphabet::default());
+    let mut finder = Finder::new(text.as_bytes(), &alphabet, Context::Grids, Kernel::best(), true);
+    let found = std::iter::from_fn(|| Some(finder.next(&mut [0; 81])?.outcome));
+    assert_eq!(Vec::from_iter(found), [Ok(()); 5]);
+}
+
+#[test]
 fn columns_and_boxes_among_them_are_no_rows() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
     for name in ["Column", "Box"] {
