@@ -94,7 +94,7 @@ impl Finder<'_> {
             && is_like_rows
             && is_spelled_out
             && self.resembles_a_board(symbols.iter().copied(), total)
-            && (!has_fragments || self.could_be_rows(symbols.into_iter()))
+            && (!(has_fragments || are_numbers) || self.could_be_rows(symbols.into_iter()))
     }
 
     /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.

@@ -777,6 +777,13 @@ fn icons_and_lists_of_long_numbers_are_seldom_damaged_boards() {
 }
 
 #[test]
+fn the_bytes_of_an_embedded_file_are_no_boards() {
+    let mut rng = fastrand::Rng::with_seed(86);
+    let bytes = Vec::from_iter((0..300_000).map(|_| rng.u8(..)));
+    assert_eq!(found_in(&format!("{bytes:?}")), "");
+}
+
+#[test]
 fn a_board_with_several_kinds_of_damage_is_still_one() {
     let mut rng = fastrand::Rng::with_seed(66);
     for _ in 0..2000 {
