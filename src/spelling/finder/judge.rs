@@ -62,8 +62,9 @@ impl Finder<'_> {
         {
             return false;
         }
-        let is_whole = total == size.cells() && singles.max(groups).max(packed) == total;
-        let may_be_joined = singles == total && total == 2 * size.cells();
+        let is_of_one_style = singles.max(groups).max(packed) == total;
+        let is_whole = is_of_one_style && total == size.cells();
+        let may_be_joined = is_of_one_style && total.is_multiple_of(size.cells());
         let is_short_enough = total <= size.scaled(MOST_CELLS) || may_be_joined;
         is_whole || (is_short_enough && self.is_damaged(words, counts))
     }
@@ -90,11 +91,12 @@ impl Finder<'_> {
         let is_a_fragment =
             |word: &&[u8]| !word.len().is_multiple_of(size.side()) || is_decimal(word);
         let has_fragments = packed > singles && words.filter(is_a_fragment).count() > 1;
+        let is_far_from_a_board = has_fragments || are_numbers || total > 2 * size.cells();
         has_enough
             && is_like_rows
             && is_spelled_out
             && self.resembles_a_board(symbols.iter().copied(), total)
-            && (!(has_fragments || are_numbers) || self.could_be_rows(symbols.into_iter()))
+            && (!is_far_from_a_board || self.could_be_rows(symbols.into_iter()))
     }
 
     /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.

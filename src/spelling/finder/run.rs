@@ -4,6 +4,8 @@
 use std::ops::Sub;
 
 use super::Finder;
+use crate::rule::bits::count;
+use crate::rule::size::MAX_CELLS;
 use crate::spelling::lexer::class::{GAP, QUOTE};
 use crate::spelling::lexer::{LOOK_AHEAD, Token, Word};
 use crate::spelling::numbers::is_decimal;
@@ -177,6 +179,9 @@ impl Finder<'_> {
         if (has_text || is_a_bullet) && self.takes_wrapped_cells(word) {
             return;
         }
+        if self.lexer.class_before(word.start) == QUOTE && self.ends_at_a_string(word.start) {
+            return;
+        }
         if self.run.last != Some(style) || style == Style::Stray {
             self.end_piece();
         }
@@ -257,6 +262,25 @@ impl Finder<'_> {
             return true;
         }
         false
+    }
+
+    /// A string that is a board stands by itself, and so does most of one after most of another. Returns
+    /// whether a board has been found, in the string that starts at this offset or before it.
+    fn ends_at_a_string(&mut self, start: usize) -> bool {
+        let (near, size) = (&self.text[start..self.text.len().min(start + LOOK_AHEAD)], self.size);
+        let quote = self.text[start - 1];
+        let end = memchr::memchr3(quote, b'\n', b'\r', near).filter(|&end| near[end] == quote);
+        let (string, fewest) =
+            (near[..end.unwrap_or(0)].trim_ascii_end(), size.scaled(FEWEST_CELLS));
+        if string.len() < fewest || count(string, |it| self.fields.alphabet.is_cell(it)) < fewest {
+            return false;
+        }
+        let is_whole = self.fields.read(string, &mut [0; MAX_CELLS][..size.cells()]).is_ok();
+        if is_whole || self.run.cells() >= fewest {
+            self.end_run();
+        }
+        self.ready = self.ready.take().or(is_whole.then(|| start..start + string.len()));
+        self.ready.is_some()
     }
 
     /// A long word stands by itself.

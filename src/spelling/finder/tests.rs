@@ -79,6 +79,21 @@ fn near_misses_are_damaged_and_the_rest_is_nothing() {
 }
 
 #[test]
+fn strings_on_one_line_are_boards_of_their_own() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
+    for layout in [["#", " ", "# "], ["#", ",", "#,"], ["#", "", "# "], ["#", " ", "#|"]] {
+        let (whole, short) = (laid_out(&symbols, layout), laid_out(&symbols[9..], layout));
+        assert_eq!(found_in(&format!("{:?}", [&whole; 4])), "= = = =", "{whole}");
+        assert_eq!(found_in(&format!("(1,'{whole}',2,'{whole}',3)")), "= =", "{whole}");
+        let list = format!("{:?}", [&whole, &short, &short, &whole, &short]);
+        assert_eq!(found_in(&list), "= length length = length", "{whole}");
+        assert_eq!(found_in(&[&whole[..]; 5].join(";")), "length", "{whole}");
+    }
+    let pieces = [symbols[..18].join(" "), symbols[18..].join(" ")];
+    assert_eq!(found_in(&format!("{:?} + {:?}", pieces[0], pieces[1])), "=");
+}
+
+#[test]
 fn a_board_is_found_in_any_spelling_and_size() {
     let mut rng = fastrand::Rng::with_seed(52);
     for _ in 0..1500 {
