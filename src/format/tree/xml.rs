@@ -38,6 +38,11 @@ pub fn hash(name: &[u8]) -> u64 {
     foldhash::fast::FixedState::default().hash_one(name)
 }
 
+/// `<br/>` is part of the text around it, so that the rows of a grid stay together.
+fn is_a_line_break(event: &Event) -> bool {
+    matches!(event, Event::Empty(tag) if tag.name().0 == "br")
+}
+
 fn broken(detail: impl std::fmt::Display, at: usize) -> Stop {
     Stop::Failed(ErrorKind::broken("XML", detail), at)
 }
@@ -106,6 +111,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         loop {
             let (event, start) = self.event()?;
             match (&event, first) {
+                _ if is_a_line_break(&event) => text.push('\n'),
                 (Event::Eof, _) if level.is_some() => return Err(Stop::Cut),
                 // Text outside of the elements has no end of its own.
                 (Event::Eof, Some(_)) if may_go_on => return Err(Stop::Cut),
@@ -157,6 +163,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             }
             match self.event()? {
                 (Event::Eof, _) => return Err(Stop::Cut),
+                (event, _) if is_a_line_break(&event) => text.push('\n'),
                 (Event::End(tag), _) if tag.name().0 == name => break,
                 (event @ (Event::Start(_) | Event::Empty(_)), start) => {
                     self.element(&event, start)?
