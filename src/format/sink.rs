@@ -14,7 +14,8 @@ use crate::escape::printable;
 use crate::rule::bits::count;
 use crate::rule::cell::{is_clue, is_mask, same_digits};
 use crate::rule::kernel::Kernel;
-use crate::spelling::finder::{Finder, could_have_a_board};
+use crate::spelling::finder::{Finder, could_have_a_board, whole_boards};
+use crate::spelling::plausible::nearly_keep_the_rule;
 use crate::spelling::thresholds::NEARLY_ALL_CELLS;
 use crate::spelling::unescape::Unescaped;
 use crate::spelling::vector::BoardReader;
@@ -144,10 +145,12 @@ impl<'a> Sink<'a> {
             }
         }
         if record.width() >= self.shortest_board {
-            self.audit_cells(record, slots, store)
-        } else {
-            Ok(())
+            self.audit_cells(record, slots, store)?;
         }
+        if record.width() > plan.alphabet().size().side() {
+            self.audit_pieces(record, slots, store)?;
+        }
+        Ok(())
     }
 
     /// Fails if a value under a name that the sample did not have holds a board or an answer.
@@ -184,16 +187,35 @@ impl<'a> Sink<'a> {
                 column.label(&plan.names)
             })?;
         }
-        let is_loose = |index: usize| {
-            !plan.is_checked(index) && !plan.other_runs.iter().any(|it| it.covers(index))
-        };
-        let loose =
-            || record.fields().enumerate().filter(|(index, _)| is_loose(*index)).map(|it| it.1);
+        let loose = || plan.loose_fields(record);
         let look = look_at_cells(loose(), alphabet);
         let are_many =
             loose().filter(|it| is_written_cell(it, alphabet)).count() >= alphabet.size().side();
         let found = (look.is_a_board() && are_many).then(|| Unchecked::of(look.is_full));
         self.object(found, false, || "a run of one-cell columns".into())
+    }
+
+    /// Looks for a whole board that separators have cut into a field for each row or cell.
+    fn audit_pieces(&self, record: Record, slots: Slots, store: &BoardStore) -> Result<(), Doubt> {
+        let (alphabet, size) = (self.plan.alphabet(), store.size);
+        let pieces = || self.plan.loose_fields(record).filter(|it| it.len() < self.shortest_board);
+        // A longer row has a gap after its first box. That rules out long numbers quickly.
+        let may_be_a_row = |piece: &[u8]| {
+            piece.len() == size.side()
+                || (piece.len() > size.side() && !alphabet.all_cells(&piece[..=size.box_columns()]))
+        };
+        let is_a_row = |piece: &&[u8]| {
+            may_be_a_row(piece) && count(piece, |byte| alphabet.is_cell(byte)) == size.side()
+        };
+        if record.width() < size.cells() && pieces().filter(is_a_row).count() < size.side() {
+            return Ok(());
+        }
+        let boards = whole_boards(&Vec::from_iter(pieces()).join(&b' '), alphabet);
+        let is_news = |it: &&Vec<u8>| nearly_keep_the_rule(size, it) && !is_known(it, slots, store);
+        boards.iter().filter(is_news).try_for_each(|board| {
+            let found = Unchecked::of(count(board, is_clue) == board.len());
+            self.object(Some(found), false, || "a run of short columns".into())
+        })
     }
 
     /// The first board in a field that is neither the row's own nor a mask.
@@ -252,6 +274,14 @@ impl Unchecked {
 }
 
 impl Plan {
+    /// The fields that are part of no board that the sample showed.
+    fn loose_fields<'a>(&self, record: Record<'a>) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let is_loose = |index: usize| {
+            !self.is_checked(index) && !self.other_runs.iter().any(|it| it.covers(index))
+        };
+        record.fields().enumerate().filter(move |(index, _)| is_loose(*index)).map(|it| it.1)
+    }
+
     fn doubts(&self, found: Unchecked) -> bool {
         if found == Unchecked::Puzzle { self.doubts_puzzles } else { self.doubts_solutions }
     }

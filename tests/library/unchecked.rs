@@ -80,6 +80,19 @@ fn a_grid_that_is_escaped_or_has_another_blank_does_not_hide_in_a_table() {
 }
 
 #[test]
+fn a_board_that_separators_or_line_breaks_cut_up_does_not_hide() {
+    let rows = Vec::from_iter((0..9).map(|row| &INVALID[row * 9..][..9]));
+    let list = format!("{:?}", Vec::from_iter(INVALID.bytes().map(|it| it.saturating_sub(b'0'))));
+    let games = "<game data=\"$P\"/>\n".repeat(60_000);
+    assert_reads(&[
+        (&format!("$P,a\n$Q,b\n$P,{}\n", rows.join(",")), "*line 3*holds puzzles too*"),
+        (&format!("$P a\n$Q b\n$P {list}\n"), "*line 3*holds puzzles too*"),
+        (&format!("<a>{}{games}</a>", rows.join("<br/>")), "1:box *"),
+        (&format!("<a><b>{}</b><b>$P<br/></b></a>", rows.join("<br/>")), "1:box 2:valid"),
+    ]);
+}
+
+#[test]
 fn a_comment_or_a_stray_symbol_changes_nothing_else() {
     let mut rng = Rng::with_seed(42);
     for _ in 0..300 {
