@@ -7,10 +7,14 @@ const PUZZLE: &str =
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
 
-/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 and 14 to 17 each stand for a
-/// board, or a row of one, in some spelling.
+/// A fuzzer would hardly ever come upon 81 cells in a row. So the bytes 1 to 7 and 14 to 20 each stand for a
+/// board, or rows of one, in some spelling.
 pub fn expanded(bytes: &[u8]) -> Vec<u8> {
     let with_gap = |gap: &str| PUZZLE.chars().map(String::from).collect::<Vec<_>>().join(gap);
+    let scattered = |rows: std::ops::Range<usize>| {
+        let row = |row: usize| format!("r{row} = [{}];\nadd(it);\n", &PUZZLE[row * 9..][..9]);
+        rows.map(row).collect::<String>()
+    };
     let expand = |&byte: &u8| match byte {
         1 => PUZZLE.into(),
         2 => SOLUTION.into(),
@@ -23,6 +27,9 @@ pub fn expanded(bytes: &[u8]) -> Vec<u8> {
         15 => b"[5L, 3L, 0L, 0L, 7L, 0L, 0L, 0L, 0L],\n".into(),
         16 => format!("<td>{}</td>", with_gap("</td><td>").replace('0', "")).into(),
         17 => b"5 3 . . 7 . . . .".into(),
+        18 => scattered(0..6).into(),
+        19 => scattered(6..9).into(),
+        20 => format!("{:?}", with_gap(" ")).into(),
         _ => vec![byte],
     };
     bytes.iter().flat_map(expand).collect()
