@@ -504,6 +504,15 @@ fn a_comment_mark_or_a_label_may_stand_before_empty_places() {
 }
 
 #[test]
+fn a_flat_list_with_empty_places_is_damaged_and_not_lost() {
+    for gap in [",", ", "] {
+        let list = symbols_of(THREE_BOARDS[0].as_bytes(), "").join(gap);
+        assert_eq!(found_in(&format!("a = [[{list}], [{list}]];")), "length length");
+        assert_eq!(found_in(&format!("{list}\n").repeat(3)), "length length length");
+    }
+}
+
+#[test]
 fn a_string_with_spaces_for_all_its_blanks_is_damaged_and_not_lost() {
     for board in [THREE_BOARDS[0].to_owned(), format!("..{}.", &THREE_BOARDS[0][2..80])] {
         assert_eq!(found_in(&format!("s = \"{}\";", board.replace('.', " "))), "character");
