@@ -75,6 +75,8 @@ pub struct ScatteredRows<'a> {
     list_start: Option<usize>,
     /// The text is now about columns or boxes, which have as many cells as rows.
     is_about_other_units: bool,
+    /// The first rows are a whole board, and the row after them is not joined alike.
+    has_left_a_board: bool,
 }
 
 /// Reads a field that is such a board, whole, with no more words before or after it than a joint has.
@@ -103,6 +105,7 @@ impl<'a> ScatteredRows<'a> {
             joint: 0,
             list_start: None,
             is_about_other_units: false,
+            has_left_a_board: false,
         }
     }
 
@@ -116,6 +119,7 @@ impl<'a> ScatteredRows<'a> {
         self.rows.last().is_some_and(|last| {
             let joint_end = if self.stretch.words > 0 { self.stretch.span.start } else { offset };
             joint_end > last.span().end + LONGEST_JOINT
+                || self.has_left_a_board
                 || self.rows.len() > 2 * self.alphabet.size().side()
         })
     }
@@ -200,6 +204,8 @@ impl<'a> ScatteredRows<'a> {
             let joint = std::mem::take(&mut self.joint);
             self.rows.push(Row { stretch: stretch.clone(), joint });
         }
+        self.has_left_a_board =
+            self.rows.len() == side + 1 && self.are_joined_alike(0) && !self.are_joined_alike(1);
     }
 
     /// Where the board is that starts the rows before this offset, whole or damaged. It forgets all rows.
@@ -213,7 +219,7 @@ impl<'a> ScatteredRows<'a> {
         let board = self.board();
         self.rows.clear();
         self.cells.clear();
-        (self.list_start, self.is_about_other_units) = (None, false);
+        (self.list_start, self.is_about_other_units, self.has_left_a_board) = (None, false, false);
         board
     }
 
