@@ -145,7 +145,8 @@ impl<'a> LineReader<'a> {
         Some(row.labelled(self.label(line, run[0].start)))
     }
 
-    /// The row in a line that leaves some of its places empty, as in `5,,3`, `[5][ ][3]`, `{5}{ }{3}`, `|5| |3|` and `|5 3|   |`.
+    /// The row in a line that leaves some of its places empty, as in `5,,3`, `[5][ ][3]`, `{5}{ }{3}`,
+    /// `|5| |3|` and `|5 3|   |`.
     fn by_places(&mut self, line: &[u8]) -> Option<GridLine> {
         let (side, across) = (self.alphabet.size().side(), self.alphabet.size().box_columns());
         let is_a_bar = |mark: &[u8]| matches!(mark, b"|" | [0xE2, 0x94 | 0x95, _]);

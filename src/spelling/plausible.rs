@@ -28,11 +28,19 @@ pub fn could_be_a_grid(size: Size, cells: &[u8]) -> bool {
 /// repeat about two times in three.
 pub fn nearly_keep_the_rule(size: Size, cells: &[u8]) -> bool {
     let (side, clues) = (size.side(), count(cells, is_clue));
-    let in_rows = cells.chunks(side).map(|row| different_digits(row.iter().copied()));
     let column = |first: usize| cells[first..].iter().step_by(side).copied();
-    let in_columns = (0..side).map(column).map(different_digits);
-    let repeats = 2 * clues - in_rows.chain(in_columns).sum::<u32>() as usize;
-    clues >= FEWEST_CLUES && repeats * 4 <= clues
+    let in_columns = clues - (0..side).map(column).map(different_digits).sum::<u32>() as usize;
+    clues >= FEWEST_CLUES && (repeats_in_rows(size, cells) + in_columns) * 4 <= clues
+}
+
+/// Whether these rows could be a grid with few clues, or a poor attempt that gets only its rows right.
+pub fn have_sound_rows(size: Size, cells: &[u8]) -> bool {
+    could_be_a_grid(size, cells) && repeats_in_rows(size, cells) * 12 <= count(cells, is_clue)
+}
+
+fn repeats_in_rows(size: Size, cells: &[u8]) -> usize {
+    let digits = cells.chunks(size.side()).map(|row| different_digits(row.iter().copied()));
+    count(cells, is_clue) - digits.sum::<u32>() as usize
 }
 
 /// A row has no digit twice, so with a mistake in each, nine rows can be cut into 18 pieces without a repeat.

@@ -8,15 +8,15 @@
 //!
 //! The text between two rows is a *joint*. If the joints are alike, they are decoration, whatever they say.
 //! If they are not, or a row is missing, the board is damaged. Rows alone are weak evidence, so the cells
-//! must also come close to keeping the rule.
+//! must also be [plausible](super::plausible).
 
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::grid_line::names_another_unit;
 use super::lexer::{Lexer, Token, Word};
-use super::plausible::nearly_keep_the_rule;
-use super::stand_ins::symbols;
+use super::plausible::{have_sound_rows, nearly_keep_the_rule};
+use super::stand_ins::{has_another_blank, symbols};
 use super::thresholds::FEWEST_CELLS;
 
 /// Rows that are more bytes apart belong to different boards.
@@ -66,7 +66,7 @@ pub struct ScatteredRows<'a> {
     text: &'a [u8],
     alphabet: &'a Alphabet,
     rows: Vec<Row>,
-    /// The cells of the rows, and then those of the stretch.
+    /// The cells of the rows, and then those of the stretch. An unknown blank is zero.
     cells: Vec<u8>,
     stretch: Stretch,
     /// How many words have come since the last row.
@@ -90,8 +90,11 @@ pub fn read_field(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Option<
     let rows = &scattered.rows;
     let longest_joint = rows.iter().skip(1).map(|row| row.joint).max()?;
     let is_bare = longest_joint > 0 && rows[0].joint.max(scattered.joint) <= longest_joint;
-    (is_bare && rows.len() == side && scattered.are_joined_alike(0))
-        .then(|| cells.copy_from_slice(&scattered.cells))
+    (is_bare
+        && rows.len() == side
+        && !scattered.cells.contains(&0)
+        && scattered.are_joined_alike(0))
+    .then(|| cells.copy_from_slice(&scattered.cells))
 }
 
 impl<'a> ScatteredRows<'a> {
@@ -147,8 +150,9 @@ impl<'a> ScatteredRows<'a> {
         let length = word.length - usize::from(has_a_stop);
         let width = match () {
             _ if word.cell != 0 => 1,
+            _ if word.foreign > 0 && !has_another_blank(bytes, length, self.alphabet) => 0,
             // Dashes alone are a ruler.
-            _ if word.foreign > 0 || bytes.iter().all(|byte| b"-*".contains(byte)) => 0,
+            _ if bytes.iter().all(|byte| b"-*".contains(byte)) => 0,
             _ if [1, size.box_columns(), size.side()].contains(&length) => length,
             _ => 0,
         };
@@ -175,7 +179,7 @@ impl<'a> ScatteredRows<'a> {
             self.cells.push(word.cell);
         } else {
             let symbols = symbols(bytes, self.alphabet).take(width);
-            self.cells.extend(symbols.filter_map(|symbol| self.alphabet.cell(symbol)));
+            self.cells.extend(symbols.map(|symbol| self.alphabet.cell(symbol).unwrap_or(0)));
         }
     }
 
@@ -226,7 +230,9 @@ impl<'a> ScatteredRows<'a> {
     fn board(&self) -> Option<Range<usize>> {
         let rows = self.rows_of_the_board()?;
         let (size, side) = (self.alphabet.size(), self.alphabet.size().side());
-        nearly_keep_the_rule(size, &self.cells[rows.start * side..rows.end * side])
+        let cells = &self.cells[rows.start * side..rows.end * side];
+        let is_whole = || rows.len() == side && self.are_joined_alike(rows.start);
+        (nearly_keep_the_rule(size, cells) || (is_whole() && have_sound_rows(size, cells)))
             .then(|| self.rows[rows.start].span().start..self.rows[rows.end - 1].span().end)
     }
 

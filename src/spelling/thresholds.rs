@@ -14,7 +14,7 @@ pub const FRAGMENT: usize = 20;
 /// A damaged board has at least this many different digits, at any size. Rulers and masks have fewer.
 pub const FEWEST_DIGITS: u32 = 3;
 
-/// Rows that are scattered among text have at least this many clues, at any size. Fewer pass for other numbers.
+/// With fewer clues than this, at any size, other numbers would keep the rule by chance.
 pub const FEWEST_CLUES: usize = 17;
 
 /// A row with so many one-cell columns is a board, if at least [`FEWEST_WRITTEN`] of them are not empty.

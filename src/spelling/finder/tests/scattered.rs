@@ -62,6 +62,22 @@ fn with_a_bad_cell_or_row_they_are_one_damaged_board() {
 }
 
 #[test]
+fn few_clues_bad_columns_or_an_unknown_blank_do_not_hide_them() {
+    let mut rng = fastrand::Rng::with_seed(87);
+    for layout in LAYOUTS.repeat(10) {
+        let mut poor = crate::testing::random_grid(&mut rng);
+        let mut sparse = poor;
+        (0..81).filter(|cell| cell % 7 > 0).for_each(|cell| sparse[cell] = b'.');
+        poor.chunks_mut(9).for_each(|row| rng.shuffle(row));
+        for cells in [poor, sparse] {
+            assert_is_read_everywhere(&rows_of(&symbols_of(&cells, "0"), layout).concat(), &cells);
+        }
+    }
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "x");
+    assert_is_one_damaged_board(&rows_of(&symbols, ("", "<li>#</li>")).concat());
+}
+
+#[test]
 fn a_full_stop_after_only_some_rows_may_be_a_blank_too_many() {
     for at in 0..9 {
         let mut symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
