@@ -143,30 +143,24 @@ impl<'a> ScatteredRows<'a> {
     #[inline(always)]
     fn add(&mut self, word: Word) {
         let (size, bytes) = (self.alphabet.size(), &self.text[word.span()]);
+        if word.cell == 0 && word.foreign == word.length {
+            return self.add_to_the_joint(bytes);
+        }
         // A full stop after a row ends a sentence.
         let earlier = if word.length == self.stretch.width + 1 { self.stretch.cells() } else { 0 };
         let has_a_stop =
             word.cell == 0 && earlier + word.length == size.side() + 1 && bytes.ends_with(b".");
-        let length = word.length - usize::from(has_a_stop);
-        let width = match () {
-            _ if word.cell != 0 => 1,
-            _ if word.foreign > 0 && !has_another_blank(bytes, length, self.alphabet) => 0,
-            // Dashes alone are a ruler.
-            _ if bytes.iter().all(|byte| b"-*".contains(byte)) => 0,
-            _ if [1, size.box_columns(), size.side()].contains(&length) => length,
-            _ => 0,
-        };
+        let width = if word.cell == 0 { word.length - usize::from(has_a_stop) } else { 1 };
+        let is_a_ruler = || bytes.iter().all(|byte| b"-*".contains(byte));
+        let is_part_of_a_row = word.cell != 0
+            || ([1, size.box_columns(), size.side()].contains(&width)
+                && (word.foreign == 0 || has_another_blank(bytes, width, self.alphabet))
+                && !is_a_ruler());
+        if !is_part_of_a_row {
+            return self.add_to_the_joint(bytes);
+        }
         if width != self.stretch.width {
             self.end_stretch();
-        }
-        if width == 0 {
-            (self.joint, self.list_start) = (self.joint + 1, None);
-            if !self.rows.is_empty() {
-                let names_a_row = bytes.get(..3).is_some_and(|it| it.eq_ignore_ascii_case(b"row"));
-                self.is_about_other_units =
-                    !names_a_row && (self.is_about_other_units || names_another_unit(bytes));
-            }
-            return;
         }
         if self.stretch.words == 0 {
             let start = self.list_start.unwrap_or(word.start);
@@ -183,12 +177,26 @@ impl<'a> ScatteredRows<'a> {
         }
     }
 
-    /// A stretch is kept if it is whole rows, with at most a label before them.
+    #[inline(always)]
+    fn add_to_the_joint(&mut self, word: &[u8]) {
+        self.end_stretch();
+        (self.joint, self.list_start) = (self.joint + 1, None);
+        if !self.rows.is_empty() {
+            let names_a_row = word.get(..3).is_some_and(|it| it.eq_ignore_ascii_case(b"row"));
+            self.is_about_other_units =
+                !names_a_row && (self.is_about_other_units || names_another_unit(word));
+        }
+    }
+
     #[inline(always)]
     fn end_stretch(&mut self) {
-        if self.stretch.words == 0 {
-            return;
+        if self.stretch.words > 0 {
+            self.judge_stretch();
         }
+    }
+
+    /// A stretch is kept if it is whole rows, with at most a label before them.
+    fn judge_stretch(&mut self) {
         let (size, side) = (self.alphabet.size(), self.alphabet.size().side());
         let (mut stretch, first) = (std::mem::take(&mut self.stretch), self.rows.len() * side);
         let count = self.cells.len() - first;
