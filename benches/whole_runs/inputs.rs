@@ -145,6 +145,10 @@ impl Inputs {
                         format!("  const width = Math.max(cells.length, {id}); // At least.\n");
                     writeln!(file, "{}  load(\"{puzzle}\");", code.repeat(99))
                 }
+                "scattered.java" => {
+                    let rows = spelled(puzzle, ", ", "};\nrows.add(row);\nrow = new int[] {");
+                    writeln!(file, "row = new int[] {{{rows}}};\nrows.add(row);\nsave(rows);")
+                }
                 "boards.npy" => file.write_all(&digits().collect::<Vec<_>>()),
                 "tokens.npy" => {
                     file.write_all(&digits().map(|digit| digit + 1).collect::<Vec<_>>())

@@ -74,6 +74,7 @@ const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("XML, boards in child elements", "nested.xml", 500_000, COUNT, Some(WC)),
     ("XML, with a second level of children", "deep.xml", 500_000, COUNT, Some(WC)),
     ("source code with a board in a hundred lines", "sparse.ts", 5_000, "--rows none --format prose", Some(WC)),
+    ("source code with a statement between rows", "scattered.java", 50_000, "--rows none --format prose", Some(WC)),
     ("JSON Lines with solutions", "pairs.jsonl", 1_000_000, COUNT, Some(DUCKDB)),
     ("a JSON list with solutions", "pairs.json", 1_000_000, COUNT, Some(DUCKDB)),
     ("Parquet with solutions, snappy", "pairs.parquet", 1_000_000, COUNT, Some(DUCKDB)),
