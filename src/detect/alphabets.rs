@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::likeness::is_written_cell;
 use crate::batch::fields::Record;
 use crate::rule::bits::count;
-use crate::rule::cell::is_clue;
+use crate::rule::cell::{is_clue, is_full};
 use crate::rule::conflict::keeps_the_rule;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::whole_boards;
@@ -85,10 +85,6 @@ pub fn of_solutions(
     };
     let mut others = [usual, Alphabet::tokens(size)].into_iter().chain(with_blanks);
     others.find(is_better).unwrap_or_else(|| puzzles.clone())
-}
-
-fn is_full(board: &[u8]) -> bool {
-    board.iter().all(|&cell| is_clue(cell))
 }
 
 fn full(boards: &Boards) -> usize {

@@ -1,7 +1,7 @@
 //! How much a value looks like a board.
 
 use crate::rule::bits::count;
-use crate::rule::cell::{is_clue, is_mask};
+use crate::rule::cell::{self, is_clue, is_mask};
 use crate::rule::size::MAX_CELLS;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::{Finder, could_have_a_board};
@@ -65,7 +65,7 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
         let cells = &mut [0; MAX_CELLS][..size.cells()];
         match vector::read(field, alphabet, cells) {
             Ok(()) => {
-                let is_full = count(cells, is_clue) == size.cells();
+                let is_full = cell::is_full(cells);
                 return Look { likeness: Likeness::Exact, is_full, is_mask: is_mask(size, cells) };
             }
             Err(error) if error.other_size().is_some() => {

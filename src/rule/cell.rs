@@ -77,6 +77,12 @@ pub fn is_nearly_full(cells: &[u8]) -> bool {
     count(cells, is_clue) * 100 >= cells.len() * 95
 }
 
+/// Whether no cell is blank.
+#[inline]
+pub fn is_full(cells: &[u8]) -> bool {
+    all(cells, is_clue)
+}
+
 /// Whether the cells only say yes or no about a board's, as a column named `given` does.
 pub fn is_mask(size: Size, cells: &[u8]) -> bool {
     all(cells, |cell| (cell == b'1') | !is_clue(cell)) && count(cells, is_clue) > size.side()

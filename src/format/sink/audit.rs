@@ -9,7 +9,7 @@ use crate::detect::{BoardColumn, Plan, names};
 use crate::doubt::Doubt;
 use crate::escape::printable;
 use crate::rule::bits::count;
-use crate::rule::cell::{is_clue, is_mask, same_digits};
+use crate::rule::cell::{is_clue, is_full, is_mask, same_digits};
 use crate::spelling::finder::{Finder, could_have_a_board, whole_boards};
 use crate::spelling::plausible::nearly_keep_the_rule;
 use crate::spelling::unescape::Unescaped;
@@ -109,7 +109,7 @@ impl Sink<'_> {
         let boards = whole_boards(&Vec::from_iter(pieces()).join(&b' '), alphabet);
         let is_news = |it: &&Vec<u8>| nearly_keep_the_rule(size, it) && !is_known(it, slots, store);
         boards.iter().filter(is_news).try_for_each(|board| {
-            let found = Unchecked::of(count(board, is_clue) == board.len());
+            let found = Unchecked::of(is_full(board));
             self.object(Some(found), false, || "a run of short columns".into())
         })
     }
@@ -123,7 +123,6 @@ impl Sink<'_> {
         store: &BoardStore,
     ) -> Option<Unchecked> {
         let (alphabet, cells) = (self.plan.alphabet(), &mut self.cells[..]);
-        let is_full = |cells: &[u8]| count(cells, is_clue) == cells.len();
         let kind = |is_full: bool| Unchecked::of(is_full || names::is_an_answer(name));
         if self.board_reader.read_quickly(field, cells) {
             return (!is_known(cells, slots, store)).then(|| kind(is_full(cells)));

@@ -10,8 +10,7 @@ use crate::batch::fields::Record;
 use crate::batch::rows::RowList;
 use crate::detect::{CheckedColumn, Plan};
 use crate::doubt::Doubt;
-use crate::rule::bits::count;
-use crate::rule::cell::is_clue;
+use crate::rule::cell::is_full;
 use crate::rule::kernel::Kernel;
 use crate::spelling::thresholds::NEARLY_ALL_CELLS;
 use crate::spelling::vector::BoardReader;
@@ -109,7 +108,7 @@ impl<'a> Sink<'a> {
         let Some(checked) = &self.plan.solution else { return Slot::ABSENT };
         // A full grid is its own solution, so only a puzzle with blanks can be merely copied.
         let puzzle = store.board(&[], board).ok().filter(|_| checked.setting != Default::default());
-        let puzzle = puzzle.filter(|cells| count(cells, is_clue) < cells.len());
+        let puzzle = puzzle.filter(|cells| !is_full(cells));
         let text =
             checked.setting.board_in(record.field(checked.column.index), puzzle, &checked.alphabet);
         store_column(checked, text, record, &mut self.solution_reader, store)
