@@ -8,7 +8,7 @@ use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plausible::could_be_a_grid;
-use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, fewest_rows};
 use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
 use crate::rule::conflict::keeps_the_rule;
@@ -203,8 +203,8 @@ impl<'a> GridReader<'a> {
     /// has six rows, so where there are no grids, only every sixth line needs to be read.
     fn is_soon_text(&mut self, start: usize) -> bool {
         if start > self.probed.0 {
-            let fewest_rows = self.size().scaled(FEWEST_CELLS).div_ceil(self.size().side());
-            let line = (1..fewest_rows).fold(self.line_at(start), |it, _| self.line_at(it.end));
+            let line = (1..fewest_rows(self.size()))
+                .fold(self.line_at(start), |it, _| self.line_at(it.end));
             let kind = self.read_line(line).row.kind;
             let pause = if kind == LineKind::Row { PAUSE_AMONG_GRIDS } else { 0 };
             // A line that is cut short may yet become a row.

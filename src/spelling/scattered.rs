@@ -17,7 +17,7 @@ use super::grid_line::names_another_unit;
 use super::lexer::{Lexer, Token, Word};
 use super::plausible::{have_sound_rows, nearly_keep_the_rule};
 use super::stand_ins::{has_another_blank, symbols};
-use super::thresholds::FEWEST_CELLS;
+use super::thresholds::{FEWEST_CELLS, fewest_rows};
 
 /// Rows that are more bytes apart belong to different boards.
 const LONGEST_JOINT: usize = 256;
@@ -248,7 +248,7 @@ impl<'a> ScatteredRows<'a> {
     /// them, which shows where the next one starts.
     fn rows_of_the_board(&self) -> Option<Range<usize>> {
         let (size, count) = (self.alphabet.size(), self.rows.len());
-        let (side, fewest) = (size.side(), size.scaled(FEWEST_CELLS).div_ceil(size.side()));
+        let (side, fewest) = (size.side(), fewest_rows(size));
         (count >= fewest).then_some(())?;
         let first = (0..count).find(|&row| self.are_joined_alike(row)).unwrap_or(count);
         let starts = (first..count).take_while(|&row| self.are_joined_alike(row)).count();

@@ -1,9 +1,16 @@
 //! How much of a board must be there for text to count as one. Each number is for 81 cells, and is
-//! [scaled](crate::rule::size::Size::scaled) to other sizes.
+//! [scaled](Size::scaled) to other sizes.
+
+use crate::rule::size::Size;
 
 /// From this many cells up to [`MOST_CELLS`], text is a board, though perhaps a damaged one.
 pub const FEWEST_CELLS: usize = 50;
 pub const MOST_CELLS: usize = 90;
+
+/// How many rows it takes to have [`FEWEST_CELLS`]: six, at 9x9.
+pub fn fewest_rows(size: Size) -> usize {
+    size.scaled(FEWEST_CELLS).div_ceil(size.side())
+}
 
 /// A line or a field with so many cells is nearly a board, and no part of a larger one.
 pub const NEARLY_ALL_CELLS: usize = 72;

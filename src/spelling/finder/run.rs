@@ -210,8 +210,8 @@ impl Finder<'_> {
         let run = &mut self.run;
         // The empty places of `5,,,7` are not read here, but they must not hide a board.
         if style == Style::Single && run.last == Some(style) && run.line.is_some() {
-            let commas = self.text[run.end.offset..word.start].iter().filter(|&&it| it == b',');
-            run.end.cells[Style::Stray as usize] += commas.count().saturating_sub(1);
+            let commas = count(&self.text[run.end.offset..word.start], |it| it == b',');
+            run.end.cells[Style::Stray as usize] += commas.saturating_sub(1);
         }
         let here = Mark { offset: word.start, ..run.end };
         let has_no_digit = || length > 1 && !bytes.iter().any(u8::is_ascii_digit);
