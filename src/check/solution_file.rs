@@ -47,14 +47,14 @@ impl<'a> SolutionFile<'a> {
             {
                 Contents::Members(members) => sources = members,
                 Contents::LeftOut => sources = Vec::new(),
-                Contents::Data(content, lines_before) => {
+                Contents::Data(content) => {
                     return Ok(SolutionFile {
                         name,
                         unread: Some((content, settings)),
                         dump: None,
                         batch,
                         next_block: 0,
-                        next_line: lines_before,
+                        next_line: 0,
                         next_row: 0,
                         solutions: 0,
                         rows: 0,
@@ -80,7 +80,6 @@ impl<'a> SolutionFile<'a> {
             let dump = open::dump(content, None, &settings, &mut self.batch.block)
                 .inspect_err(|_| batch.clear_rows());
             let dump = self.dump.insert(dump.map_err(|error| error.in_input(&self.name))?);
-            dump.lines_before = self.next_line;
             (self.next_line, self.comments) = (dump.first_line(), dump.preamble_comments());
         }
         self.rows += batch.rows.count() as u64;

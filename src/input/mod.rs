@@ -3,6 +3,7 @@
 mod layout;
 pub mod members;
 pub mod open;
+mod part;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -10,11 +11,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind};
 use crate::escape::printable;
 use crate::format::memory::{Boards, InMemory};
 use crate::source::content::{Content, Reader};
 use crate::source::file::{CAN_READ_AT, Meter, Metered, SharedFile};
+use crate::source::refusal::is_zip;
 use crate::source::zip;
 use members::Globs;
 
@@ -37,9 +39,11 @@ pub struct Source<'a> {
 
 /// What a source holds.
 pub enum Data<'a> {
-    Bytes(Content<'a>),
-    /// A file of which only the part at this path is meant.
-    Part(Content<'a>, String),
+    /// If they are a part of a file, some of its lines come before them.
+    Bytes {
+        content: Content<'a>,
+        lines_before: u64,
+    },
     Boards(InMemory<'a>),
 }
 
@@ -247,58 +251,51 @@ impl<'a> Source<'a> {
         !matches!(self.location, Location::Path(_) | Location::Stdin | Location::Reader(_))
     }
 
-    pub fn open(self, meter: &Meter) -> Result<Data<'a>, ErrorKind> {
+    pub fn open(self, meter: &Meter) -> Result<Data<'a>, Error> {
         let content = match self.location {
             Location::Memory(boards) => return Ok(Data::Boards(*boards)),
-            Location::Unreachable(error) => Err(*error),
-            Location::InZip(member) => member.open().map(Content::stream),
-            Location::Reader(reader) => Ok(Content::stream(Metered(reader, meter.clone()))),
+            Location::Unreachable(error) => return Err((*error).into()),
+            Location::InZip(member) => Content::stream(member.open()?),
+            Location::Reader(reader) => Content::stream(Metered(reader, meter.clone())),
             Location::RegularFile(path) => {
-                Ok(content_of(File::open(path).map_err(ErrorKind::Open)?, meter))
+                content_of(File::open(path).map_err(ErrorKind::Open)?, meter)
             }
-            Location::Path(path) => match (File::open(&path), archive_of(&path)) {
-                (Ok(file), _) => Ok(content_of(file, meter)),
-                (Err(error), None) => Err(ErrorKind::Open(error)),
-                (Err(error), Some(archive)) => {
-                    let Content::File(file) =
-                        content_of(File::open(archive).map_err(ErrorKind::Open)?, meter)
-                    else {
-                        return Err(ErrorKind::Open(error));
-                    };
-                    let mut start = [0; 4];
-                    if file.read_at(&mut start, 0).is_ok()
-                        && !crate::source::refusal::is_zip(&start)
-                    {
-                        let part = path.to_string_lossy()[archive.as_os_str().len() + 1..].into();
-                        return Ok(Data::Part(Content::File(file), part));
-                    }
-                    let members = zip::members(file)?
-                        .into_iter()
-                        .map(|member| Source::in_zip(&name_of(archive), member));
-                    // NumPy adds `.npy` to the name under which an array is saved.
-                    let meant = members.filter(|member| {
-                        member
-                            .name
-                            .strip_prefix(&self.name)
-                            .is_some_and(|rest| ["", ".npy"].contains(&rest))
-                    });
-                    return meant
-                        .min_by_key(|member| member.name.len())
-                        .ok_or(ErrorKind::Open(error))?
-                        .open(meter);
+            Location::Path(path) => match File::open(&path) {
+                Ok(file) => content_of(file, meter),
+                Err(error) => {
+                    return open_inside(&path, meter)?.ok_or(ErrorKind::Open(error).into());
                 }
             },
             Location::Stdin => {
                 // On Windows a pipe passes for a file, and cannot be read by position.
                 let handle = cfg!(unix).then(same_file::Handle::stdin);
-                Ok(match handle.and_then(|handle| handle.ok()?.as_file().try_clone().ok()) {
+                match handle.and_then(|handle| handle.ok()?.as_file().try_clone().ok()) {
                     Some(file) => content_of(file, meter),
                     None => Content::stream(Metered(io::stdin(), meter.clone())),
-                })
+                }
             }
         };
-        content.map(Data::Bytes)
+        Ok(Data::Bytes { content, lines_before: 0 })
     }
+}
+
+/// Opens `archive.zip:member` or `bank.json:puzzles`. `None` if there is no such file or member.
+fn open_inside<'a>(path: &Path, meter: &Meter) -> Result<Option<Data<'a>>, Error> {
+    let Some(archive) = archive_of(path) else { return Ok(None) };
+    let Content::File(file) = content_of(File::open(archive).map_err(ErrorKind::Open)?, meter)
+    else {
+        return Ok(None);
+    };
+    let (inner, mut start) = (&path.to_string_lossy()[archive.as_os_str().len() + 1..], [0; 4]);
+    file.read_at(&mut start, 0).map_err(ErrorKind::Read)?;
+    if !is_zip(&start) {
+        return part::cut(file, inner).map(Some);
+    }
+    // NumPy adds `.npy` to the name under which an array is saved.
+    let names = ["", ".npy"].map(|ending| printable(inner.as_bytes()) + ending);
+    let meant = zip::members(file)?.into_iter().filter(|member| names.contains(&member.name));
+    let member = meant.min_by_key(|member| member.name.len());
+    member.map(|member| Source::in_zip("", member).open(meter)).transpose()
 }
 
 fn content_of<'a>(mut file: File, meter: &Meter) -> Content<'a> {

@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind};
 #[cfg(feature = "parquet")]
 use crate::format::arrow::{self, files::Decoder, rows::Queue};
 use crate::format::dump::{Dump, ReadSettings};
-use crate::format::{memory, npy, text, tree};
+use crate::format::{memory, npy, text};
 use crate::limits::SAMPLE_SIZE;
 use crate::lines::lines;
 use crate::source::block::Block;
@@ -21,8 +21,8 @@ use crate::stated::{Format, Stated};
 
 /// What a source turns out to be.
 pub enum Contents<'a> {
-    /// Unpacked and decoded, with its sample in the batch, and the lines of its file that come before it.
-    Data(Data<'a>, u64),
+    /// Unpacked and decoded, with its sample in the batch.
+    Data(Data<'a>),
     /// A zip's members. A file that only describes another has none.
     Members(Vec<Source<'a>>),
     /// Media or the like, in a folder or a zip.
@@ -54,10 +54,9 @@ pub fn open<'a>(
     if inner_path.as_deref().is_some_and(members::is_media) {
         return Ok(Contents::LeftOut);
     }
-    let (content, part) = match source.open(meter)? {
-        Data::Bytes(content) => (content, None),
-        Data::Part(content, path) => (content, Some(path)),
-        boards => return Ok(Contents::Data(boards, 0)),
+    let (content, lines_before) = match source.open(meter)? {
+        Data::Bytes { content, lines_before } => (content, lines_before),
+        boards => return Ok(Contents::Data(boards)),
     };
     content.peek(SAMPLE_SIZE, block);
     if inner_path.as_deref().is_some_and(|it| {
@@ -73,13 +72,7 @@ pub fn open<'a>(
         return Ok(Contents::Members(meant.map(|member| Source::in_zip(&name, member)).collect()));
     }
     let content = compression::unpack(content, block).map_err(ErrorKind::Read)?;
-    let Some(path) = part else { return Ok(Contents::Data(Data::Bytes(content), 0)) };
-    let found = tree::part::find(content.into_reader(), &path).map_err(ErrorKind::Read)?;
-    let (part, lines) =
-        found.ok_or(ErrorKind::no_boards_because("it is no zip, and no JSON with that path"))?;
-    let content = Content::stream(part);
-    content.peek(SAMPLE_SIZE, block);
-    Ok(Contents::Data(Data::Bytes(content), lines))
+    Ok(Contents::Data(Data::Bytes { content, lines_before }))
 }
 
 /// `block` holds the sample that [`open`] left there. `member` is the source's path inside a folder or a zip.
@@ -89,8 +82,8 @@ pub fn dump<'a>(
     settings: &ReadSettings,
     block: &mut Block,
 ) -> Result<Dump<'a>, Error> {
-    let content = match data {
-        Data::Bytes(content) | Data::Part(content, _) => content,
+    let (content, lines_before) = match data {
+        Data::Bytes { content, lines_before } => (content, lines_before),
         Data::Boards(boards) => return Ok(memory::dump(boards, settings)?),
     };
     let stated = &settings.stated;
@@ -133,7 +126,11 @@ pub fn dump<'a>(
             text::dump(content, block, layout, settings)
         }
     };
-    dump.description.plan.doubt.clone().map_or(Ok(dump), |doubt| Err(doubt.into()))
+    dump.description
+        .plan
+        .doubt
+        .clone()
+        .map_or(Ok(Dump { lines_before, ..dump }), |doubt| Err(doubt.into()))
 }
 
 /// Like a text, Parquet or Arrow is read as prose if that is stated, or if it is in a folder and is no dump.

@@ -72,10 +72,11 @@ fn keep_damages_nothing() {
     let scratch = Scratch::new();
     let (good, bad) = (scratch.board(0), scratch.board(1));
     for dump in [
-        serde_json::json!({"id": [1, 2], "puzzle": [bad, good]}),
-        serde_json::json!({"puzzle": {"0": bad, "1": good}, "rating": {"0": 3, "1": 4}}),
+        format!(r#"{{"id": [1, 2], "puzzle": ["{bad}", "{good}"]}}"#),
+        format!(r#"{{"puzzle": {{"0": "{bad}", "1": "{good}"}}, "rating": {{"0": 3, "1": 4}}}}"#),
+        format!(r#"{{"id": [1, /* new, 5" wide */ 2], "puzzle": ["{bad}", "{good}"]}}"#),
     ] {
-        scratch.pipe(dump.to_string(), "check --keep kept.json").exits(2).says("--export");
+        scratch.pipe(dump, "check --keep kept.json").exits(2).says("--export");
         assert!(!scratch.path("kept.json").exists());
     }
     let xml = |encoding: &str, games: &[&String]| {
@@ -92,4 +93,38 @@ fn keep_damages_nothing() {
         .collect();
     scratch.pipe(utf16, "check --keep kept.xml").exits(1);
     assert_eq!(scratch.read("kept.xml").trim_start_matches('\u{feff}'), xml("UTF-8", &[&good]));
+}
+
+#[test]
+fn a_path_leads_to_one_part_of_a_document() {
+    let scratch = Scratch::new();
+    let write = |template: &str| {
+        let [valid, invalid] = [0, 1].map(|index| format!("\"{}\"", scratch.board(index)));
+        scratch.write("a.json", template.replace("$V", &valid).replace("$I", &invalid));
+    };
+    for (template, path, expected) in [
+        ("{\"old\": [$I],\n\"new\": [$V,\n$I], \"n\": 2}", "new", "2:valid 3:invalid"),
+        ("{\"a\": {\"new\": $V},\n\"new\": $I}", "new", "2:invalid"),
+        ("{\"a\": [[$V], {\"b\":\n[$I]}, $V,]}", "a.1.b", "2:invalid"),
+        ("{\"v1\": $V, \"v1.2\": $I}", "v1.2", "1:invalid"),
+        (r#"{"f\u00e1cil": $I, "\"": $V}"#, "fácil", "1:invalid"),
+        ("{\n// \"new\": [$V],\n/* \"new\": [$V] **/\n\"new\": [$I]}", "new", "4:invalid"),
+        ("```json\n{ # 5\" wide\n\"new\": [$V, // easy :]\n$I]}\n```", "new", "3:valid 4:invalid"),
+    ] {
+        write(template);
+        let run = scratch.run(&format!("check a.json:{path}")).exits(1);
+        let rows = run.column("line").into_iter().zip(run.column("status"));
+        let rows: Vec<_> = rows.map(|(line, status)| format!("{line}:{status}")).collect();
+        assert_eq!(rows.join(" "), expected, "{template}");
+    }
+    for (template, path, message) in [
+        ("{\"a\": [$V],\n\"a\": [$I]}", "a", "line 2: the path occurs here for the second time"),
+        ("{\"a\": $V}\n{\"a\": $I}\n", "a", "line 2: the path occurs here for the second time"),
+        ("{\"a\": [$V], \"b\": [", "a", "ends too soon"),
+        ("{\"a\": [$V,]}", "a.1", "no JSON with that path"),
+        ("{\"ab\": [$V]}", "a", "no JSON with that path"),
+    ] {
+        write(template);
+        scratch.run(&format!("check a.json:{path}")).exits(2).says(message);
+    }
 }

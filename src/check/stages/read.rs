@@ -6,7 +6,7 @@ use super::{Flow, Order, Stage};
 use crate::check::job::{Job, Opened, Unopened};
 use crate::check::queue::Fetch;
 use crate::error::ErrorKind;
-use crate::format::dump::{Dump, ReadSettings};
+use crate::format::dump::ReadSettings;
 use crate::input::members::Globs;
 use crate::input::open::{self, Contents, Likeness};
 use crate::source::file::Meter;
@@ -48,7 +48,7 @@ impl Reading {
         let mut members = Vec::new();
         let outcome = open::open(source, globs, &self.meter, &mut job.batch).and_then(|contents| {
             match contents {
-                Contents::Data(data, lines_before) => {
+                Contents::Data(data) => {
                     let block = &mut job.batch.block;
                     let dump = open::dump(data, opened.member.as_deref(), settings, block);
                     if opened.member.is_some()
@@ -56,7 +56,7 @@ impl Reading {
                     {
                         opened.likeness = open::likeness(block.text(), &settings.stated);
                     }
-                    opened.dump = Some(Dump { lines_before, ..dump? });
+                    opened.dump = Some(dump?);
                 }
                 Contents::Members(sources) => {
                     members.extend(

@@ -23,7 +23,13 @@ pub struct Parser<'t, 'a> {
     pub is_last: bool,
 }
 
-impl Parser<'_, '_> {
+impl<'t, 'a> Parser<'t, 'a> {
+    /// For a first look at the tree's text, which keeps even long lists of numbers whole.
+    pub fn of_whole(tree: &'t mut Tree<'a>) -> Self {
+        let (text, kernel) = (tree.text, Kernel::best());
+        Parser { text, at: 0, tree, kernel, most_commas: 1 << 16, is_last: true }
+    }
+
     fn broken<T>(&self, expected: &str) -> Result<T, Stop> {
         Err(Stop::Failed(ErrorKind::broken("JSON", format!("expected {expected}")), self.at))
     }

@@ -8,10 +8,10 @@ mod flat;
 mod json;
 mod node;
 pub mod parallel_lists;
-pub mod part;
 mod paths;
 mod reader;
 mod role;
+pub mod scanner;
 mod walk;
 pub mod xml;
 
@@ -47,14 +47,7 @@ const LINES_TO_TELL: usize = 32;
 /// The kind of the JSON value that the text starts with, and whether anything follows it.
 fn first_value(text: &[u8]) -> Option<(Kind, bool)> {
     let tree = &mut Tree::new(text);
-    let mut parser = json::Parser {
-        text,
-        at: 0,
-        tree,
-        kernel: Kernel::best(),
-        most_commas: 1 << 16,
-        is_last: true,
-    };
+    let mut parser = json::Parser::of_whole(tree);
     parser.step(None).ok()?;
     parser.member(false).ok()?;
     let has_more = !matches!(parser.step(None), Ok(Step::End));
@@ -72,15 +65,15 @@ pub fn json_syntax(text: &[u8]) -> Syntax {
 
 /// The first byte of JSON that is no white space, comment or fence, and what follows it.
 pub fn json_start(text: &[u8]) -> &[u8] {
-    let mut parser = json::Parser {
-        text,
-        at: 0,
-        tree: &mut Tree::new(text),
-        kernel: Kernel::best(),
-        most_commas: 0,
-        is_last: true,
-    };
-    if let Ok(Step::Member(at)) = parser.step(None) { &text[at..] } else { b"" }
+    let start = json::Parser::of_whole(&mut Tree::new(text)).step(None);
+    if let Ok(Step::Member(at)) = start { &text[at..] } else { b"" }
+}
+
+/// What the inside of a JSON string stands for. A broken one stays as it is.
+pub fn unescaped(string: &[u8]) -> Vec<u8> {
+    let quoted = [b"\"", string, b"\""].concat();
+    let tree = &mut Tree::new(&quoted);
+    json::Parser::of_whole(tree).member(false).map_or(string, |()| tree.value(0)).into()
 }
 
 /// The syntax of a text that is XML or JSON. Lists of numbers are also how tables and grids are printed, so

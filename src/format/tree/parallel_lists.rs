@@ -6,12 +6,10 @@
 
 use std::collections::HashMap;
 
+use super::scanner::{LONGEST_KEY, Scanner};
 use crate::batch::Batch;
 use crate::detect::names::{self, Fit};
 use crate::rule::status::Status;
-
-/// Keys are compared by so many bytes.
-const LONGEST_KEY: usize = 64;
 
 /// What a container holds, as bits, so that those of several containers can be joined.
 const NO_RECORDS: u8 = 1;
@@ -22,10 +20,7 @@ const HAS_LOST_A_RECORD: u8 = 8;
 #[derive(Default)]
 pub struct ParallelLists {
     open: Vec<Container>,
-    /// The start of the last string.
-    string: Vec<u8>,
-    is_in_string: bool,
-    is_escaped: bool,
+    scanner: Scanner,
     is_misaligned: bool,
 }
 
@@ -68,23 +63,15 @@ impl ParallelLists {
     /// Goes through well-formed text between records.
     fn follow(&mut self, text: &[u8]) {
         for &byte in text {
-            if self.is_in_string {
-                self.is_in_string = self.is_escaped || byte != b'"';
-                self.is_escaped = !self.is_escaped && byte == b'\\';
-                if self.is_in_string && self.string.len() < LONGEST_KEY {
-                    self.string.push(byte);
-                }
-                continue;
-            }
             match (byte, self.open.last_mut()) {
-                (b'"', _) => (self.is_in_string, self.string) = (true, Vec::new()),
+                _ if !self.scanner.feed(byte) => {}
                 (b',', Some(container)) => container.commas += 1,
                 (b':', Some(container)) => {
-                    _ = container.first_key.get_or_insert_with(|| self.string.clone())
+                    _ = container.first_key.get_or_insert_with(|| self.scanner.string.clone())
                 }
                 (b'[' | b'{', parent) => {
                     let key =
-                        if parent.is_some_and(|it| it.is_object) { &self.string[..] } else { b"" };
+                        parent.filter(|it| it.is_object).map_or(&[][..], |_| &self.scanner.string);
                     let is_named_as_answers =
                         names::as_solution(key) > Fit::No || names::is_prediction(key);
                     self.open.push(Container {
