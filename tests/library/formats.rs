@@ -88,6 +88,16 @@ fn parquet_gives_the_same_rows() {
 
 #[test]
 #[cfg(feature = "parquet")]
+fn joined_parquet_files_are_refused() {
+    let file = |board: &str, bytes| fixtures::parquet_row(1, board.as_bytes(), &vec![0xFF; bytes]);
+    for (first, last) in [(0, 0), (5000, 0), (0, 5000)] {
+        let joined = [file(PUZZLE, first), file(INVALID, last)].concat();
+        assert!(check(&joined, false).unwrap_err().to_string().contains("files are joined"));
+    }
+}
+
+#[test]
+#[cfg(feature = "parquet")]
 fn values_of_parquet() {
     let board = spelled("$Z");
     let raw: Vec<u8> = board.bytes().map(|cell| cell - b'0').collect();

@@ -1,5 +1,7 @@
 //! The library through its public API: what it makes of each shape of dump.
 
+#[cfg(feature = "parquet")]
+mod arrow;
 mod columns;
 mod dialects;
 mod fixtures;
@@ -43,9 +45,13 @@ fn pick<'a>(rng: &mut fastrand::Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.usize(..choices.len())]
 }
 
-/// Each row as `line:status` or `line:reason`, then any warnings and errors.
 fn read_with(template: &str, options: Options) -> String {
-    let (text, mut said) = (spelled(template), Vec::new());
+    read_input(Input::reader("dump", spelled(template).as_bytes()), options)
+}
+
+/// Each row as `line:status` or `line:reason`, then any warnings and errors.
+fn read_input(input: Input, options: Options) -> String {
+    let mut said = Vec::new();
     let check = Check::new(options).on_finding(|row| {
         said.push(format!(
             "{}:{}",
@@ -54,7 +60,7 @@ fn read_with(template: &str, options: Options) -> String {
         ));
         ControlFlow::Continue(())
     });
-    match check.run([Input::reader("dump", text.as_bytes())]) {
+    match check.run([input]) {
         Ok(summary) => {
             said.extend(summary.warnings().iter().map(|warning| format!("warning: {warning}")))
         }

@@ -1,6 +1,6 @@
 //! Decodes Parquet files, and Arrow files and streams, into stretches of columns.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -22,6 +22,14 @@ use crate::source::file::SharedFile;
 
 /// About how much of a Parquet file is decoded at a time.
 const STRETCH_BYTES: i64 = 2 << 20;
+
+/// An Arrow file's footer takes 24 bytes for each batch.
+const LONGEST_FOOTER: u64 = 64 << 20;
+
+const JOINED: ErrorKind = ErrorKind::Unsupported {
+    what: "it has more data than it describes, as when files are joined",
+    remedy: "name each file, or their folder",
+};
 
 /// The same rows of each column, or `None` for a column that is not wanted.
 pub type Stretch = Vec<Option<ArrayRef>>;
@@ -74,7 +82,14 @@ impl<'a> Decoder<'a> {
             ParquetMetaDataReader::new().parse_and_finish(&footer)
         })?);
         let chunks = || metadata.row_groups().iter().flat_map(|group| group.columns());
-        if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
+        let end_of_data = guarded("Parquet", || {
+            let ends =
+                chunks().map(|chunk| chunk.byte_range()).map(|(start, length)| start + length);
+            Ok::<_, String>(ends.max().unwrap_or(0))
+        })?;
+        if follows_another_file(&file, end_of_data).map_err(ErrorKind::Read)? {
+            return Err(JOINED);
+        } else if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
             return Err(ErrorKind::no_boards_because("it only describes other Parquet files"));
         } else if chunks()
             .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
@@ -137,17 +152,8 @@ impl<'a> Decoder<'a> {
         match self {
             Decoder::Arrow(reader, is_a_file) => {
                 let batch = guarded("Arrow", || reader.next().transpose())?;
-                if batch.is_none() && *is_a_file {
-                    let mut footer = Vec::new();
-                    reader
-                        .get_mut()
-                        .take(64 << 20)
-                        .read_to_end(&mut footer)
-                        .map_err(ErrorKind::Read)?;
-                    footer
-                        .ends_with(b"ARROW1")
-                        .then_some(())
-                        .ok_or(ErrorKind::broken("Arrow", "it is cut short"))?;
+                if batch.is_none() {
+                    require_the_end(reader.get_mut(), *is_a_file)?;
                 }
                 Ok(batch.map(|batch| batch.columns().iter().cloned().map(Some).collect()))
             }
@@ -179,6 +185,38 @@ impl<'a> Decoder<'a> {
             }
         }
     }
+}
+
+/// Fails unless nothing follows an Arrow stream but zeros and, in a file, the footer. That ends in its length and
+/// a mark.
+fn require_the_end(rest: impl Read, is_a_file: bool) -> Result<(), ErrorKind> {
+    let mut bytes = Vec::new();
+    rest.take(LONGEST_FOOTER).read_to_end(&mut bytes).map_err(ErrorKind::Read)?;
+    let before_the_footer = || {
+        let (before, length) = bytes.strip_suffix(b"ARROW1")?.split_last_chunk()?;
+        before.get(..before.len().checked_sub(u32::from_le_bytes(*length) as usize)?)
+    };
+    match if is_a_file { before_the_footer() } else { Some(&bytes[..]) } {
+        Some(padding) if padding.iter().all(|&byte| byte == 0) => Ok(()),
+        None if (bytes.len() as u64) < LONGEST_FOOTER => {
+            Err(ErrorKind::broken("Arrow", "it is cut short"))
+        }
+        _ => Err(JOINED),
+    }
+}
+
+/// Whether Parquet files were joined, so that the last one's footer would be taken to describe the first one's
+/// data. Each starts and ends with `PAR1`. All but the last lie within as many bytes as follow the supposed end of
+/// the data, which are few in a sound file.
+fn follows_another_file(file: &SharedFile, end_of_data: u64) -> io::Result<bool> {
+    let mut last_eight = 0;
+    for byte in BufReader::new(file.at(0).take(file.length().saturating_sub(end_of_data))).bytes() {
+        last_eight = last_eight << 8 | u64::from(byte?);
+        if last_eight == u64::from_be_bytes(*b"PAR1PAR1") {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The same field with views for its texts. A view points into its page, so that a long text in a dictionary
