@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use arrow_array::types::{Int8Type, Int16Type, UInt8Type};
 use arrow_array::*;
 use arrow_ipc::writer::{FileWriter, StreamWriter};
+use arrow_schema::{Field, UnionFields};
 
 use super::*;
 
@@ -31,4 +33,83 @@ fn nothing_but_zeros_may_follow_the_end() {
         assert_matches(&read(&joined), "*error: *files are joined*", "joined");
     }
     assert_matches(&read(&file[..file.len() - 1]), "*error: *cut short", "cut");
+}
+
+/// Each has a valid board, a null and an invalid board.
+fn columns_of_every_kind() -> Vec<ArrayRef> {
+    let texts = [Some(PUZZLE), None, Some(INVALID)];
+    let digits = texts.map(|text| {
+        text.map(|it| Vec::from_iter(it.bytes().map(|cell| cell.saturating_sub(b'0'))))
+    });
+    let lists = || digits.clone().map(|board| board.map(|it| it.into_iter().map(Some)));
+    let binary = |width: usize| {
+        let cell = |&digit: &u8| u64::from(digit).to_le_bytes().into_iter().take(width);
+        let bytes = |board: &Vec<u8>| Vec::from_iter(board.iter().flat_map(cell));
+        Arc::new(BinaryArray::from_iter(digits.iter().map(|it| it.as_ref().map(bytes))))
+    };
+    // The rows lie in the order of the bands 3, 1, 2, and the invalid board comes first.
+    let cells = [2, 0].map(|board| digits[board].clone().unwrap());
+    let cells = cells.iter().flat_map(|board| [&board[54..], &board[..54]].concat());
+    let view = |starts: Vec<i32>, items: ArrayRef, nulls: Option<Vec<bool>>| -> ArrayRef {
+        let (item, lengths) =
+            (Field::new("item", items.data_type().clone(), true), vec![9; starts.len()]);
+        Arc::new(ListViewArray::new(
+            item.into(),
+            starts.into(),
+            lengths.into(),
+            items,
+            nulls.map(Into::into),
+        ))
+    };
+    let starts = (0..18).map(|row| row / 9 * 81 + (row + 3) % 9 * 9).collect();
+    let rows = view(starts, Arc::new(UInt8Array::from_iter_values(cells)), None);
+    let members: Vec<ArrayRef> = vec![
+        Arc::new(StringArray::from(texts.to_vec())),
+        Arc::new(ListArray::from_iter_primitive::<UInt8Type, _, _>(lists())),
+    ];
+    let fields = members.iter().map(|it| Field::new("member", it.data_type().clone(), true));
+    let fields = UnionFields::try_new([7, 3], fields).unwrap();
+    let union = |offsets: Option<Vec<i32>>| {
+        let (ids, offsets) = (vec![3, 7, 7].into(), offsets.map(Into::into));
+        Arc::new(UnionArray::try_new(fields.clone(), ids, offsets, members.clone()).unwrap())
+    };
+    let others: [ArrayRef; 13] = [
+        Arc::new(LargeStringArray::from(texts.to_vec())),
+        Arc::new(StringViewArray::from(texts.to_vec())),
+        Arc::new(DictionaryArray::<Int8Type>::from_iter(texts)),
+        Arc::new(RunArray::<Int16Type>::from_iter(texts)),
+        Arc::new(LargeListArray::from_iter_primitive::<UInt8Type, _, _>(lists())),
+        Arc::new(LargeListViewArray::from_iter_primitive::<UInt8Type, _, _>(lists())),
+        Arc::new(FixedSizeListArray::from_iter_primitive::<UInt8Type, _, _>(lists(), 81)),
+        view(vec![9, 0, 0], rows, Some(vec![true, false, true])),
+        union(None),
+        union(Some(vec![0, 1, 2])),
+        binary(1),
+        binary(4),
+        binary(8),
+    ];
+    members.iter().cloned().chain(others).collect()
+}
+
+#[test]
+fn every_kind_of_column_is_read_and_is_searched_for_boards() {
+    let puzzles: ArrayRef = Arc::new(StringArray::from(vec![PUZZLE; 3]));
+    for column in columns_of_every_kind() {
+        let kind = column.data_type().to_string();
+        for bytes in as_file_and_stream(&[("puzzle", &column)]) {
+            assert_eq!(read(&bytes), "1:valid 2:missing 3:box", "{kind}");
+        }
+        for bytes in as_file_and_stream(&[("puzzle", &puzzles), ("other", &column)]) {
+            assert_matches(&read(&bytes), "*record 3: column 2 'other' holds puzzles too*", &kind);
+        }
+        let sliced = ninefold::ArrowColumn::new(
+            &Field::new("", column.data_type().clone(), true),
+            &[column.slice(1, 2)],
+        );
+        let boards = [0, 1].map(|row| {
+            let text = String::from_utf8(sliced.text(row, ninefold::Size::NINE)?.into()).unwrap();
+            Some(text.parse::<ninefold::Board>().unwrap().to_string())
+        });
+        assert_eq!(boards, [None, Some(INVALID.into())], "{kind}");
+    }
 }

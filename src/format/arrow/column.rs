@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{
-    Array, BinaryArray, BinaryViewArray, BooleanArray, FixedSizeBinaryArray, LargeBinaryArray,
+    Array, BinaryArray, BinaryViewArray, BooleanArray, FixedSizeBinaryArray, GenericListViewArray,
+    LargeBinaryArray, OffsetSizeTrait, downcast_run_array, make_array,
 };
 use arrow_buffer::{Buffer, NullBuffer};
-use arrow_schema::{DataType, Field};
+use arrow_schema::{DataType, Field, FieldRef};
 
 use crate::format::npy::element::ElementType;
 use crate::limits::MAX_ROW;
@@ -30,15 +31,17 @@ enum Values {
     Numbers(Buffer, ElementType),
     /// With the bytes of each, and the digits after the point.
     Decimals(Buffer, usize, i8),
-    /// A list's items lie between two neighbours among the offsets.
+    /// For each list, which of the items it has.
     List {
-        offsets: Vec<usize>,
+        spans: Vec<Range<usize>>,
         items: Box<Column>,
         is_transposed: bool,
     },
     Struct(Vec<(String, Column)>),
-    Dictionary(Vec<usize>, Box<Column>),
-    /// Dates, times, and whatever else is not shown as it is stored.
+    /// A dictionary, runs or a union, whose values stand in other columns. The function gives a row's column, and
+    /// its row there.
+    Indirect(Box<dyn Fn(usize) -> (usize, usize) + Send + Sync>, Vec<Column>),
+    /// Dates, times, and whatever else is neither text nor a plain number.
     Other,
 }
 
@@ -53,19 +56,25 @@ impl Column {
     pub fn new(array: &dyn Array, field: &Field) -> Column {
         let (data, kind) = (array.to_data(), array.data_type());
         let raw = |width: usize| data.buffers()[0].slice(data.offset() * width);
-        let list = |offsets: Vec<usize>, items: &dyn Array, item: &Field, is_transposed| {
-            Values::List { offsets, items: Box::new(Column::new(items, item)), is_transposed }
-        };
         let extension = field.extension_type_name().unwrap_or_default();
         let permutation =
             field.extension_type_metadata().and_then(|it| it.split_once("permutation"));
         let permutation =
             permutation.and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
         let permutation: String = permutation.chars().filter(char::is_ascii_digit).collect();
+        let is_transposed = permutation == "10";
+        let child = |index: usize, field: &Field| {
+            Column::new(&make_array(data.child_data()[index].clone()), field)
+        };
+        let list = |spans, item: &Field| Values::List {
+            spans,
+            items: child(0, item).into(),
+            is_transposed,
+        };
         let values = match kind {
             // Polars keeps pointers to Python's objects in a column of this type.
             _ if extension.starts_with("POLARS_EXTENSION")
-                || !(permutation == "10" || permutation.as_bytes().is_sorted()) =>
+                || !(is_transposed || permutation.as_bytes().is_sorted()) =>
             {
                 Values::Other
             }
@@ -83,51 +92,42 @@ impl Column {
             DataType::Decimal32(_, scale) => Values::Decimals(raw(4), 4, *scale),
             DataType::Decimal64(_, scale) => Values::Decimals(raw(8), 8, *scale),
             DataType::Decimal128(_, scale) => Values::Decimals(raw(16), 16, *scale),
-            DataType::List(item) => {
-                let array = array.as_list::<i32>();
-                list(
-                    array.offsets().iter().map(|&it| it as usize).collect(),
-                    array.values(),
-                    item,
-                    false,
-                )
-            }
-            DataType::LargeList(item) => {
-                let array = array.as_list::<i64>();
-                list(
-                    array.offsets().iter().map(|&it| it as usize).collect(),
-                    array.values(),
-                    item,
-                    false,
-                )
-            }
-            DataType::FixedSizeList(item, length) => {
-                let offsets = (0..=array.len()).map(|row| row * *length as usize).collect();
-                list(offsets, array.as_fixed_size_list().values(), item, permutation == "10")
-            }
-            DataType::Map(entry, _) => {
-                let array = array.as_map();
-                list(
-                    array.offsets().iter().map(|&it| it as usize).collect(),
-                    array.entries(),
-                    entry,
-                    false,
-                )
+            DataType::List(item) => list(between(array.as_list::<i32>().offsets()), item),
+            DataType::LargeList(item) => list(between(array.as_list::<i64>().offsets()), item),
+            DataType::ListView(item) => list(viewed(array.as_list_view::<i32>()), item),
+            DataType::LargeListView(item) => list(viewed(array.as_list_view::<i64>()), item),
+            DataType::Map(entry, _) => list(between(array.as_map().offsets()), entry),
+            &DataType::FixedSizeList(ref item, length) => {
+                let span = |row: usize| row * length as usize..(row + 1) * length as usize;
+                list((0..array.len()).map(span).collect(), item)
             }
             DataType::Struct(fields) => {
-                let columns = fields.iter().zip(array.as_struct().columns());
-                Values::Struct(
-                    columns
-                        .map(|(field, it)| (field.name().clone(), Column::new(it, field)))
-                        .collect(),
-                )
+                let named = |(index, field): (usize, &FieldRef)| {
+                    (field.name().clone(), child(index, field))
+                };
+                Values::Struct(fields.iter().enumerate().map(named).collect())
             }
-            DataType::Dictionary(..) if !array.as_any_dictionary().values().is_empty() => {
-                let dictionary = array.as_any_dictionary();
-                Values::Dictionary(
-                    dictionary.normalized_keys(),
-                    Box::new(Column::new(dictionary.values(), field)),
-                )
+            DataType::Dictionary(..) if !data.child_data()[0].is_empty() => {
+                let keys = array.as_any_dictionary().normalized_keys();
+                Values::Indirect(Box::new(move |row| (0, keys[row])), vec![child(0, field)])
+            }
+            DataType::RunEndEncoded(_, values) => downcast_run_array!(
+                array => {
+                    let ends = array.run_ends().clone();
+                    Values::Indirect(Box::new(move |row| (0, ends.get_physical_index(row))), vec![child(1, values)])
+                }
+                _ => Values::Other,
+            ),
+            DataType::Union(fields, _) => {
+                let (union, ids) =
+                    (array.as_union().clone(), Vec::from_iter(fields.iter().map(|it| it.0)));
+                let locate = move |row| {
+                    let index = ids.iter().position(|&id| id == union.type_id(row));
+                    (index.unwrap_or(0), union.value_offset(row))
+                };
+                let columns =
+                    fields.iter().enumerate().map(|(index, (_, field))| child(index, field));
+                Values::Indirect(Box::new(locate), columns.collect())
             }
             DataType::Null | DataType::Dictionary(..) => Values::Struct(Vec::new()),
             _ => {
@@ -145,13 +145,16 @@ impl Column {
                     .map_or(Values::Other, |element| Values::Numbers(raw(element.width), element))
             }
         };
-        Column { nulls: array.logical_nulls().filter(|nulls| nulls.null_count() > 0), values }
+        // The nulls of indirect values are found where those stand.
+        let nulls = if kind.is_null() { array.logical_nulls() } else { array.nulls().cloned() };
+        Column { nulls: nulls.filter(|nulls| nulls.null_count() > 0), values }
     }
 
     /// Whether its values can be written as text.
     pub fn is_readable(&self) -> bool {
         match &self.values {
-            Values::List { items: inner, .. } | Values::Dictionary(_, inner) => inner.is_readable(),
+            Values::List { items, .. } => items.is_readable(),
+            Values::Indirect(_, columns) => columns.iter().all(Column::is_readable),
             values => !matches!(values, Values::Other),
         }
     }
@@ -178,7 +181,10 @@ impl Column {
     pub fn part(&self, row: usize, steps: &[Step]) -> Option<(&Column, usize)> {
         match (&self.values, steps) {
             _ if self.is_null(row) => None,
-            (Values::Dictionary(keys, values), _) => values.part(keys[row], steps),
+            (Values::Indirect(locate, columns), _) => {
+                let (index, row) = locate(row);
+                columns[index].part(row, steps)
+            }
             (_, []) => Some((self, row)),
             (_, [Step::Field(index), rest @ ..]) => self.fields().get(*index)?.1.part(row, rest),
             (_, [Step::Item(index), rest @ ..]) => {
@@ -193,11 +199,7 @@ impl Column {
     }
 
     fn items_of(&self, row: usize) -> Range<usize> {
-        if let Values::List { offsets, .. } = &self.values {
-            offsets[row]..offsets[row + 1]
-        } else {
-            0..0
-        }
+        if let Values::List { spans, .. } = &self.values { spans[row].clone() } else { 0..0 }
     }
 
     /// The bytes of a value that is text or binary.
@@ -217,11 +219,15 @@ impl Column {
     pub fn numbers(&self, row: usize, size: Size) -> Option<(&[u8], ElementType)> {
         let Values::List { items, is_transposed: false, .. } = &self.values else { return None };
         let (mut range, mut cells) = (self.items_of(row), &**items);
-        if let Values::List { offsets, items: inner, .. } = &items.values {
-            let rows = &offsets[range.start..=range.end];
-            (items.nulls.is_none() && rows.windows(2).all(|row| row[1] - row[0] == size.side()))
+        if let Values::List { spans, items: inner, .. } = &items.values {
+            let (rows, side) = (&spans[range], size.side());
+            let start = rows.first().filter(|_| items.nulls.is_none())?.start;
+            let starts = (start..).step_by(side);
+            rows.iter()
+                .zip(starts)
+                .all(|(row, start)| *row == (start..start + side))
                 .then_some(())?;
-            (range, cells) = (offsets[range.start]..offsets[range.end], inner);
+            (range, cells) = (start..start + rows.len() * side, inner);
         }
         let Values::Numbers(bytes, element) = &cells.values else { return None };
         let is_whole = range.len() == size.cells() && cells.nulls.is_none();
@@ -245,14 +251,10 @@ impl Column {
         let Some((column, row)) = self.part(row, &[]) else { return b"" };
         room.clear();
         match column.bytes(row) {
-            // A board may be binary, with a byte from 0 to 9 for each cell.
-            Some(bytes)
-                if bytes.len() == size.cells()
-                    && bytes.iter().all(|&it| usize::from(it) <= size.side()) =>
-            {
-                let _ = write!(room, "{bytes:?}");
-            }
-            Some(bytes) => return bytes,
+            Some(bytes) => match binary_cells(bytes, size) {
+                Some(cells) => _ = write!(room, "{cells:?}"),
+                None => return bytes,
+            },
             None => column.spell(row, room),
         }
         room
@@ -323,4 +325,27 @@ impl Column {
             }
         };
     }
+}
+
+/// The spans of lists that lie back to back.
+fn between<Offset: OffsetSizeTrait>(offsets: &[Offset]) -> Vec<Range<usize>> {
+    offsets.windows(2).map(|pair| pair[0].as_usize()..pair[1].as_usize()).collect()
+}
+
+/// The spans of lists that may lie anywhere.
+fn viewed<Offset: OffsetSizeTrait>(lists: &GenericListViewArray<Offset>) -> Vec<Range<usize>> {
+    let starts = lists.offsets().iter().map(|start| start.as_usize());
+    starts.zip(lists.sizes()).map(|(start, length)| start..start + length.as_usize()).collect()
+}
+
+/// The digits of a board that is binary, as NumPy's `tobytes` gives it: a little-endian integer for each cell.
+#[inline]
+fn binary_cells(bytes: &[u8], size: Size) -> Option<Vec<u8>> {
+    let is_small = |byte: &u8| usize::from(*byte) <= size.side();
+    bytes.first().filter(|first| is_small(first))?;
+    let width = [1, 2, 4, 8].into_iter().find(|width| width * size.cells() == bytes.len())?;
+    let digit = |cell: &[u8]| {
+        (is_small(&cell[0]) && cell[1..].iter().all(|&it| it == 0)).then_some(cell[0])
+    };
+    bytes.chunks(width).map(digit).collect()
 }

@@ -18,7 +18,9 @@ pub struct ArrowColumn {
 impl ArrowColumn {
     /// How many lists deep the values of such a column lie. `None` unless it can hold boards.
     pub fn depth_of(field: &Field) -> Option<usize> {
-        use DataType::{Dictionary, FixedSizeList, LargeList, List};
+        use DataType::{
+            Dictionary, FixedSizeList, LargeList, LargeListView, List, ListView, RunEndEncoded,
+        };
         let is_a_tensor = field.extension_type_name() == Some("arrow.fixed_shape_tensor");
         match field.data_type() {
             _ if field
@@ -27,7 +29,11 @@ impl ArrowColumn {
             {
                 None
             }
-            List(item) | LargeList(item) | FixedSizeList(item, _) => match item.data_type() {
+            List(item)
+            | LargeList(item)
+            | ListView(item)
+            | LargeListView(item)
+            | FixedSizeList(item, _) => match item.data_type() {
                 DataType::Null => Some(1),
                 number if number.is_numeric() => {
                     let shape = field
@@ -38,6 +44,7 @@ impl ArrowColumn {
                 _ => Some(ArrowColumn::depth_of(item)? + 1),
             },
             Dictionary(_, values) => values.is_string().then_some(0),
+            RunEndEncoded(_, values) => ArrowColumn::depth_of(values),
             text => (text.is_string() || text.is_binary() || text.is_null()).then_some(0),
         }
     }
