@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use super::block::Block;
 use super::content::{Content, Reader};
 use super::encoding::declared_encoding;
+use super::refusal::is_bzip2;
 use crate::limits::SAMPLE_SIZE;
 
 type Packed<'a> = BufReader<Reader<'a>>;
@@ -22,8 +23,7 @@ pub fn unpack<'a>(mut content: Content<'a>, block: &mut Block) -> io::Result<Con
             let members = Members::new(packed(content), GzDecoder::new, GzDecoder::into_inner);
             peeked(Content::stream(members), block)
         }
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..]
-        | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => {
+        head if is_bzip2(head) => {
             use bzip2::bufread::BzDecoder;
             let members = Members::new(packed(content), BzDecoder::new, BzDecoder::into_inner);
             peeked(Content::stream(members), block)

@@ -27,6 +27,11 @@ pub fn is_arrow(head: &[u8]) -> bool {
         || (head.starts_with(b"\xFF\xFF\xFF\xFF") && head.get(7) == Some(&0))
 }
 
+/// The mark and the block size are followed by the first block, or by the end.
+pub fn is_bzip2(head: &[u8]) -> bool {
+    matches!(head, [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..] if rest.starts_with(b"1AY") || rest.starts_with(b"\x17"))
+}
+
 /// Some formats are zips with a telling member.
 pub fn by_zip_member(name: &[u8]) -> Option<ErrorKind> {
     match name {
@@ -56,7 +61,8 @@ pub fn is_text(sample: &[u8]) -> bool {
 }
 
 fn by_magic(start: &[u8]) -> Option<ErrorKind> {
-    let is = |magic: &[u8]| start.starts_with(magic);
+    let is = |magics: &[&[u8]]| magics.iter().any(|magic| start.starts_with(magic));
+    let has_none = |why: &str| Some(ErrorKind::no_boards_because(format!("it is {why} (binary)")));
     if is_parquet(start) && cfg!(feature = "parquet") {
         refused("Parquet is not read from a pipe or an archive", "name the Parquet file itself")
     } else if is_parquet(start) || is_arrow(start) {
@@ -68,34 +74,33 @@ fn by_magic(start: &[u8]) -> Option<ErrorKind> {
             "a zip (or xlsx) is not read from a pipe or another archive",
             "name the zip file itself",
         )
-    } else if is(b"\xD0\xCF\x11\xE0") {
+    } else if is(&[b"\xD0\xCF\x11\xE0"]) {
         refused("Excel workbooks (xls) are not read", SAVE_AS_CSV)
     } else if matches!(start.get(257..263), Some(b"ustar\0" | b"ustar ")) && start.contains(&0) {
         refused("tar archives are not read", "unpack it, or pipe `tar -xOf ARCHIVE MEMBER` in")
-    } else if is(b"7z\xBC\xAF") || is(b"Rar!\x1A") {
-        refused("7z and rar archives are not read", UNPACK)
-    } else if is(b"\x1F\x8B") || is(b"\x28\xB5\x2F\xFD") || is(b"\xFD7zXZ") {
+    } else if is(&[b"7z\xBC\xAF", b"Rar!\x1A", b"\x04\x22\x4D\x18", b"\x5D\0\0", b"\x1F\x9D"]) {
+        refused("7z, rar, lz4, lzma and Z archives are not read", UNPACK)
+    } else if is(&[b"\x1F\x8B", b"\x28\xB5\x2F\xFD", b"\xFD7zXZ"]) || is_bzip2(start) {
         refused("it is compressed twice", UNPACK)
-    } else if is(b"SQLite format 3\0") {
+    } else if is(&[b"Obj\x01", b"FEA1\0"]) || (is(&[b"ORC"]) && by_control_bytes(start).is_some()) {
+        refused("Avro, ORC and the first version of Feather are not read", "save it as Parquet")
+    } else if is(&[b"SQLite format 3\0"]) {
         refused(
             "SQLite databases are not read",
             "pipe in `sqlite3 -csv -header FILE 'select * from TABLE'`",
         )
-    } else if is(b"version https://git-lfs.") {
+    } else if is(&[b"version https://git-lfs."]) {
         refused("it is a Git LFS pointer, not the data", "fetch the file with `git lfs pull`")
-    } else if is(b"\x80\x02\x8A\x0A\x6C\xFC\x9C\x46") {
+    } else if is(&[b"\x80\x02\x8A\x0A\x6C\xFC\x9C\x46"]) {
         refused(PYTORCH, SAVE_AS_NPY)
-    } else if is(b"%PDF-") {
-        Some(ErrorKind::no_boards_because("it is a PDF document (binary)"))
-    } else if is(b"\x89PNG")
-        || is(b"\xFF\xD8\xFF")
-        || is(b"GIF89a")
-        || is(b"GIF87a")
-        || is_other_image(start)
-    {
-        Some(ErrorKind::no_boards_because("it is an image (binary)"))
-    } else if is(b"\0\0\0\x01Bud1") {
-        Some(ErrorKind::no_boards_because("it is a folder's settings (binary)"))
+    } else if is(&[b"%PDF-"]) {
+        has_none("a PDF document")
+    } else if is(&[b"\x89PNG", b"\xFF\xD8\xFF", b"GIF89a", b"GIF87a"]) || is_other_image(start) {
+        has_none("an image")
+    } else if is(&[b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"]) {
+        has_none("a compiled program")
+    } else if is(&[b"\0\0\0\x01Bud1"]) {
+        has_none("a folder's settings")
     } else {
         None
     }

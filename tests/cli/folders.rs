@@ -94,3 +94,24 @@ fn a_new_output_in_the_folder_is_not_read_and_an_old_one_is_refused() {
     assert_eq!(scratch.read("bank/out.csv").lines().count(), 4);
     scratch.run("check bank -o bank/out.csv").exits(2).says("same file as the input");
 }
+
+#[test]
+fn a_known_data_format_is_a_doubt_anywhere_and_a_program_is_none() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("app/more")).unwrap();
+    scratch.write("app/bank.txt", scratch.board(0));
+    let binary = |magic: &[u8]| [magic, &[0, 1, 2, 3].repeat(100)].concat();
+    scratch.write("app/solver", binary(b"\x7FELF"));
+    scratch.write("app/ORCID", "ORCID of the author");
+    scratch.run("check app --strict").exits(0).says("2 files");
+    for (magic, name) in [
+        (&b"\x04\x22\x4D\x18"[..], "lz4"),
+        (b"\x5D\0\0", "lzma"),
+        (b"Obj\x01", "Avro"),
+        (b"ORC", "ORC"),
+        (b"FEA1", "Feather"),
+    ] {
+        scratch.write("app/more/levels", binary(magic));
+        scratch.run("check app").exits(2).says(name).says("-g");
+    }
+}
