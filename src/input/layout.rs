@@ -35,7 +35,10 @@ pub fn layout_of_member(
     if !members::is_prose(path) || most_lines_pass(block.text(), is_a_board) {
         match layout_of_text(content, block, stated) {
             Ok(layout) if layout.description.plan.is_convincing => return Ok(layout),
-            Err(error) if error.io_error().is_some() || !refusal::is_text(block.text()) => {
+            Err(error)
+                if error.io_error().is_some()
+                    || !refusal::is_text(block.text(), stated.delimiter) =>
+            {
                 return Err(error);
             }
             Err(error)
@@ -54,7 +57,7 @@ pub fn layout_of_member(
             Ok(_) => {}
         }
     }
-    if !refusal::is_text(block.text()) {
+    if !refusal::is_text(block.text(), stated.delimiter) {
         return Err(ErrorKind::no_boards().into());
     }
     layout_of_prose_member(block, stated)
@@ -89,9 +92,11 @@ pub fn layout_of_text(
     block: &mut Block,
     stated: &Stated,
 ) -> Result<Layout, Error> {
-    match refusal::by_content(block.text()) {
+    match refusal::by_content(block.text(), stated.delimiter) {
         // Python's dictionaries are prose too.
-        Some(_) if stated.format == Some(Format::Prose) && refusal::is_text(block.text()) => {}
+        Some(_)
+            if stated.format == Some(Format::Prose)
+                && refusal::is_text(block.text(), stated.delimiter) => {}
         Some(refused) => return Err(refused.into()),
         None => {}
     }

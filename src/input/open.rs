@@ -178,7 +178,7 @@ pub fn likeness(sample: &[u8], stated: &Stated) -> Likeness {
     let has_a_board_name =
         || sample.split(|it| b",;\t|\r\n".contains(it)).any(crate::detect::names::is_known);
     let is_a_header = lines(sample.trim_ascii()).nth(1).is_none() && has_a_board_name();
-    match refusal::by_content(sample) {
+    match refusal::by_content(sample, stated.delimiter) {
         _ if npy::is_npy(sample) => match npy::may_hold_boards(sample, &stated.alphabet) {
             Some(true) => Likeness::OtherShape,
             _ => Likeness::Harmless,

@@ -2,11 +2,13 @@
 
 use crate::error::ErrorKind;
 use crate::lines::BOM;
+use crate::stated::Delimiter;
 
 const BINARY: &str = "it is binary data, not text";
 const PYTORCH: &str = "PyTorch files are not read, as unpickling them could run code";
 const SAVE_AS_NPY: &str = "save the tensor with `numpy.save`, or hand it to the Python package";
-const EXPORT: &str = "export the boards as CSV, or one to a line";
+const EXPORT: &str =
+    "export the boards as CSV, or state the delimiter if that is a control character";
 const UNPACK: &str = "unpack it first";
 const SAVE_AS_CSV: &str = "save the sheet as CSV, with the board column formatted as text";
 
@@ -49,15 +51,15 @@ pub fn is_of_no_known_kind(refusal: &ErrorKind) -> bool {
     matches!(refusal, ErrorKind::Unsupported { what: BINARY, .. })
 }
 
-/// Looks at the start of a text, after unpacking and decoding.
-pub fn by_content(sample: &[u8]) -> Option<ErrorKind> {
+/// Looks at the start of a text, after unpacking and decoding. Its delimiter may be a control character.
+pub fn by_content(sample: &[u8], delimiter: Option<Delimiter>) -> Option<ErrorKind> {
     let start = &sample[..sample.len().min(4096)];
-    by_magic(start).or_else(|| by_markup(start)).or_else(|| by_control_bytes(start))
+    by_magic(start).or_else(|| by_markup(start)).or_else(|| by_control_bytes(start, delimiter))
 }
 
-pub fn is_text(sample: &[u8]) -> bool {
+pub fn is_text(sample: &[u8], delimiter: Option<Delimiter>) -> bool {
     let start = &sample[..sample.len().min(4096)];
-    by_magic(start).is_none() && by_control_bytes(start).is_none()
+    by_magic(start).is_none() && by_control_bytes(start, delimiter).is_none()
 }
 
 fn by_magic(start: &[u8]) -> Option<ErrorKind> {
@@ -82,7 +84,9 @@ fn by_magic(start: &[u8]) -> Option<ErrorKind> {
         refused("7z, rar, lz4, lzma and Z archives are not read", UNPACK)
     } else if is(&[b"\x1F\x8B", b"\x28\xB5\x2F\xFD", b"\xFD7zXZ"]) || is_bzip2(start) {
         refused("it is compressed twice", UNPACK)
-    } else if is(&[b"Obj\x01", b"FEA1\0"]) || (is(&[b"ORC"]) && by_control_bytes(start).is_some()) {
+    } else if is(&[b"Obj\x01", b"FEA1\0"])
+        || (is(&[b"ORC"]) && by_control_bytes(start, None).is_some())
+    {
         refused("Avro, ORC and the first version of Feather are not read", "save it as Parquet")
     } else if is(&[b"SQLite format 3\0"]) {
         refused(
@@ -135,9 +139,10 @@ fn by_markup(start: &[u8]) -> Option<ErrorKind> {
     }
 }
 
-fn by_control_bytes(start: &[u8]) -> Option<ErrorKind> {
+fn by_control_bytes(start: &[u8], delimiter: Option<Delimiter>) -> Option<ErrorKind> {
     // Tabs, line ends, form feeds, Ctrl-Z and colour codes turn up in text. So does a stray NUL.
-    let control = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
+    let control = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
+    let control = control.filter(|&&byte| delimiter != Some(Delimiter::Byte(byte))).count();
     if control < 4 || control * 100 < start.len() {
         None
     } else if matches!(start, [b' '..=b'~', 0, _, 0, _, 0, ..] | [0, b' '..=b'~', 0, _, 0, ..]) {

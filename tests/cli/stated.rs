@@ -128,3 +128,13 @@ fn a_path_leads_to_one_part_of_a_document() {
         scratch.run(&format!("check a.json:{path}")).exits(2).says(message);
     }
 }
+
+#[test]
+fn a_control_character_may_be_the_delimiter() {
+    let scratch = Scratch::new();
+    let rows =
+        [0, 0, 0, 1].map(|index| format!("7\x01{}\x01easy\n", scratch.board(index))).concat();
+    scratch.pipe(&rows, "check").exits(2).says("binary data").says("delimiter");
+    let run = scratch.pipe(&rows, "check --delimiter \x01").exits(1);
+    assert_eq!(run.column("status"), ["valid", "valid", "valid", "invalid"]);
+}
