@@ -17,6 +17,8 @@ use crate::source::content::Content;
 use crate::source::file::Meter;
 use crate::source::{compression, refusal, zip};
 use crate::spelling::lexer::characters;
+use crate::spelling::plausible::nearly_keep_the_rule;
+use crate::spelling::vector;
 use crate::stated::{Format, Stated};
 
 /// What a source turns out to be.
@@ -38,8 +40,8 @@ pub enum Likeness {
     LostDump,
     /// Binary data of no known kind.
     Binary,
-    /// An array of cells in a shape that is not read.
-    OtherShape,
+    /// It has boards, in a form that is not read. With the cause.
+    Unread(&'static str),
 }
 
 /// Leaves the sample in `batch`, where it may serve as the first block.
@@ -178,12 +180,25 @@ pub fn likeness(sample: &[u8], stated: &Stated) -> Likeness {
     let has_a_board_name =
         || sample.split(|it| b",;\t|\r\n".contains(it)).any(crate::detect::names::is_known);
     let is_a_header = lines(sample.trim_ascii()).nth(1).is_none() && has_a_board_name();
+    let shows_a_board = || {
+        let runs = sample.split(|&byte| !stated.alphabet.is_cell(byte));
+        let mut boards = runs.filter_map(|run| {
+            vector::parse(run.get(run.len().checked_sub(size.cells())?..)?, &stated.alphabet).ok()
+        });
+        boards.any(|board| nearly_keep_the_rule(size, &board))
+    };
     match refusal::by_content(sample, stated.delimiter) {
         _ if npy::is_npy(sample) => match npy::may_hold_boards(sample, &stated.alphabet) {
-            Some(true) => Likeness::OtherShape,
+            Some(true) => {
+                Likeness::Unread("the array has cells, but not the shape of a list of boards")
+            }
             _ => Likeness::Harmless,
         },
-        Some(refused) if refusal::is_of_no_known_kind(&refused) => Likeness::Binary,
+        // Reading those that show is not enough, as the rest may be packed.
+        Some(refused) if refusal::is_of_no_known_kind(&refused) => match shows_a_board() {
+            true => Likeness::Unread("it is binary data with a board in it"),
+            false => Likeness::Binary,
+        },
         _ if matches!(sample.trim_ascii(), b"" | b"[]")
             || is_a_header
             || most_lines_pass(sample, is_a_board_long) =>

@@ -115,3 +115,18 @@ fn a_known_data_format_is_a_doubt_anywhere_and_a_program_is_none() {
         scratch.run("check app").exits(2).says(name).says("-g");
     }
 }
+
+#[test]
+fn binary_data_is_a_doubt_anywhere_if_a_board_shows_in_it() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("app/more")).unwrap();
+    scratch.write("app/bank.txt", scratch.board(0));
+    let binary = |text: &str| [b"bplist00\0\x01\x02\x03_\x10Q", text.as_bytes(), &[0; 40]].concat();
+    scratch
+        .write("app/more/pairs", binary(&String::from_iter((0..100).map(|it| format!("{it:02}")))));
+    scratch.run("check app --strict").exits(0).says("1 file");
+    for boards in [scratch.board(1), scratch.board(0) + &scratch.board(1)] {
+        scratch.write("app/more/levels.plist", binary(&boards));
+        scratch.run("check app").exits(2).says("levels.plist").says("a board in it").says("-g");
+    }
+}

@@ -192,9 +192,7 @@ impl InputTally {
                 Likeness::LostDump if self.dumps.contains(kind) => {
                     "it is named like the dumps beside it, but no board was found"
                 }
-                Likeness::OtherShape => {
-                    "the array has cells, but not the shape of a list of boards"
-                }
+                Likeness::Unread(why) => why,
                 _ => return None,
             };
             Some(Error::from(Doubt::UnreadFile { why: why.into() }).in_input(name))
