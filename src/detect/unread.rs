@@ -47,9 +47,16 @@ fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
     let is_a_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte);
     let words = text.split(is_a_gap).filter(|word| !word.is_empty());
     let mut cells_by_key: BTreeMap<Vec<u8>, Vec<u8>> = BTreeMap::new();
-    for (word, value) in words.clone().zip(words.skip(1)).filter(|it| it.0[0].is_ascii_alphabetic())
-    {
-        // `A1` to `I9` are one key, and so are `cell1` to `cell81`.
+    // A number is a key only in quotes and before a colon.
+    let is_a_number_key = |word: &[u8]| {
+        let end = word.as_ptr_range().end.addr() - text.as_ptr().addr();
+        is_number(word) && text[end..].starts_with(b"\":")
+    };
+    let is_a_member = |(word, value): &(&[u8], &[u8])| {
+        word[0].is_ascii_alphabetic() || (is_a_number_key(word) && !is_a_number_key(value))
+    };
+    for (word, value) in words.clone().zip(words.skip(1)).filter(is_a_member) {
+        // `A1` to `I9` are one key, and so are `cell1` to `cell81`, and `0` to `80`.
         let key = Some(without_digits(word)).filter(|key| key.len() > 1 || key == word);
         let cells = cells_by_key.entry(key.unwrap_or_default()).or_default();
         if value.len() == size.side() && alphabet.all_cells(value) {
@@ -124,6 +131,7 @@ fn keyed_cells_are_named_and_other_small_numbers_are_not() {
             r#"{"x": $X, "y": $Y, "value": $V, "fixed": true},"#,
             r#"<cell r="$Y" c="$X" v="$V"/>"#,
             r#""$R$X": "$V", "#,
+            r#""$Y$X":$V,"#,
             "cell$Y$X: $V\n",
         ] {
             let spelled = &mut |at: usize| {
