@@ -153,13 +153,15 @@ fn is_a_board(axes: &[u64], side: u64) -> bool {
     axes == [side * side] || axes == [side, side]
 }
 
-/// Whether these axes are a board's, with one more for the digits before or after them.
+/// Whether these axes are a board's, with one more for the digits before or after them, or are all that in one.
 fn is_one_hot(axes: &[u64], size: Size) -> bool {
     let side = size.side() as u64;
     let fits = |(classes, board): (&u64, &[u64])| {
         (side..=side + 2).contains(classes) && is_a_board(board, side)
     };
-    axes.split_first().is_some_and(fits) || axes.split_last().is_some_and(fits)
+    // At smaller sizes, too many other arrays have such a length.
+    let is_flat = side >= 9 && (side..=side + 2).any(|classes| axes == [classes * side * side]);
+    is_flat || axes.split_first().is_some_and(fits) || axes.split_last().is_some_and(fits)
 }
 
 /// `None` for each that is damaged.
@@ -174,7 +176,7 @@ fn count_boards(shape: &[u64], is_long_text: bool, size: Size) -> Result<(u64, u
     let (axes, side, cells) = (axes_of(shape), size.side() as u64, size.cells() as u64);
     let has_side = |other: &usize| axes.len() > 1 && is_a_board(&axes[1..], *other as u64);
     match &axes[..] {
-        &[count] if is_long_text => Ok((count, 0)),
+        [] | [_] if is_long_text => Ok((axes.iter().product(), 0)),
         board if !is_long_text && is_a_board(board, side) => Ok((1, board.len())),
         [count, board @ ..] if is_a_board(board, side) => Ok((*count, board.len())),
         [_, inner @ ..] if is_one_hot(inner, size) => Err(ErrorKind::no_boards_because(format!(
