@@ -92,6 +92,32 @@ fn against_removes_the_overlap_and_nothing_else() {
 }
 
 #[test]
+fn a_puzzle_to_compare_with_counts_whatever_its_solution_is() {
+    let scratch = Scratch::new();
+    let dump = scratch.run("generate --count 4 --proper --solutions").out;
+    let rows: Vec<_> = dump.lines().skip(1).map(|row| row.split_once(',').unwrap()).collect();
+    let ((puzzle, solution), other) = (rows[0], rows[1].1);
+    let ambiguous = format!("{}{}", &solution[..9], ".".repeat(72));
+    let with_other_clues = format!("{}{}", &other[..9], ".".repeat(72));
+    scratch.write("test.txt", puzzle);
+    for (seen, beside, status) in [
+        (puzzle, "", "duplicate"),
+        (puzzle, other, "duplicate"),
+        (puzzle, &solution[1..], "duplicate"),
+        (&ambiguous, solution, "duplicate"),
+        (&with_other_clues, solution, "valid"),
+    ] {
+        let others = rows[1..].iter().map(|(puzzle, solution)| format!("{puzzle},{solution}\n"));
+        scratch.write(
+            "train.csv",
+            format!("puzzle,solution\n{}{seen},{beside}\n", String::from_iter(others)),
+        );
+        let run = scratch.run("check test.txt --against train.csv --match solution");
+        assert_eq!(run.column("status"), [status], "{seen},{beside}");
+    }
+}
+
+#[test]
 fn keep_refuses_what_it_cannot_do() {
     let scratch = Scratch::new();
     scratch.run("check data/bank.txt data/sample.csv --keep clean.txt").exits(2).says("one input");

@@ -7,12 +7,12 @@ use crate::check::job::Job;
 use crate::check::options::Options;
 use crate::check::sinks::Sinks;
 use crate::report::checked::{Analyses, Selection, selected};
+use crate::report::solution_problem::SolutionProblem;
 use crate::rule::cell::Cell;
 use crate::rule::conflict::{self, Conflict};
 use crate::rule::difficulty::grade;
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::matching::Matching;
-
 use crate::rule::sized_solver::{SizedSolver, Undecided};
 use crate::rule::solver::{Solutions, Wanted};
 use crate::rule::status::Status;
@@ -207,6 +207,9 @@ impl Stage for Analysing<'_> {
             };
             analyses.canonical_forms.extend(batch.verdicts.statuses.iter().enumerate().map(form));
         }
+        if job.is_against() {
+            forgive_bad_solutions(&mut job.batch);
+        }
         if questions.unique_solution || questions.solution || questions.difficulty {
             if job.batch.is_classic_nine() {
                 self.solve(questions, job);
@@ -224,11 +227,21 @@ impl Stage for Analysing<'_> {
     }
 }
 
+/// A puzzle to compare with has been seen, whatever stands beside it.
+fn forgive_bad_solutions(batch: &mut Batch) {
+    let statuses = batch.verdicts.statuses.iter_mut();
+    statuses.filter(|it| **it == Status::BadSolution).for_each(|it| *it = Status::Valid);
+}
+
 /// A puzzle to compare with that has several solutions is matched by the one in its row, if that is right.
 fn trust_own_solutions(Job { batch, analyses, .. }: &mut Job) {
     for index in (0..batch.rows.count()).filter(|_| batch.rows.has_solutions) {
-        if batch.verdicts.statuses[index] == Status::Ambiguous {
-            let own = batch.solution(index).ok();
+        let own = batch.solution(index);
+        let is_right = |puzzle| SolutionProblem::find(&batch.rule_of(index), puzzle, own).is_none();
+        if batch.verdicts.statuses[index] == Status::Ambiguous
+            && batch.board(index).is_ok_and(is_right)
+        {
+            let own = own.ok();
             match analyses.solutions.get_mut(index) {
                 Some(slot) => *slot = own.and_then(|cells| cells.try_into().ok()),
                 None => analyses.sized_solutions[index] = own.map(Vec::from),
