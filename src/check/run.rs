@@ -1,7 +1,7 @@
 //! One check from start to end: plans it from the options, sets up the stages, and runs them.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::index::{KeyMaker, SHARDS};
@@ -43,19 +43,8 @@ pub fn run<'a>(
     let rule = options.rule()?;
     let has_maps = stated.regions.is_some() || inputs.iter().chain(&against).any(Input::has_maps);
     options.refuse_meaningless(rule.is_classic() && !has_maps)?;
-    let mut inputs = inputs;
-    let own_files = if against.is_empty() {
-        Vec::new()
-    } else {
-        inputs.iter_mut().flat_map(Input::files).collect()
-    };
-    let own_files: HashSet<_> =
-        own_files.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let mut sources = sources_of(against, true, &globs.exclusions());
-    // A folder to compare with may hold the inputs themselves.
-    let is_an_input = |path: &Path| path.canonicalize().is_ok_and(|path| own_files.contains(&path));
-    sources.retain(|it| !it.source.file_in_a_folder().is_some_and(is_an_input));
     let checked = sources_of(inputs, false, &globs);
+    let mut sources = without_inputs(sources_of(against, true, &globs.exclusions()), &checked)?;
     if checked.is_empty() {
         return Err(ErrorKind::NoInput.into());
     }
@@ -149,4 +138,27 @@ fn sources_of<'a>(inputs: Vec<Input<'a>>, is_against: bool, globs: &Globs) -> Ve
             .map(move |source| Unopened { input: named.clone(), source })
     });
     sources.collect()
+}
+
+/// A folder to compare with may hold the inputs themselves.
+fn without_inputs<'a>(
+    mut against: Vec<Unopened<'a>>,
+    inputs: &[Unopened],
+) -> Result<Vec<Unopened<'a>>, Error> {
+    let files = inputs.iter().filter(|_| !against.is_empty()).filter_map(|it| it.source.file());
+    let own: HashMap<PathBuf, bool> = files.collect();
+    let is_whole_input = |it: &Unopened| {
+        let (file, _) = it.source.inner_path.as_ref().and_then(|_| it.source.file())?;
+        own.get(&file).copied()
+    };
+    against.retain(|it| is_whole_input(it) != Some(true));
+    match against.iter().find(|it| is_whole_input(it).is_some()) {
+        Some(Unopened { source, .. }) => {
+            let what = "an input is a part of this file, and would be compared with itself";
+            let remedy =
+                "name its other parts to compare with, and leave it out of the folder with a glob";
+            Err(Error::from(ErrorKind::Unsupported { what, remedy }).in_input(&source.name))
+        }
+        None => Ok(against),
+    }
 }

@@ -238,10 +238,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Its file, if it was found in a folder.
-    pub fn file_in_a_folder(&self) -> Option<&Path> {
-        match (&self.location, &self.inner_path) {
-            (Location::RegularFile(path), Some(_)) => Some(path),
+    /// The canonical path of its file, and whether it is all of that and not a part.
+    pub fn file(&self) -> Option<(PathBuf, bool)> {
+        match &self.location {
+            Location::RegularFile(path) => Some((path.canonicalize().ok()?, true)),
+            Location::Path(path) => Some((archive_of(path)?.canonicalize().ok()?, false)),
             _ => None,
         }
     }

@@ -118,6 +118,22 @@ fn a_puzzle_to_compare_with_counts_whatever_its_solution_is() {
 }
 
 #[test]
+fn a_folder_to_compare_with_loses_only_what_is_checked() {
+    let scratch = Scratch::new();
+    let board = scratch.board(0);
+    fs::create_dir(scratch.path("set")).unwrap();
+    scratch.write("set/test.txt", &board);
+    scratch.write("set/other.csv", scratch.read("data/sample.csv"));
+    scratch.run("check set/test.txt --against set").exits(0);
+    scratch.write("set/bank.json", format!(r#"{{"train": ["{board}"], "test": ["{board}"]}}"#));
+    scratch.run("check set -g test.* --against set").exits(1);
+    scratch.run("check set/bank.json:test --against set").exits(2).says("compared with itself");
+    let run = scratch
+        .run("check set/bank.json:test --against set/bank.json:train --against set -g !bank.json");
+    assert_eq!(run.exits(1).column("detail"), ["same board as line 1 of set/bank.json:train"]);
+}
+
+#[test]
 fn keep_refuses_what_it_cannot_do() {
     let scratch = Scratch::new();
     scratch.run("check data/bank.txt data/sample.csv --keep clean.txt").exits(2).says("one input");
