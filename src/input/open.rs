@@ -68,7 +68,7 @@ pub fn open<'a>(
     } else if let Content::File(file) = &content
         && refusal::is_zip(block.text())
     {
-        let members = zip::members(file.clone())?.into_iter();
+        let members = zip::members(file.clone())?.into_iter().filter(|it| !it.is_hidden());
         let meant = members
             .filter(|it| globs.include(&it.name, Some(inner_path.as_deref().unwrap_or("/"))));
         return Ok(Contents::Members(meant.map(|member| Source::in_zip(&name, member)).collect()));

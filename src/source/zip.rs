@@ -35,18 +35,13 @@ pub fn members(file: SharedFile) -> Result<Vec<Member>, ErrorKind> {
     }
     let member = |index| {
         let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
-        let is_left_out = name.ends_with(['/', '\\']) || name.split('/').any(is_hidden);
-        (!is_left_out).then(|| Member {
+        (!name.ends_with(['/', '\\'])).then(|| Member {
             name: printable(name.as_bytes()),
             archive: archive.clone(),
             index,
         })
     };
     Ok((0..archive.len()).filter_map(member).collect())
-}
-
-fn is_hidden(name: &str) -> bool {
-    name == "__MACOSX" || (name.starts_with('.') && !matches!(name, "." | ".."))
 }
 
 fn error(detail: impl ToString) -> ErrorKind {
@@ -137,6 +132,11 @@ self_cell!(
 );
 
 impl Member {
+    pub fn is_hidden(&self) -> bool {
+        let is_hidden = |name: &str| name.starts_with('.') && !matches!(name, "." | "..");
+        self.name.split('/').any(|name| name == "__MACOSX" || is_hidden(name))
+    }
+
     pub fn open(self) -> Result<MemberReader, ErrorKind> {
         let owner = MutBorrow::new(self.archive);
         MemberReader::try_new(owner, |archive| archive.borrow_mut().by_index(self.index))

@@ -101,7 +101,8 @@ fn encodings() {
 fn each_member_of_a_zip_is_an_input() {
     let scratch = Scratch::new();
     let (valid, invalid) = (scratch.board(0), scratch.board(1));
-    let members: [(&str, &[u8]); 5] = [
+    let members: [(&str, &[u8]); 6] = [
+        (".old/c.txt", invalid.as_bytes()),
         ("README", b"Some puzzles."),
         ("in/a.txt", valid.as_bytes()),
         ("__MACOSX/in/._a.txt", b"\0\x05\x16\x07\0\0"),
@@ -113,6 +114,7 @@ fn each_member_of_a_zip_is_an_input() {
     assert_eq!(run.column("file"), ["all.zip:in/a.txt", "all.zip:b.gz"]);
     assert!(!run.err.contains("MACOSX"));
     scratch.run("explain all.zip:b.gz --line 1").exits(1);
+    scratch.run("check all.zip:.old/c.txt").exits(1);
     scratch.run("check all.zip --keep kept.txt").exits(2).says("one input");
     scratch.pipe(zip(&members), "check").exits(2).says("from a pipe");
 }
