@@ -3,6 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::tree::parallel_lists::ParallelLists;
+use super::tree::scanner::Scanner;
 use crate::batch::Batch;
 use crate::error::ErrorKind;
 use crate::source::encoding::encode;
@@ -53,19 +54,12 @@ impl Keeper {
             self.copy(&text[from..above]);
             let row = rows.row(index);
             let before = &text[above..row.start as usize];
-            let ends_its_line = matches!(text[..row.end as usize], [.., b'\n' | b'\r']);
-            match (keeping, before.trim_ascii_end()) {
-                // The line's end goes with the row, so any before it has to stay.
-                (Keeping::Json, [rest @ .., b',']) if ends_its_line => {
-                    self.copy(rest);
-                    self.copy(&before[rest.len() + 1..]);
+            match keeping {
+                Keeping::Json => {
+                    let ends_its_line = matches!(text[..row.end as usize], [.., b'\n' | b'\r']);
+                    self.copy_without_the_last_comma(before, ends_its_line);
                 }
-                (Keeping::Json, [rest @ .., b',']) => self.copy(rest.trim_ascii_end()),
-                (Keeping::Json, _) => {
-                    self.copy(before);
-                    self.owes_a_comma = true;
-                }
-                (Keeping::Xml(_), rest) => self.copy(rest),
+                Keeping::Xml(_) => self.copy(before.trim_ascii_end()),
                 _ => self.copy(before),
             }
             from = row.end as usize;
@@ -78,15 +72,41 @@ impl Keeper {
         Ok(&self.kept)
     }
 
+    /// Copies the JSON before a row that is dropped. White space goes with the comma, unless a comment needs its
+    /// line end, or the row takes that of its own line with it.
+    fn copy_without_the_last_comma(&mut self, text: &[u8], ends_its_line: bool) {
+        let Some(comma) = marks(text).last().filter(|&at| text[at] == b',') else {
+            self.copy(text);
+            self.owes_a_comma = true;
+            return;
+        };
+        let (before, after) = (&text[..comma], &text[comma + 1..]);
+        let gap = marks(before).last().map_or(before, |at| &before[at + 1..]);
+        if ends_its_line || gap.iter().chain(after).any(|byte| b"/#`".contains(byte)) {
+            self.copy(before);
+            self.copy(after);
+        } else {
+            self.copy(before.trim_ascii_end());
+        }
+    }
+
     fn copy(&mut self, mut text: &[u8]) {
         if self.owes_a_comma
-            && let [next, rest @ ..] = text.trim_ascii_start()
+            && let Some(next) = marks(text).next()
         {
             self.owes_a_comma = false;
-            if *next == b',' {
-                text = rest.trim_ascii_start();
+            if text[next] == b',' {
+                let comments = &text[..next];
+                self.kept.extend(comments.iter().filter(|_| !comments.trim_ascii().is_empty()));
+                text = text[next + 1..].trim_ascii_start();
             }
         }
         self.kept.extend_from_slice(text);
     }
+}
+
+/// The offsets in JSON that are outside of its strings and comments, without those of white space.
+fn marks(text: &[u8]) -> impl Iterator<Item = usize> {
+    let mut scanner = Scanner::default();
+    (0..text.len()).filter(move |&at| scanner.feed(text[at]))
 }

@@ -61,6 +61,33 @@ fn every_text_format_and_spelling_gives_the_same_rows_and_keeps_the_valid_ones()
     }
 }
 
+#[test]
+fn keeping_json_loses_no_comment_and_no_valid_record() {
+    let mut rng = Rng::with_seed(44);
+    let gaps = ["", "", " ", "\n", " // a, \"b],\n", "/* c, */", " # d\r\n  "];
+    for _ in 0..2000 {
+        let boards: Vec<_> =
+            (0..5).map(|at| if at == 2 || rng.bool() { PUZZLE } else { INVALID }).collect();
+        let (opening, closing) = if rng.bool() { ("[", "]") } else { ("{", "}") };
+        let member = |at: usize| {
+            let key = if opening == "{" { format!("\"{at}\": ") } else { String::new() };
+            format!(r#"{key}{{"id": {at}, "puzzle": "{}"}}"#, boards[at])
+        };
+        let with_gaps =
+            |at| format!("{}{}{}", pick(&mut rng, &gaps), member(at), pick(&mut rng, &gaps));
+        let members = Vec::from_iter((0..5).map(with_gaps)).join(",");
+        let text = format!("{{\"bank\": {opening}{members}{closing}}}");
+        let kept = check(text.as_bytes(), true).expect(&text).1;
+        let comments = ["// a, \"b],\n", "/* c, */", "# d\r\n"];
+        let counts = |text: &str| comments.map(|comment| text.matches(comment).count());
+        assert_eq!(counts(&kept), counts(&text), "{text}\n{kept}");
+        let bare = comments.iter().fold(kept.clone(), |text, comment| text.replace(comment, ""));
+        let valid = Vec::from_iter((0..5).filter(|&at| boards[at] == PUZZLE).map(member)).join(",");
+        let value = |text: &str| serde_json::from_str::<serde_json::Value>(text).expect(&kept);
+        assert_eq!(value(&bare), value(&format!("{{\"bank\": {opening}{valid}{closing}}}")));
+    }
+}
+
 fn remove_records(value: &mut serde_json::Value, is_removed: &dyn Fn(usize) -> bool) {
     let stays = |member: &mut serde_json::Value| {
         remove_records(member, is_removed);
