@@ -1,11 +1,11 @@
 //! What a caller names as an input, and the sources of bytes that it stands for.
 
+mod folder;
 mod layout;
 pub mod members;
 pub mod open;
 mod part;
 
-use std::collections::HashSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -18,6 +18,7 @@ use crate::source::content::{Content, Reader};
 use crate::source::file::{CAN_READ_AT, Meter, Metered, SharedFile};
 use crate::source::refusal::is_zip;
 use crate::source::zip;
+use folder::Listing;
 use members::Globs;
 
 /// A dump to check: a file, a folder, standard input, any reader, or boards in memory. Nothing is opened until the
@@ -26,7 +27,7 @@ pub struct Input<'a> {
     name: String,
     location: Location<'a>,
     /// The files of a folder, once they have been listed.
-    listing: Option<Vec<Source<'a>>>,
+    listing: Option<Listing>,
 }
 
 /// One file, stream or member of a zip.
@@ -117,45 +118,21 @@ impl<'a> Input<'a> {
         let Location::Path(path) = &self.location else {
             return Vec::new();
         };
-        if self.listing.is_none() {
-            match path.metadata() {
-                Ok(metadata) if metadata.is_dir() => self.listing = Some(list_folder(path)),
-                Ok(_) => return vec![path.clone()],
-                Err(_) => return vec![archive_of(path).unwrap_or(path).into()],
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => {
+                self.listing.get_or_insert_with(|| Listing::of(path)).files()
             }
+            Ok(_) => vec![path.clone()],
+            Err(_) => vec![archive_of(path).unwrap_or(path).into()],
         }
-        let path = |source: &Source| match &source.location {
-            Location::RegularFile(path) => Some(path.clone()),
-            _ => None,
-        };
-        self.listing.iter().flatten().filter_map(path).collect()
     }
 
+    /// There is always at least one.
     pub(crate) fn into_sources(self, globs: &Globs) -> Vec<Source<'a>> {
-        let name = self.name.clone();
-        let mut sources = self.into_all_sources();
-        sources.retain(|source| {
-            // What a folder that cannot be listed holds is unknown, so no glob for files can rule it out.
-            let is_meant = |path: &String| match path.strip_suffix('/') {
-                Some(_) => !globs.exclude_a_folder_of(path),
-                None => globs.include(path, None),
-            };
-            source.inner_path.as_ref().is_none_or(is_meant)
-        });
-        if sources.is_empty() {
-            let location = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
-                "no file matches the globs",
-            )));
-            sources.push(Source { name, inner_path: None, location });
-        }
-        sources
-    }
-
-    fn into_all_sources(self) -> Vec<Source<'a>> {
         let location = match (self.listing, self.location) {
-            (Some(listing), _) => return listing,
+            (Some(listing), _) => return listing.into_sources(globs),
             (None, Location::Path(path)) => match path.metadata() {
-                Ok(metadata) if metadata.is_dir() => return list_folder(&path),
+                Ok(metadata) if metadata.is_dir() => return Listing::of(&path).into_sources(globs),
                 Ok(metadata) if metadata.is_file() => Location::RegularFile(path),
                 _ => Location::Path(path),
             },
@@ -163,63 +140,6 @@ impl<'a> Input<'a> {
         };
         vec![Source { name: self.name, inner_path: None, location }]
     }
-}
-
-/// Every file below the folder, in the byte order of the paths. There is always at least one source.
-fn list_folder<'a>(folder: &Path) -> Vec<Source<'a>> {
-    let is_hidden =
-        |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let mut folders = HashSet::new();
-    let is_entered = |entry: &walkdir::DirEntry| {
-        let is_a_repeat = |folders: &mut HashSet<_>| {
-            entry.path().canonicalize().is_ok_and(|it| !folders.insert(it))
-        };
-        !(entry.depth() > 0 && is_hidden(entry)
-            || entry.file_type().is_dir() && is_a_repeat(&mut folders))
-    };
-    let mut found = Vec::new();
-    for entry in walk.filter_entry(is_entered) {
-        match entry {
-            Ok(file) if file.file_type().is_file() => {
-                found.push((file.path().into(), Location::RegularFile(file.into_path())))
-            }
-            // Folders, and pipes and devices, which might never end.
-            Ok(_) => {}
-            Err(error) => {
-                let path: PathBuf = error.path().unwrap_or(folder).into();
-                let is_hidden = path != folder
-                    && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-                // An error without a cause is a link to a folder above, which is read anyway.
-                let cause = error.into_io_error().filter(|_| !is_hidden);
-                found.extend(
-                    cause.map(|cause| {
-                        (path, Location::Unreachable(Box::new(ErrorKind::Open(cause))))
-                    }),
-                );
-            }
-        }
-    }
-    if found.is_empty() {
-        let empty = Location::Unreachable(Box::new(ErrorKind::no_boards_because(
-            "the folder has no files",
-        )));
-        return vec![Source { name: name_of(folder), inner_path: None, location: empty }];
-    }
-    found.sort_by(|(a, _), (b, _)| {
-        a.as_os_str().as_encoded_bytes().cmp(b.as_os_str().as_encoded_bytes())
-    });
-    let source = |(path, location): (PathBuf, _)| {
-        let inner_path = path
-            .strip_prefix(folder)
-            .unwrap_or(&path)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        let is_a_folder = matches!(location, Location::Unreachable(_)) && path.is_dir();
-        let inner_path = inner_path + if is_a_folder { "/" } else { "" };
-        Source { name: name_of(&path), inner_path: Some(inner_path), location }
-    };
-    found.into_iter().map(source).collect()
 }
 
 /// The file in a path such as `archive.zip:member`.

@@ -130,3 +130,24 @@ fn binary_data_is_a_doubt_anywhere_if_a_board_shows_in_it() {
         scratch.run("check app").exits(2).says("levels.plist").says("a board in it").says("-g");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_folder_with_several_paths_is_read_once_on_the_first_that_the_globs_choose() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("app/modules")).unwrap();
+    fs::create_dir_all(scratch.path("app/packages/levels/hard")).unwrap();
+    scratch.write("app/packages/levels/hard/1.txt", scratch.board(1));
+    scratch.write("app/sample.txt", scratch.board(0));
+    for link in ["app/modules/levels", "app/packages/new"] {
+        std::os::unix::fs::symlink("../packages/levels", scratch.path(link)).unwrap();
+    }
+    for (globs, folder) in [
+        ("-g *.txt", "modules/levels"),
+        ("-g !modules/", "packages/levels"),
+        ("-g packages/new/** -g sample.*", "packages/new"),
+    ] {
+        let run = scratch.run(&format!("check app {globs}")).exits(1);
+        assert_eq!(run.column("file"), [&format!("app/{folder}/hard/1.txt"), "app/sample.txt"]);
+    }
+}
