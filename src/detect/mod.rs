@@ -48,12 +48,12 @@ impl Setting {
         puzzle: Option<&[u8]>,
         alphabet: &Alphabet,
     ) -> &'a [u8] {
-        let (text, puzzle) = match self {
+        let board = match self {
             Setting::Alone => return field,
-            Setting::Prompt => (field, None),
-            Setting::Reply(extract) => (extract.answer(field).unwrap_or_default(), puzzle),
+            Setting::Prompt => last_board(field, None, alphabet).map(|span| &field[span]),
+            Setting::Reply(extract) => extract.attempt(field, puzzle, alphabet),
         };
-        last_board(text, puzzle, alphabet).map_or(&[], |span| text[span].trim_ascii())
+        board.unwrap_or_default().trim_ascii()
     }
 }
 

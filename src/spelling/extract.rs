@@ -27,28 +27,52 @@ impl Extract {
     /// assert_eq!(found.unwrap(), "1234341221434321");
     /// ```
     pub fn find(&self, text: &str, alphabet: &Alphabet) -> Option<String> {
-        let answer = self.answer(text.as_bytes())?;
-        Some(String::from_utf8_lossy(&answer[last_board(answer, None, alphabet)?]).into_owned())
+        Some(String::from_utf8_lossy(self.attempt(text.as_bytes(), None, alphabet)?).into_owned())
     }
 
-    /// The part of a reply that may hold its solution.
-    pub(crate) fn answer<'a>(&self, reply: &'a [u8]) -> Option<&'a [u8]> {
-        let after_thinking = match self {
-            Extract::InTag(tag) if tag.eq_ignore_ascii_case("think") => reply,
-            _ => {
-                let rest = &reply[last_tag(reply, "</", "think").map_or(0, |tag| tag.end)..];
-                &rest[..last_tag(rest, "<", "think").map_or(rest.len(), |tag| tag.start)]
+    /// A reply's last attempt to solve the puzzle.
+    pub(crate) fn attempt<'a>(
+        &self,
+        reply: &'a [u8],
+        puzzle: Option<&[u8]>,
+        alphabet: &Alphabet,
+    ) -> Option<&'a [u8]> {
+        let board_in = |text: &'a [u8]| Some(&text[last_board(text, puzzle, alphabet)?]);
+        match self {
+            Extract::LastBoard => outside_thoughts(reply).find_map(board_in),
+            Extract::InTag(tag) if tag.eq_ignore_ascii_case("think") => {
+                board_in(inside_last(reply, tag)?)
             }
-        };
-        let Extract::InTag(tag) = self else { return Some(after_thinking) };
-        let inside = &after_thinking[..last_tag(after_thinking, "</", tag)?.start];
-        Some(&inside[last_tag(inside, "<", tag)?.end..])
+            Extract::InTag(tag) => {
+                board_in(outside_thoughts(reply).find_map(|text| inside_last(text, tag))?)
+            }
+        }
     }
 }
 
-/// Where the text has the tag with this name for the last time. It opens with `<` or `</`.
-fn last_tag(text: &[u8], opening: &str, name: &str) -> Option<Range<usize>> {
-    memchr::memrchr_iter(b'<', text).find_map(|start| {
+/// The parts of a reply that are outside of `<think>`, from the last to the first. The prompt may have opened that
+/// tag, and the reply may end before it is closed.
+fn outside_thoughts(reply: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let (mut rest, mut is_last) = (Some(reply), true);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let closing = tags(text, "</", "think").next_back();
+        let part = &text[closing.as_ref().map_or(0, |tag| tag.end)..];
+        rest = closing.map(|tag| &text[..tag.start]);
+        let without_an_opening = if std::mem::take(&mut is_last) { part.len() } else { 0 };
+        Some(&part[..tags(part, "<", "think").next().map_or(without_an_opening, |tag| tag.start)])
+    })
+}
+
+/// What stands inside the last `<name>...</name>`.
+fn inside_last<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    let before = &text[..tags(text, "</", name).next_back()?.start];
+    Some(&before[tags(before, "<", name).next_back()?.end..])
+}
+
+/// Where the text has the tag with this name, which opens with `<` or `</`.
+fn tags(text: &[u8], opening: &str, name: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    memchr::memchr_iter(b'<', text).filter_map(move |start| {
         let (found, rest) =
             text[start..].strip_prefix(opening.as_bytes())?.split_at_checked(name.len())?;
         (found.eq_ignore_ascii_case(name.as_bytes()) && rest.starts_with(b">"))
@@ -83,4 +107,20 @@ pub fn only_text_with_a_board<'a>(
     let mut with_boards = texts.filter(|text| has_a_board(text, alphabet));
     let first = with_boards.next().unwrap_or(whole);
     with_boards.next().is_none().then_some(first)
+}
+
+#[test]
+fn a_solution_is_the_last_attempt_outside_of_thoughts() {
+    let [a, b, c] = crate::testing::THREE_BOARDS;
+    let (last, in_tag) = (&Extract::LastBoard, &Extract::InTag("answer".into()));
+    for (extract, reply, expected) in [
+        (last, format!("{a} <think>{b}</think> So: {c}"), Some(c)),
+        (last, format!("{a} is a draft</think> I give up."), None),
+        (last, format!("<think>{a}</think> So: {b} <THINK>Or {c}?</THINK> Done."), Some(b)),
+        (last, format!("So: {a} <think>Or {b}? <think>Or {c}"), Some(a)),
+        (in_tag, format!("<answer>{a}</answer><think><answer>{b}</answer></think> {c}"), Some(a)),
+        (in_tag, format!("<answer>{a}</answer><think>No.</think><answer>none</answer>"), None),
+    ] {
+        assert_eq!(extract.find(&reply, &Alphabet::default()).as_deref(), expected, "{reply}");
+    }
 }
