@@ -1,5 +1,7 @@
 //! The pipeline's properties: no way of cutting, sharing or hurrying the work changes an answer.
 
+mod pairs;
+
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 
