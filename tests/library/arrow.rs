@@ -6,6 +6,7 @@ use arrow_array::types::{Int8Type, Int16Type, UInt8Type};
 use arrow_array::*;
 use arrow_ipc::writer::{FileWriter, StreamWriter};
 use arrow_schema::{Field, UnionFields};
+use ninefold::{Column, Extract, SolutionColumn};
 
 use super::*;
 
@@ -112,4 +113,67 @@ fn every_kind_of_column_is_read_and_is_searched_for_boards() {
         });
         assert_eq!(boards, [None, Some(INVALID.into())], "{kind}");
     }
+}
+
+/// What is carried of a column beside one puzzle for each of its values.
+fn carried(column: ArrayRef) -> Result<Vec<String>, String> {
+    let puzzles: ArrayRef = Arc::new(StringArray::from(vec![PUZZLE; column.len()]));
+    let [file, _] = as_file_and_stream(&[("puzzle", &puzzles), ("extra", &column)]);
+    let (mut options, mut values) = (Options::default(), Vec::new());
+    options.with_columns.push(Column::Name("extra".into()));
+    let check = Check::new(options).on_finding(|row| {
+        values.push(String::from_utf8(row.carried(0).unwrap().into()).unwrap());
+        ControlFlow::Continue(())
+    });
+    check.run([Input::reader("dump", &file[..])]).map_err(|error| error.to_string())?;
+    Ok(values)
+}
+
+#[test]
+fn a_carried_value_is_what_its_logical_type_says() {
+    let decimals =
+        |scale| Decimal32Array::from(vec![1205, -7]).with_precision_and_scale(6, scale).unwrap();
+    let lists = [Some(vec![Some(1), None]), Some(Vec::new())];
+    let cases: [(ArrayRef, _); 5] = [
+        (Arc::new(decimals(2)), ["12.05", "-0.07"]),
+        (Arc::new(decimals(-1)), ["12050", "-70"]),
+        (Arc::new(BooleanArray::from(vec![Some(true), None])), ["true", ""]),
+        (Arc::new(NullArray::new(2)), ["", ""]),
+        (Arc::new(ListArray::from_iter_primitive::<Int8Type, _, _>(lists)), ["[1,null]", "[]"]),
+    ];
+    for (column, expected) in cases {
+        assert_eq!(carried(column).unwrap(), expected);
+    }
+    assert!(carried(Arc::new(Date32Array::from(vec![1]))).unwrap_err().contains("dates and times"));
+    // Together they are too long for one batch.
+    let notes = Vec::from_iter((0..30).map(|row| format!("note {row}").repeat(20_000)));
+    assert!(carried(Arc::new(StringArray::from(notes.clone()))).unwrap() == notes);
+}
+
+#[test]
+fn boards_are_extracted_from_a_list_of_messages() {
+    let texts = ["Solve $P.", "It is $S.", "Solve $Q.", "It is $S."].map(spelled);
+    let content: ArrayRef = Arc::new(StringArray::from(texts.to_vec()));
+    let messages = StructArray::try_from(vec![("content", content)]).unwrap();
+    let item = Field::new("item", messages.data_type().clone(), true);
+    let chats: ArrayRef =
+        Arc::new(FixedSizeListArray::new(item.into(), 2, Arc::new(messages), None));
+    let [file, _] = as_file_and_stream(&[("chat", &chats)]);
+    for (solution, expected) in
+        [("chat.1.content", "1:valid 2:changed-clue"), ("chat.2.content", "1:missing 2:missing")]
+    {
+        let mut options = Options::default();
+        options.extract = Some(Extract::LastBoard);
+        options.column = Some(Column::Name("chat.0.content".into()));
+        options.solution = SolutionColumn::At(Column::Name(solution.into()));
+        assert_eq!(read_input(Input::reader("dump", &file[..]), options), expected);
+    }
+    let mut options = Options::default();
+    (options.extract, options.column) =
+        (Some(Extract::LastBoard), Some(Column::Name("chat".into())));
+    assert_matches(
+        &read_input(Input::reader("dump", &file[..]), options),
+        "*several texts*",
+        "chat",
+    );
 }

@@ -125,6 +125,34 @@ fn joined_parquet_files_are_refused() {
 
 #[test]
 #[cfg(feature = "parquet")]
+fn a_page_that_claims_too_much_is_refused_before_it_is_unpacked() {
+    // In Thrift, a number is doubled and has seven bits to a byte.
+    let number = |value: u64| {
+        (0..5).map(move |at| ((2 * value) >> (7 * at)) as u8 & 0x7F | u8::from(at < 4) << 7)
+    };
+    let sound = fixtures::parquet_row(1, PUZZLE.as_bytes(), &[0xFF; 20_000]);
+    for ([unpacked, packed, values], cause) in [
+        ([300 << 20, 10_000, 1], "limit of 256 MiB"),
+        ([200 << 20, 8, 1], "header is corrupt"),
+        ([8, 8, 1 << 29], "more values than it can have"),
+    ] {
+        // The first page is the dictionary of the ids. Its header has two sizes, and then the count of its values.
+        let rest = sound.strip_prefix(b"PAR1\x15\x04\x15\x10\x15\x10\x4C\x15\x02").unwrap();
+        let mut bytes = b"PAR1\x15\x04".to_vec();
+        for (mark, value) in [(&b"\x15"[..], unpacked), (b"\x15", packed), (b"\x4C\x15", values)] {
+            bytes.extend(mark.iter().copied().chain(number(value)));
+        }
+        bytes.extend(rest);
+        assert_matches(
+            &check(&bytes, false).unwrap_err().to_string(),
+            &format!("*{cause}*"),
+            cause,
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "parquet")]
 fn values_of_parquet() {
     let board = spelled("$Z");
     let raw: Vec<u8> = board.bytes().map(|cell| cell - b'0').collect();
@@ -248,6 +276,21 @@ fn records_of_json() {
         ),
         ("[\"$P\", \"$I\"]\n[\"$Q\", \"$P\"]\n", "error: *column 2 holds puzzles too*"),
         (&format!("[{{\"given\": \"{}\", \"cells\": \"$I\"}}]", "100".repeat(27)), "1:box"),
+        (
+            "{\"a\": \"$P\", \"b\": \"oops\", \"count\": 2, \"c\": \"$Q\"}",
+            "1:valid 2:length 3:valid",
+        ),
+        (
+            &format!(
+                "[\"{}\"]",
+                Vec::from_iter((0..9).map(|row| &INVALID[row * 9..][..9])).join("\\t\\r\\n")
+            ),
+            "1:box",
+        ),
+        (
+            &format!("[[\"$P\"], [{}\"$P\"]]", "null,".repeat(500_000)),
+            "1:valid error: *over 1 MiB of values*",
+        ),
         (&deep, "error: *128 levels"),
         (
             &format!(
