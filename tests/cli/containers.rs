@@ -154,3 +154,44 @@ fn zips_that_cannot_be_checked() {
         scratch.run("check x.zip").exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_file_of_solutions_may_be_a_zip_of_one_and_may_have_the_puzzles_too() {
+    let scratch = Scratch::new();
+    let four =
+        "puzzle,solution\n12343412........,1234341221434321\n2134............,1234341221434321\n";
+    scratch.write("puzzles.txt", "12343412........\n2134............\n");
+    scratch.write("one.zip", zip(&[("a.csv", four.as_bytes())]));
+    scratch.write("two.zip", zip(&[("a.csv", four.as_bytes()), ("b.csv", four.as_bytes())]));
+    let run = scratch.run("check puzzles.txt --size 4 --solution-file one.zip").exits(1);
+    assert_eq!(run.column("reason"), ["", "changed-clue"]);
+    scratch
+        .run("check puzzles.txt --size 4 --solution-file two.zip")
+        .exits(2)
+        .says("must itself be one");
+    scratch
+        .run("check two.zip --size 4 --solution-file one.zip")
+        .exits(2)
+        .says("goes with one input");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    let scratch = Scratch::new();
+    let tar = [&[b'a'; 100][..], &[0; 157], b"ustar\0"].concat();
+    for (contents, name) in [
+        (&tar[..], "tar"),
+        (b"\xD0\xCF\x11\xE0\xA1\xB1", "xls"),
+        (b"SQLite format 3\0", "SQLite"),
+        (&gzip(&bzip2(b"text")), "compressed twice"),
+        (b"%PDF-1.7", "PDF"),
+        (b"[{'puzzle': '1'}]", "json.dump"),
+    ] {
+        scratch.pipe(contents, "check").exits(2).says(name);
+    }
+    let objects = String::from_utf8_lossy(&array("1", b"")[10..]).replace("|u1", "|O8");
+    scratch
+        .pipe([&array("1", b"")[..10], objects.as_bytes()].concat(), "check")
+        .exits(2)
+        .says("unpickling");
+}

@@ -145,3 +145,34 @@ fn a_limit_on_memory_or_on_files_is_an_error() {
     limited("\"$0\" generate --count 100000000 --clues 20 2>/dev/null | (ulimit -d 40000; exec \"$0\" check --duplicates -j1 --rows none -o old.csv)").says("memory");
     assert_eq!(scratch.read("old.csv"), "old");
 }
+
+#[test]
+fn a_warning_comes_with_advice_and_is_a_problem_only_if_strict() {
+    let scratch = Scratch::new();
+    scratch.write("dump", spelled(&scratch, "$P\n# $Q\n"));
+    scratch.run("check dump").exits(0).says("a comment has a board").says("--format prose");
+    scratch.run("check dump --strict").exits(1);
+    scratch.write("solutions", spelled(&scratch, "# $T\n$S\n"));
+    scratch
+        .pipe(spelled(&scratch, "$P"), "check --solution-file solutions")
+        .exits(0)
+        .says("solutions: a comment");
+    let foreign =
+        spelled(&scratch, &"$P\n".repeat(9)) + &format!("{}\n", "12?".repeat(27)).repeat(3);
+    scratch.pipe(foreign, "check").exits(1).says("no digit or blank: 3").says("--blank");
+}
+
+#[test]
+fn a_bad_row_of_a_file_to_compare_with_is_a_doubt_if_it_may_have_been_a_board() {
+    let scratch = Scratch::new();
+    scratch.write("test.txt", spelled(&scratch, "$P"));
+    for (train, code) in [
+        ("$Q\n$Q\n$P?!\n", 2),
+        ("{\"puzzle\": \"$Q\"}\n{\"puzzle\": \"$Q\"}\n{\"puzzle\": \"$P", 2),
+        ("$Q\n$Q\nThese were made in 2024, with a program of my own.\n", 0),
+        ("$Q\n$Q\n1234341221434321\n", 0),
+    ] {
+        scratch.write("train", spelled(&scratch, train));
+        scratch.run("check test.txt --against train").exits(code);
+    }
+}

@@ -151,3 +151,14 @@ fn a_folder_with_several_paths_is_read_once_on_the_first_that_the_globs_choose()
         assert_eq!(run.column("file"), [&format!("app/{folder}/hard/1.txt"), "app/sample.txt"]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_broken_link_is_an_error_unless_it_is_hidden() {
+    let scratch = Scratch::new();
+    bank(&scratch);
+    std::os::unix::fs::symlink("gone", scratch.path("bank/.lock")).unwrap();
+    scratch.run("check bank").exits(1);
+    std::os::unix::fs::symlink("gone", scratch.path("bank/more")).unwrap();
+    scratch.run("check bank").exits(2).says("bank/more: cannot open it");
+}

@@ -73,6 +73,8 @@ fn each_board_may_have_its_own_map_in_any_format() {
         (board, relabelled),
         (board, "AAAAACBBCCDBCDDD"),
         (".1..1...........", JIGSAW),
+        (board, "AAAB ACBB"),
+        ("1....1.........?", JIGSAW),
     ];
     let csv = String::from_iter(rows.map(|(board, map)| format!("{board},\"{map}\"\n")));
     let json = String::from_iter(
@@ -82,7 +84,11 @@ fn each_board_may_have_its_own_map_in_any_format() {
         let run = scratch
             .pipe(text, &format!("check --size 4 --regions {column} --duplicates --stats s.json"))
             .exits(1);
-        assert_eq!(run.column("reason"), ["", "box", "repeat", "regions", "region"], "{run:?}");
+        assert_eq!(
+            run.column("reason"),
+            ["", "box", "repeat", "regions", "region", "regions", "character"],
+            "{run:?}"
+        );
         assert_eq!(scratch.json("s.json")["rule"], serde_json::json!(["jigsaw"]));
     }
 }

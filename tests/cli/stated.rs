@@ -138,3 +138,20 @@ fn a_control_character_may_be_the_delimiter() {
     let run = scratch.pipe(&rows, "check --delimiter \x01").exits(1);
     assert_eq!(run.column("status"), ["valid", "valid", "valid", "invalid"]);
 }
+
+#[test]
+fn a_column_that_cannot_be_meant_is_named_with_its_flag() {
+    let scratch = Scratch::new();
+    scratch.write("a.csv", format!("note,puzzle,note\nx,{},y\n", scratch.board(0)));
+    for (flags, cause, advice) in [
+        (
+            "--with-column note",
+            "several columns could hold the values to carry",
+            "give --with-column a number",
+        ),
+        ("--solution answer", "no column 'answer'", "check --solution"),
+        ("--column puzzle --solution 2", "both board and solution", "--column"),
+    ] {
+        scratch.run(&format!("check a.csv {flags}")).exits(2).says(cause).says(advice);
+    }
+}
