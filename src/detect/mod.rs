@@ -89,7 +89,7 @@ pub struct Plan {
     pub is_paired: bool,
     /// The boards are single words, which a spreadsheet may have taken for numbers.
     pub may_be_rounded: bool,
-    /// Most sampled records hold boards, or the column is named for them. If not, the input may be no dump.
+    /// Most sampled records hold boards or solutions, or the column is named for boards. If not, the input may be no dump.
     pub is_convincing: bool,
     /// What the sample raised.
     pub doubt: Option<Doubt>,
@@ -162,12 +162,15 @@ impl Plan {
         let grouped = stated.grouped.iter().map(|column| evidence.index_of(column, Role::Grouped));
         let has_two_files = matches!(stated.purpose, Purpose::Puzzles | Purpose::Solutions);
         let columns = evidence.candidates.iter().map(|it| it.column);
-        let tally = evidence.candidates.iter().find(|it| it.column == board).map(|it| it.tally);
+        let mut tallies = evidence
+            .candidates
+            .iter()
+            .filter(|it| it.column == board || Some(it.column) == solution);
         let is_a_word =
             |record: &Record| record.field(board.index).len() == alphabet.size().cells();
         let mut plan = Plan {
             may_be_rounded: !alphabet.is_stated() && records.iter().any(is_a_word),
-            is_convincing: tally.is_some_and(|it| it.boards * 2 >= records.len())
+            is_convincing: tallies.any(|it| it.tally.boards * 2 >= records.len())
                 || names::as_board(evidence.name(board)) == Fit::Exactly
                 || stated.board.is_some(),
             board: checked(board, alphabet.clone(), in_board),

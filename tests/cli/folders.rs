@@ -162,3 +162,13 @@ fn a_broken_link_is_an_error_unless_it_is_hidden() {
     std::os::unix::fs::symlink("gone", scratch.path("bank/more")).unwrap();
     scratch.run("check bank").exits(2).says("bank/more: cannot open it");
 }
+
+#[test]
+fn a_dump_that_has_lost_its_puzzles_is_no_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("set")).unwrap();
+    let sample = scratch.read("data/sample.csv");
+    let rows = sample.lines().skip(1).map(|row| format!("#NUM!{}\n", &row[81..]));
+    scratch.write("set/a.csv", format!("puzzle_text,solution_text\n{}", String::from_iter(rows)));
+    assert_eq!(scratch.run("check set").exits(1).column("status"), ["malformed"; 100]);
+}
