@@ -291,6 +291,10 @@ fn records_of_json() {
             &format!("[[\"$P\"], [{}\"$P\"]]", "null,".repeat(500_000)),
             "1:valid error: *over 1 MiB of values*",
         ),
+        (
+            &"[{\"puzzle\": \"$P\"}, {\"puzzle\": \"$I\"}]\n".repeat(2),
+            "1:valid 2:box 3:valid 4:box",
+        ),
         (&deep, "error: *128 levels"),
         (
             &format!(

@@ -34,7 +34,7 @@ use crate::spelling::finder::has_a_board;
 use crate::spelling::vector;
 use crate::stated::{Column, Stated};
 use flat::FlatRecords;
-use node::{Kind, Step, Stop, Tree};
+use node::{Step, Stop, Tree};
 use paths::{Flattened, Paths};
 use reader::TreeReader;
 use role::Roles;
@@ -44,23 +44,18 @@ use walk::{Ending, Event, Shape, Walk};
 /// How many lines show whether there is one value to a line.
 const LINES_TO_TELL: usize = 32;
 
-/// The kind of the JSON value that the text starts with, and whether anything follows it.
-fn first_value(text: &[u8]) -> Option<(Kind, bool)> {
+/// Whether anything follows the JSON value that the text starts with. `None` if it starts with none.
+fn has_more_than_a_value(text: &[u8]) -> Option<bool> {
     let tree = &mut Tree::new(text);
     let mut parser = json::Parser::of_whole(tree);
     parser.step(None).ok()?;
     parser.member(false).ok()?;
-    let has_more = !matches!(parser.step(None), Ok(Step::End));
-    Some((tree.kind(0), has_more))
+    Some(!matches!(parser.step(None), Ok(Step::End)))
 }
 
 /// Whether a text that is stated to be JSON has one value or several.
 pub fn json_syntax(text: &[u8]) -> Syntax {
-    if first_value(text).is_some_and(|(_, has_more)| has_more) {
-        Syntax::Sequence
-    } else {
-        Syntax::Document
-    }
+    if has_more_than_a_value(text) == Some(true) { Syntax::Sequence } else { Syntax::Document }
 }
 
 /// The first byte of JSON that is no white space, comment or fence, and what follows it.
@@ -91,36 +86,30 @@ pub fn sniff(text: &[u8], stated: &Stated) -> Option<Syntax> {
     } else if !opens(json_start(text)) && !head().take(3).any(opens) {
         return None;
     }
-    let has_records = |text: &[u8], syntax| {
-        let sample = Sample::of(text, Ending::Sample, syntax, &stated.alphabet, stated);
-        !sample.names.is_empty()
-            || (sample.bare.count() > 0
-                && (!sample.levels.is_empty()
-                    || syntax == Syntax::Document && sample.failure.is_none()))
-    };
     let syntax = json_syntax(text);
-    let values = || {
-        head()
-            .filter_map(|line| Some((line, first_value(line).filter(|it| opens(line) && !it.1)?.0)))
-    };
+    let values = || head().filter(|line| opens(line) && has_more_than_a_value(line) == Some(false));
     let is_one_value = syntax == Syntax::Document
         && opens(json_start(text))
-        && head().nth(1).is_none_or(|_| values().next().map(|it| it.0) != head().next());
+        && head().nth(1).is_none_or(|_| values().next() != head().next());
     if !is_one_value && values().count() * 2 >= head().count() {
-        // Lines that are just boards are read as a list, unless it takes JSON's escapes to read them.
-        let is_a_record = |(line, kind): &(&[u8], Kind)| {
-            *kind == Kind::Object || line.contains(&b'\\') || has_records(line, Syntax::Lines)
-        };
-        return (values().filter(is_a_record).count() * 2 > values().count())
+        // Lines without an object are read as a table, unless it takes JSON's escapes to read them.
+        let needs_json = |line: &&[u8]| memchr::memchr2(b'{', b'\\', line).is_some();
+        return (values().filter(needs_json).count() * 2 > values().count())
             .then_some(Syntax::Lines);
     }
+    let has_records = || {
+        let sample = Sample::of(text, Ending::Sample, syntax, &stated.alphabet, stated);
+        let is_whole = syntax == Syntax::Document && sample.failure.is_none();
+        !sample.names.is_empty()
+            || (sample.bare.count() > 0 && (!sample.levels.is_empty() || is_whole))
+    };
     let mut marks = json_start(text)
         .iter()
         .filter(|it| !it.is_ascii_whitespace())
         .skip_while(|&&it| it == b'[');
     let is_json = match (marks.next(), marks.next()) {
         (Some(b'{'), Some(b'"' | b'}' | b'/') | None) | (None, _) => true,
-        _ => opens(json_start(text)) && has_records(text, syntax),
+        _ => opens(json_start(text)) && has_records(),
     };
     is_json.then_some(syntax)
 }
