@@ -68,7 +68,8 @@ fn an_array_of_another_shape_is_a_doubt_only_if_it_has_cells() {
     scratch.write("set/ratings.npy", array("4", &[3, 0, 7, 1]));
     scratch.write("set/pixels.npy", array("16, 16, 3", &Vec::from_iter(0..=255).repeat(3)));
     scratch.run("check set --strict").exits(0).says("2 files");
-    for shape in ["2, 2, 81", "2, 162", "324", "36, 9", "81, 4", "4, 81, 10", "4, 729"] {
+    for shape in ["2, 2, 81", "2, 162", "324", "36, 9", "81, 4", "4, 81, 10", "4, 729", "9, 9, 10"]
+    {
         scratch.write("set/more/x.npy", array(shape, &cells));
         scratch.run("check set").exits(2).says("x.npy").says("-g");
     }

@@ -132,7 +132,7 @@ pub fn layout<'a>(
 pub fn may_hold_boards(sample: &[u8], alphabet: &Alphabet) -> Option<bool> {
     let (header, size) = (ArrayHeader::parse(sample).ok()?, alphabet.size());
     let axes = axes_of(&header.shape);
-    if is_one_hot(axes.get(1..)?, size) {
+    if is_one_hot(&axes, size) || is_one_hot(axes.get(1..)?, size) {
         return Some(true);
     }
     let (element, data) = (ElementType::named(&header.element?)?, sample.get(header.length..)?);
