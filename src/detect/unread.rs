@@ -12,6 +12,7 @@ use crate::rule::conflict::keeps_the_rule;
 use crate::rule::size::Size;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::plausible::could_be_a_grid;
+use crate::spelling::thresholds::FEWEST_CLUES;
 
 /// So many values show whether they are cells.
 pub const SAMPLED_CELLS: usize = 1024;
@@ -34,6 +35,11 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
         )
     } else if has_a_column_of_cells(sample, alphabet) {
         ("boards with a line for each cell are not read", "save each board on one line")
+    } else if has_placed_clues(sample) {
+        (
+            "boards with a row and a column for each clue are not read",
+            "save each with all its cells",
+        )
     } else {
         return None;
     };
@@ -84,6 +90,30 @@ fn has_a_column_of_cells(text: &[u8], alphabet: &Alphabet) -> bool {
         }
     }
     columns.iter().any(|values| are_cells_of_boards(values, alphabet, true))
+}
+
+/// Whether the text lists the clues of a 9x9 board in order, each after its place, as `"2,3": 7` and `B3 = 7` do.
+fn has_placed_clues(text: &[u8]) -> bool {
+    let mut numbers = Vec::new();
+    for word in text.split(|byte| !byte.is_ascii_alphanumeric()) {
+        if let [row @ b'A'..=b'I', b'1'..=b'9'] = word {
+            numbers.push(row - b'A' + 1);
+        }
+        let runs = word.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
+        numbers.extend(runs.map(|run| if run.len() == 1 { run[0] - b'0' } else { u8::MAX }));
+    }
+    let are_clues = |clues: &[[u8; 3]]| {
+        // Clues in one row or column have different digits, whichever number the places count from.
+        let clash = |a: &[u8; 3], b: &[u8; 3]| a[2] == b[2] && (a[0] == b[0] || a[1] == b[1]);
+        let clashes =
+            || (0..clues.len()).filter(|&at| clues[..at].iter().any(|it| clash(it, &clues[at])));
+        clues.iter().all(|&[a, b, digit]| a.max(b) <= 9 && (1..=9).contains(&digit))
+            && (clues.is_sorted_by(|a, b| a[..2] < b[..2])
+                || clues.is_sorted_by(|a, b| [a[1], a[0]] < [b[1], b[0]]))
+            && different_digits(clues.iter().map(|clue| b'0' + clue[2])) >= 7
+            && clashes().count() <= 1
+    };
+    numbers.windows(3 * FEWEST_CLUES).any(|window| are_clues(window.as_chunks().0))
 }
 
 /// Whether these values are the cells of one board after another, apart from a header or ids. In an array they may
@@ -172,4 +202,35 @@ fn a_column_of_cells_is_named_and_one_of_counts_is_not() {
         let counts = [(); 810].map(|()| if rng.bool() { rng.u8(b'1'..=b'9') } else { b'0' });
         assert!(!is_refused(&counts));
     }
+}
+
+#[test]
+fn clues_with_their_places_are_named_and_other_triples_are_not() {
+    let mut rng = fastrand::Rng::with_seed(73);
+    let is_refused = |text: String| refusal(text.as_bytes(), true, &Alphabet::default()).is_some();
+    for _ in 0..100 {
+        let puzzle =
+            crate::testing::puzzle_of(&crate::testing::random_grid(&mut rng), 30, &mut rng);
+        let clues = || {
+            (0..81)
+                .zip(puzzle)
+                .filter(|it| is_clue(it.1))
+                .map(|(at, it)| (at / 9, at % 9, it - b'0'))
+        };
+        let styles: [fn((u8, u8, u8)) -> String; 4] = [
+            |(row, column, digit)| format!("{row},{column},{digit}\n"),
+            |(row, column, digit)| format!(r#"{{"c": {column}, "r": {row}, "value": {digit}}}"#),
+            |(row, column, digit)| format!("R{}C{}={digit} ", row + 1, column + 1),
+            |(row, column, digit)| format!("{}{} = {digit}\n", char::from(b'A' + row), column + 1),
+        ];
+        for style in styles {
+            assert!(is_refused(format!("size 9\n{}", String::from_iter(clues().map(style)))));
+        }
+        let ratings =
+            (0..900).map(|_| format!("{},{},{}\n", rng.u8(..9), rng.u8(..9), rng.u8(1..10)));
+        assert!(!is_refused(ratings.collect()));
+    }
+    assert!(!is_refused(
+        (0..81).map(|at| format!("{} {} {}\n", at / 9, at % 9, at % 9 + 1)).collect()
+    ));
 }
