@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::alphabet::Alphabet;
 use super::lexer::{Lexer, Word, characters};
+use super::numbers::is_a_range_of_years;
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
 use crate::rule::bits::count;
@@ -86,7 +87,10 @@ impl<'a> LineReader<'a> {
         };
         self.words.clear();
         let mut cells = 0;
-        for word in Lexer::new(line, self.alphabet).words() {
+        for mut word in Lexer::new(line, self.alphabet).words() {
+            if is_a_range_of_years(&line[word.span()]) {
+                word.foreign = word.length;
+            }
             // A board on the line is no part of a label.
             cells += if word.cell != 0 {
                 1

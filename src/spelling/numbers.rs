@@ -63,3 +63,11 @@ pub fn is_spreadsheet_error(text: &[u8]) -> bool {
             [_, _, .., b'!' | b'?'] | [b'N' | b'I', b'/', _] | b"NV" | b"GETTING_DATA"
         )
 }
+
+/// `1999-2004` has a row's nine cells, but could not be one of a valid board with one mark for its blanks.
+pub fn is_a_range_of_years(word: &[u8]) -> bool {
+    let is_a_year = |year: &[u8]| {
+        matches!(year, [b'1', b'9', ..] | [b'2', b'0', ..]) && year.iter().all(u8::is_ascii_digit)
+    };
+    word.len() == 9 && word[4] == b'-' && is_a_year(&word[..4]) && is_a_year(&word[5..])
+}

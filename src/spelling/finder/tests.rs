@@ -573,6 +573,15 @@ fn a_short_row_without_clues_is_part_of_its_grid() {
 }
 
 #[test]
+fn the_years_of_a_licence_are_no_grid() {
+    for count in 5..12 {
+        let notice =
+            |line| format!("Copyright (c) {}-{} The Authors\n", 1990 + line, 1997 + 2 * line);
+        assert_eq!(found_in(&String::from_iter((0..count).map(notice))), "", "{count}");
+    }
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
