@@ -22,6 +22,21 @@ fn a_row_may_be_one_mebibyte_and_no_more() {
 }
 
 #[test]
+fn a_text_beside_the_records_has_the_same_limit() {
+    for template in [
+        "{\"a\": [\"$P\", \"$Q\"], \"image\": \"TEXT\"}",
+        "<a><b>$P</b><b>$Q</b><image>TEXT</image></a>",
+    ] {
+        let with_text = |length: usize| template.replace("TEXT", &"x".repeat(length));
+        assert_reads(&[
+            (&with_text(LIMIT - 20), "1:valid 2:valid"),
+            (&with_text(LIMIT + 20), "1:valid 2:valid error: *1 MiB"),
+            (&with_text(3 * LIMIT), "1:valid 2:valid error: *1 MiB"),
+        ]);
+    }
+}
+
+#[test]
 fn an_endless_line_is_refused_after_a_bounded_read() {
     let grid = "12..3....\n".repeat(9);
     for (start, filler, line) in [

@@ -153,10 +153,15 @@ impl<'a> Walk<'a> {
             return Err(stop);
         }
         let event = match (role, end) {
-            (Role::Board | Role::Record, None) if text.len() - start > MAX_ROW => {
-                return Err(Stop::Failed(ErrorKind::RowTooLong, start));
+            // Only what has members can be taken a piece at a time.
+            (_, None) if matches!(role, Role::Board | Role::Record) || self.tree.is_leaf(0) => {
+                let is_too_long = text.len() - start > MAX_ROW;
+                return Err(if is_too_long {
+                    Stop::Failed(ErrorKind::RowTooLong, start)
+                } else {
+                    Stop::Cut
+                });
             }
-            (Role::Board | Role::Record, None) => return Err(Stop::Cut),
             (Role::Container, _) | (_, None) => Event::Entered(start),
             (Role::Other, _) if !self.is_a_sibling(place, holds) => Event::Skipped(start),
             _ if holds == Holds::Unknown => {
