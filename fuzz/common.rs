@@ -55,7 +55,8 @@ pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
         let (mut results, mut kept) = (Vec::new(), Vec::new());
         let check = Check::new(ninefold::internals::with_block_size(options.clone(), size));
         let check = check.results(&mut results);
-        let check = if options.format == Some(Format::Prose) { check } else { check.keep(&mut kept) };
+        let check =
+            if options.format == Some(Format::Prose) { check } else { check.keep(&mut kept) };
         let (summary, trouble) = match check.run([Input::reader("dump", text)]) {
             Ok(summary) => (summary, None),
             Err(trouble) => (*trouble.summary.clone(), Some(trouble.to_string())),
@@ -72,4 +73,16 @@ pub fn report(text: &[u8], mut options: Options, block_size: usize) -> Report {
     });
     assert_eq!(whole, cut, "blocks of {block_size} on {}", text.escape_ascii());
     whole
+}
+
+impl Report {
+    /// If the invalid board stands by itself among the bytes that were [`expanded`], the check must not be clean.
+    pub fn assert_notices_the_invalid_board(&self, bytes: &[u8]) {
+        let is_a_border = |byte: &u8| b" \t\r\n\",;<>[]".contains(byte);
+        let has_it =
+            bytes.windows(3).any(|it| it[1] == 3 && is_a_border(&it[0]) && is_a_border(&it[2]));
+        let are_all_valid = self.results.lines().count() as u64 == 1 + self.valid;
+        let is_clean = are_all_valid && self.trouble.is_none() && self.warnings.is_empty();
+        assert!(!(has_it && is_clean), "a board was lost in {}", bytes.escape_ascii());
+    }
 }

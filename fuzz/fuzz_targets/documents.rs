@@ -28,6 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [size, rest @ ..] = bytes else { return };
     let text = expanded(rest);
     let found = report(&text, Default::default(), usize::from(*size) * 4 + 1);
+    found.assert_notices_the_invalid_board(rest);
     let is_well_formed = match &found.layout[..found.layout.len().min(3)] {
         "JSO" => is_json,
         "XML" => is_xml,

@@ -9,10 +9,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = expanded(rest);
     let block_size = usize::from(*size) * 4 + 1;
     ninefold::internals::assert_fast_paths_agree(&text[..text.len() * 3 / 4], &text);
-    report(&text, Options::default(), block_size);
+    report(&text, Options::default(), block_size).assert_notices_the_invalid_board(rest);
     let mut as_prose = Options::default();
     as_prose.format = Some(Format::Prose);
-    report(&text, as_prose, block_size);
+    report(&text, as_prose, block_size).assert_notices_the_invalid_board(rest);
 
     // Without comments, grids and byte-order marks, every record that is not empty is a row.
     if !text.iter().all(|byte| byte.is_ascii() && !b"#%/\x1A".contains(byte)) {
