@@ -328,6 +328,14 @@ fn records_of_xml() {
 }
 
 #[test]
+fn an_element_that_is_one_tag_is_closed_whatever_it_holds() {
+    let mut options = Options::default();
+    options.column = Some(Column::Name("data".into()));
+    let text = "<all><old a='$Q' b='$I'/><games><game data='$P'/><game data='$I'/></games></all>";
+    assert_eq!(read_with(text, options), "1:valid 2:box");
+}
+
+#[test]
 fn grids_whose_cells_have_fixed_places() {
     let drawn = |board: &str, row: fn(&[String]) -> String| {
         let cells: Vec<String> =

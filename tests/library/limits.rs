@@ -26,10 +26,11 @@ fn a_text_beside_the_records_has_the_same_limit() {
     for template in [
         "{\"a\": [\"$P\", \"$Q\"], \"image\": \"TEXT\"}",
         "<a><b>$P</b><b>$Q</b><image>TEXT</image></a>",
+        "<a><b>$P</b><b>$Q</b><image data='TEXT'/></a>",
     ] {
         let with_text = |length: usize| template.replace("TEXT", &"x".repeat(length));
         assert_reads(&[
-            (&with_text(LIMIT - 20), "1:valid 2:valid"),
+            (&with_text(LIMIT - 30), "1:valid 2:valid"),
             (&with_text(LIMIT + 20), "1:valid 2:valid error: *1 MiB"),
             (&with_text(3 * LIMIT), "1:valid 2:valid error: *1 MiB"),
         ]);

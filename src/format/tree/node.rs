@@ -149,6 +149,11 @@ impl<'a> Tree<'a> {
         !matches!(self.kind(index), Kind::List | Kind::Object)
     }
 
+    /// Whether the root can be taken a member at a time. A text cannot, nor can an element that is one tag.
+    pub fn can_be_entered(&self) -> bool {
+        !self.is_leaf(0) && (self.is_cut(0) || self.inside < self.nodes[0].value.1 as usize)
+    }
+
     pub fn is_cut(&self, index: usize) -> bool {
         self.nodes[index].next == 0
     }

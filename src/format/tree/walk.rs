@@ -152,9 +152,10 @@ impl<'a> Walk<'a> {
         if let Some(stop) = failure.filter(|_| role != Role::Container) {
             return Err(stop);
         }
+        let can_be_entered =
+            matches!(role, Role::Container | Role::Other) && self.tree.can_be_entered();
         let event = match (role, end) {
-            // Only what has members can be taken a piece at a time.
-            (_, None) if matches!(role, Role::Board | Role::Record) || self.tree.is_leaf(0) => {
+            (_, None) if !can_be_entered => {
                 let is_too_long = text.len() - start > MAX_ROW;
                 return Err(if is_too_long {
                     Stop::Failed(ErrorKind::RowTooLong, start)
@@ -162,6 +163,7 @@ impl<'a> Walk<'a> {
                     Stop::Cut
                 });
             }
+            (Role::Container, _) if !can_be_entered => Event::Skipped(start),
             (Role::Container, _) | (_, None) => Event::Entered(start),
             (Role::Other, _) if !self.is_a_sibling(place, holds) => Event::Skipped(start),
             _ if holds == Holds::Unknown => {
