@@ -70,7 +70,7 @@ fn report(input: Input, options: Options) -> Report {
         kept: kept.escape_ascii().to_string(),
         boards: summary.boards(),
         skipped_lines: summary.skipped_lines(),
-        error: errors.iter().map(|error| error.to_string().replace(&name, "")).collect(),
+        error: errors.iter().map(|error| error.to_string().replacen(&name, "", 1)).collect(),
         warnings: summary.warnings().len(),
         layouts: summary.inputs().iter().map(|input| input.layout()).collect(),
     }

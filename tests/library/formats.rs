@@ -268,7 +268,7 @@ fn records_of_json() {
             "{\n\"$I\": \"$S\",\n\"$P\": \"$S\",\n\"$Q\": \"$S\"\n}",
             "error: dump, line 2: a board stands in text*",
         ),
-        ("{\"$I\": \"$S\"}\n{\"$I\": \"$S\"}\n", "error: dump: no boards found"),
+        ("{\"$P\": \"$S\"}\n{\"$P\": \"$S\"}\n", "1:valid 2:valid"),
         ("[\"$P\", \"$S\"]\n[\"$Q\", \"$S\"]\n[null, \"$S\"]\n", "1:valid 2:changed-clue 3:length"),
         (
             "[1, {\"a\": 2}, \"$P\"]\n[2, {}, \"$I\"]\n[3]\n[4, 0, \"$P\", \"$I\"]",
@@ -325,6 +325,22 @@ fn records_of_xml() {
         ("<all>\n<game data=\"$P\"/>\n</other>", "2:valid error: dump, line 3: broken XML*"),
         (&format!("{}<g d=\"$P\"/>", "<a>".repeat(200)), "error: *128 levels"),
     ]);
+}
+
+#[test]
+fn boards_that_are_values_but_have_no_column_are_read_as_prose() {
+    let two = |record: &str| [record.replace('B', "$P"), record.replace('B', "$I")];
+    let in_xml = |record| format!("<all>\n{}\n</all>", two(record).join("\n"));
+    let in_json = |record| format!("[\n{}\n]", two(record).join(",\n"));
+    for document in [
+        in_xml("<row><field name='id'>3</field><field name='puzzle'>B</field></row>"),
+        in_xml("<dict><key>name</key><string>x</string><key>puzzle</key><string>B</string></dict>"),
+        in_json(r#"{"fields": [{"name": "id", "value": 3}, {"name": "puzzle", "value": "B"}]}"#),
+    ] {
+        assert_reads(&[(&document, "2:valid 3:box")]);
+    }
+    let prompts = two(r#"{"prompt": "Please solve B for me."}"#).join("\n");
+    assert_reads(&[(&prompts, "error: dump: no boards found")]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ use std::ops::Range;
 
 use super::dump::{Columns, Description};
 use super::keep::Keeping;
+use super::prose;
 use super::text::Layout;
 use crate::batch::fields::Records;
 use crate::batch::nesting::{Level, Nesting};
@@ -31,6 +32,7 @@ use crate::rule::kernel::Kernel;
 use crate::source::encoding::declared_encoding;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::has_a_board;
+use crate::spelling::grid::Context;
 use crate::spelling::vector;
 use crate::stated::{Column, Stated};
 use flat::FlatRecords;
@@ -122,6 +124,8 @@ struct Sample {
     records: Records,
     /// The records that are just a board.
     bare: Records,
+    /// Some value of a record is a board and nothing else.
+    has_a_board: bool,
     spans: Vec<Range<usize>>,
     /// The containers that are open after the last record.
     levels: Vec<Level>,
@@ -152,6 +156,7 @@ impl Sample {
             names,
             records,
             bare,
+            has_a_board: false,
             spans,
             levels,
             failure: None,
@@ -166,6 +171,8 @@ impl Sample {
                     if !is_bare {
                         sample.paths.learn(tree, 0, b"", &mut plan.names, stated);
                     }
+                    sample.has_a_board = sample.has_a_board
+                        || shape.roles.board_paths(tree, 0).is_none_or(|it| !it.is_empty());
                     // Nothing is checked yet, so no key can raise a doubt.
                     plan.board.column.index = if is_bare { 0 } else { usize::MAX - 1 };
                     let _ = sample.paths.flatten(tree, is_bare, &plan, &mut flattened);
@@ -249,6 +256,11 @@ pub fn layout(
     } else {
         Err(ErrorKind::no_boards())
     };
+    // Some records say in a value what the next one means, as `<key>puzzle</key>` does. Their boards have no column.
+    let is_open = stated.format.is_none() && stated.columns().next().is_none();
+    if matches!(plan, Err(ErrorKind::NoBoards { .. })) && sample.has_a_board && is_open {
+        return Ok(prose::Sample::of(bytes, Context::FreeText, stated).layout(stated)?);
+    }
     let plan = plan.map_err(|error| match (error, sample.failure.take()) {
         // Settings and pages are often broken, but a folder may have them.
         (ErrorKind::NoBoards { .. }, Some((kind, at)))
