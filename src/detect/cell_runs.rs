@@ -66,7 +66,12 @@ pub fn find(
             whole.clone().rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
         for run in without_gaps.into_iter().flat_map(|run| narrowed(run, cells, is_numbered)) {
             let first = pointed_at(&run, cells, names, stated)
-                .map_or_else(|| best_alignment(&run, &rows, is_unused, alphabet), Ok)?;
+                .or_else(|| best_alignment(&run, &rows, is_unused, alphabet));
+            let Some(first) = first else {
+                // The user has said that the boards are elsewhere.
+                let ambiguous = ErrorKind::AmbiguousCells { first: run.start + 1, last: run.end };
+                if stated.board.is_some() { continue } else { return Err(ambiguous) }
+            };
             boards.extend(
                 (first..=run.end - cells)
                     .step_by(cells)
@@ -148,13 +153,13 @@ fn pointed_at(
         .map(|index| run.start + (index - run.start) % cells)
 }
 
-/// Shifted by a cell, nearly every board breaks the rule.
+/// Shifted by a cell, nearly every board breaks the rule. `None` if two alignments are as good, and not masks.
 fn best_alignment(
     run: &Range<usize>,
     rows: &[Record],
     is_unused: impl Fn(usize) -> bool,
     alphabet: &Alphabet,
-) -> Result<usize, ErrorKind> {
+) -> Option<usize> {
     let cells = alphabet.size().cells();
     let spare = run.len() % cells;
     let keeps_rule = |row: &Record, first: usize| {
@@ -162,16 +167,17 @@ fn best_alignment(
         read_values(values, alphabet, &mut board).is_ok() && keeps_the_rule(alphabet.size(), &board)
     };
     let score = |first: usize| {
-        let valid = rows.iter().take(ROWS_TO_ALIGN).filter(|row| keeps_rule(row, first)).count();
-        (valid, first == run.start && (run.end - spare..run.end).all(&is_unused))
+        let rows = || rows.iter().take(ROWS_TO_ALIGN);
+        let valid = rows().filter(|row| keeps_rule(row, first)).count();
+        let is_a_mask =
+            rows().all(|row| look_at_cells(row.fields().skip(first).take(cells), alphabet).is_mask);
+        (valid, is_a_mask, first == run.start && (run.end - spare..run.end).all(&is_unused))
     };
     let mut ranked: Vec<_> =
         (run.start..=run.start + spare).map(|first| (score(first), first)).collect();
     ranked.sort_unstable_by_key(|&(score, _)| Reverse(score));
     match ranked[..] {
-        [(best, _), (second, _), ..] if best == second => {
-            Err(ErrorKind::AmbiguousCells { first: run.start + 1, last: run.end })
-        }
-        _ => Ok(ranked[0].1),
+        [(best @ (_, false, _), _), (second, _), ..] if best == second => None,
+        _ => Some(ranked[0].1),
     }
 }

@@ -125,3 +125,19 @@ fn boards_in_81_columns() {
         (&format!("{}\n", ["5"; 82].join(",")), "error: *columns 1 to 82*"),
     ]);
 }
+
+#[test]
+fn one_digit_columns_that_fit_no_board_do_not_stop_another_column() {
+    let with = |extras: &str| format!("$Q,x,{extras}\n$I,x,{extras}\n");
+    let columns = |digits: &str, count| {
+        Vec::from_iter(digits.chars().cycle().take(count).map(String::from)).join(",")
+    };
+    assert_reads(&[
+        (&with(&format!("3,{}", columns("100", 81))), "1:valid 2:box"),
+        (&with(&columns("1100", 82)), "1:valid 2:box"),
+        (&with(&columns("7710", 82)), "error: *more than a board"),
+    ]);
+    let mut options = Options::default();
+    options.column = Some(Column::Number(1.try_into().unwrap()));
+    assert_eq!(read_with(&with(&columns("7710", 82)), options), "1:valid 2:box");
+}
