@@ -295,6 +295,10 @@ fn records_of_json() {
             &"[{\"puzzle\": \"$P\"}, {\"puzzle\": \"$I\"}]\n".repeat(2),
             "1:valid 2:box 3:valid 4:box",
         ),
+        (
+            &format!("{0}{{\"puzzle\": [5, 3,\n0, 0, 7, 0, 0, 0]}}\n{0}", "{\"puzzle\": \"$P\"}\n"),
+            "1:valid 2:missing 3:missing 4:valid",
+        ),
         (&deep, "error: *128 levels"),
         (
             &format!(

@@ -231,7 +231,11 @@ impl<'a> Walk<'a> {
             }
         }
         parser.member(level.is_some_and(|level| !level.is_list))?;
-        Ok(Step::Member(parser.at))
+        // The end of a list that was cut in two is one broken line, not a record for each number.
+        let is_a_piece = is_a_line
+            && parser.tree.kind(0) == Kind::Literal
+            && parser.text[parser.at..].trim_ascii().len() > 1;
+        if is_a_piece { Err(Stop::Cut) } else { Ok(Step::Member(parser.at)) }
     }
 
     fn broken_line(&mut self, start: usize) -> Result<Event, Stop> {
