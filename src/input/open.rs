@@ -111,7 +111,8 @@ pub fn dump<'a>(
         }
         #[cfg(feature = "parquet")]
         (Some(Format::Arrow), content) => {
-            let queue = Queue::new(Decoder::of_arrow(content.into_reader())?);
+            let queue =
+                Queue::new(Decoder::of_arrow(content, block.text().starts_with(b"ARROW1"))?);
             dump_of_rows(queue, "Arrow", member.is_some(), settings, block)?
         }
         (_, content) => {

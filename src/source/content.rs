@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::sync::Mutex;
 
 use super::block::Block;
-use super::file::SharedFile;
+use super::file::{Meter, SharedFile};
 use crate::sync::lock;
 
 pub type Reader<'a> = Box<dyn Read + Send + 'a>;
@@ -39,6 +39,18 @@ impl<'a> Content<'a> {
         match self {
             Content::File(file) => Box::new(file),
             Content::Stream(stream) => Box::new(stream.into_inner().expect("no reader panicked")),
+        }
+    }
+
+    /// All its bytes, to be read in any order. A stream is copied to a temporary file for that.
+    pub fn into_file(self) -> io::Result<SharedFile> {
+        match self {
+            Content::File(file) => Ok(file),
+            stream => {
+                let mut copy = tempfile::tempfile()?;
+                let length = io::copy(&mut stream.into_reader(), &mut copy)?;
+                Ok(SharedFile::new(copy, length, Meter::default()))
+            }
         }
     }
 

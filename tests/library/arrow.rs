@@ -33,7 +33,7 @@ fn nothing_but_zeros_may_follow_the_end() {
     for joined in [file.repeat(2), stream.repeat(2), [&stream[..], &file].concat()] {
         assert_matches(&read(&joined), "*error: *files are joined*", "joined");
     }
-    assert_matches(&read(&file[..file.len() - 1]), "*error: *cut short", "cut");
+    assert_matches(&read(&file[..file.len() - 1]), "error: dump: broken Arrow*footer", "cut");
 }
 
 /// Each has a valid board, a null and an invalid board.

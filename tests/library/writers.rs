@@ -1,4 +1,4 @@
-//! Files that pyarrow, fastparquet and NumPy wrote themselves. `tests/written/make.py` made them.
+//! Files that pyarrow, Polars, fastparquet and NumPy wrote themselves. `tests/written/make.py` made them.
 
 use ninefold::Column;
 
@@ -36,8 +36,8 @@ fn numpy_arrays() {
 
 #[test]
 #[cfg(feature = "parquet")]
-fn parquet_files() {
-    for name in ["small-pages.parquet", "fastparquet.parquet"] {
+fn parquet_and_arrow_files() {
+    for name in ["small-pages.parquet", "fastparquet.parquet", "polars.arrow"] {
         assert_eq!(results(name, &[]), spelled("valid $Q, malformed , invalid $I"), "{name}");
     }
     let expected = spelled("valid $Q 00000000-0000-0000-0000-0000000000ff 1e-60*");

@@ -1,4 +1,4 @@
-"""Writes the files beside it. It needs numpy, pandas, pyarrow and fastparquet."""
+"""Writes the files beside it. It needs numpy, pandas, pyarrow, polars and fastparquet."""
 
 import os
 import uuid
@@ -6,6 +6,7 @@ import uuid
 import fastparquet
 import numpy as np
 import pandas
+import polars
 import pyarrow
 import pyarrow.parquet
 
@@ -32,3 +33,6 @@ pyarrow.parquet.write_table(columns, "columns.parquet")
 grids = ["\n".join(f"Row {at + 1}: {row}" for at, row in enumerate(board.reshape(9, 9))) for board in boards]
 chats = [[{"role": "user", "content": text}] for text in ["Hello"] * 2000 + grids]
 pyarrow.parquet.write_table(pyarrow.table({"messages": chats, "loss": [1 / 7000] * len(chats)}), "chats.parquet")
+
+# This is no stream between two marks: the schema has no length before it, and the dictionary comes last.
+polars.DataFrame({"puzzle": [VALID, None, INVALID]}, {"puzzle": polars.Categorical}).write_ipc("polars.arrow")

@@ -1,11 +1,11 @@
 //! Decodes Parquet files, and Arrow files and streams, into stretches of columns.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch};
-use arrow_ipc::reader::StreamReader;
+use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::{DataType, Field, FieldRef, Fields};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowGroups};
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels, parquet_to_arrow_schema};
@@ -17,14 +17,11 @@ use rayon::prelude::*;
 use super::pages::{self, CheckedPages};
 use crate::error::ErrorKind;
 use crate::limits::{MAX_BATCH_ROWS, MAX_ROW};
-use crate::source::content::Reader;
+use crate::source::content::{Content, Reader};
 use crate::source::file::SharedFile;
 
 /// About how much of a Parquet file is decoded at a time.
 const STRETCH_BYTES: i64 = 2 << 20;
-
-/// An Arrow file's footer takes 24 bytes for each batch.
-const LONGEST_FOOTER: u64 = 64 << 20;
 
 const JOINED: ErrorKind = ErrorKind::Unsupported {
     what: "it has more data than it describes, as when files are joined",
@@ -36,9 +33,12 @@ pub type Stretch = Vec<Option<ArrayRef>>;
 
 pub enum Decoder<'a> {
     /// Each column has a reader of its own, so that they can be decoded side by side.
-    Parquet { readers: Vec<Option<ParquetRecordBatchReader>>, rows_left: usize },
-    /// With whether it is a file, which must end in its footer.
-    Arrow(Box<StreamReader<BufReader<Reader<'a>>>>, bool),
+    Parquet {
+        readers: Vec<Option<ParquetRecordBatchReader>>,
+        rows_left: usize,
+    },
+    ArrowFile(Box<FileReader<SharedFile>>),
+    ArrowStream(Box<StreamReader<BufReader<Reader<'a>>>>),
 }
 
 /// Calls the library, which may fail or panic on a corrupt file. What it worked on is not used again then.
@@ -63,17 +63,21 @@ fn guarded<T, E: ToString>(
 }
 
 impl<'a> Decoder<'a> {
-    /// A file is a stream between a mark and a footer, so both are read in the same way, from a pipe too.
-    pub fn of_arrow(content: Reader<'a>) -> Result<(Decoder<'a>, Fields), ErrorKind> {
-        let mut bytes = BufReader::new(content);
-        let start = bytes.fill_buf().map_err(ErrorKind::Read)?;
-        let padding = start
-            .strip_prefix(b"ARROW1")
-            .map(|rest| rest.iter().take_while(|&&it| it == 0).count());
-        bytes.consume(padding.map_or(0, |padding| "ARROW1".len() + padding));
-        let reader = guarded("Arrow", || StreamReader::try_new(bytes, None))?;
+    /// The format says that a file holds a stream, but Polars' files do not. So a file is read by its footer.
+    pub fn of_arrow(
+        content: Content<'a>,
+        is_a_file: bool,
+    ) -> Result<(Decoder<'a>, Fields), ErrorKind> {
+        if is_a_file {
+            let file = content.into_file().map_err(ErrorKind::Read)?;
+            let reader = guarded("Arrow", || FileReader::try_new(file, None))?;
+            let fields = reader.schema().fields.clone();
+            return Ok((Decoder::ArrowFile(Box::new(reader)), fields));
+        }
+        let reader =
+            guarded("Arrow", || StreamReader::try_new_buffered(content.into_reader(), None))?;
         let fields = reader.schema().fields.clone();
-        Ok((Decoder::Arrow(Box::new(reader), padding.is_some()), fields))
+        Ok((Decoder::ArrowStream(Box::new(reader)), fields))
     }
 
     pub fn of_parquet(file: SharedFile) -> Result<(Decoder<'a>, Fields), ErrorKind> {
@@ -87,9 +91,8 @@ impl<'a> Decoder<'a> {
                 chunks().map(|chunk| chunk.byte_range()).map(|(start, length)| start + length);
             Ok::<_, String>(ends.max().unwrap_or(0))
         })?;
-        if follows_another_file(&file, end_of_data).map_err(ErrorKind::Read)? {
-            return Err(JOINED);
-        } else if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
+        refuse_joined(&file, end_of_data, *b"PAR1PAR1")?;
+        if chunks().any(|chunk| chunk.file_path().is_some_and(|path| !path.is_empty())) {
             return Err(ErrorKind::no_boards_because("it only describes other Parquet files"));
         } else if chunks()
             .any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO))
@@ -149,14 +152,25 @@ impl<'a> Decoder<'a> {
 
     /// `None` at the end.
     pub fn next(&mut self) -> Result<Option<Stretch>, ErrorKind> {
+        let stretch =
+            |batch: RecordBatch| Some(batch.columns().iter().cloned().map(Some).collect());
         match self {
-            Decoder::Arrow(reader, is_a_file) => {
-                let batch = guarded("Arrow", || reader.next().transpose())?;
-                if batch.is_none() {
-                    require_the_end(reader.get_mut(), *is_a_file)?;
+            Decoder::ArrowFile(reader) => match guarded("Arrow", || reader.next().transpose())? {
+                Some(batch) => Ok(stretch(batch)),
+                None => {
+                    let end_of_data =
+                        reader.get_mut().stream_position().map_err(ErrorKind::Read)?;
+                    refuse_joined(reader.get_ref(), end_of_data, *b"W1ARROW1").map(|()| None)
                 }
-                Ok(batch.map(|batch| batch.columns().iter().cloned().map(Some).collect()))
-            }
+            },
+            Decoder::ArrowStream(reader) => match guarded("Arrow", || reader.next().transpose())? {
+                Some(batch) => Ok(stretch(batch)),
+                // Only padding may follow its end.
+                None => match reader.get_mut().bytes().find(|byte| !matches!(byte, Ok(0))) {
+                    Some(byte) => Err(byte.map_or_else(ErrorKind::Read, |_| JOINED)),
+                    None => Ok(None),
+                },
+            },
             Decoder::Parquet { rows_left: 0, .. } => Ok(None),
             Decoder::Parquet { readers, rows_left } => {
                 let decode = |reader: &mut Option<ParquetRecordBatchReader>| {
@@ -187,36 +201,18 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// Fails unless nothing follows an Arrow stream but zeros and, in a file, the footer. That ends in its length and
-/// a mark.
-fn require_the_end(rest: impl Read, is_a_file: bool) -> Result<(), ErrorKind> {
-    let mut bytes = Vec::new();
-    rest.take(LONGEST_FOOTER).read_to_end(&mut bytes).map_err(ErrorKind::Read)?;
-    let before_the_footer = || {
-        let (before, length) = bytes.strip_suffix(b"ARROW1")?.split_last_chunk()?;
-        before.get(..before.len().checked_sub(u32::from_le_bytes(*length) as usize)?)
-    };
-    match if is_a_file { before_the_footer() } else { Some(&bytes[..]) } {
-        Some(padding) if padding.iter().all(|&byte| byte == 0) => Ok(()),
-        None if (bytes.len() as u64) < LONGEST_FOOTER => {
-            Err(ErrorKind::broken("Arrow", "it is cut short"))
-        }
-        _ => Err(JOINED),
-    }
-}
-
-/// Whether Parquet files were joined, so that the last one's footer would be taken to describe the first one's
-/// data. Each starts and ends with `PAR1`. All but the last lie within as many bytes as follow the supposed end of
-/// the data, which are few in a sound file.
-fn follows_another_file(file: &SharedFile, end_of_data: u64) -> io::Result<bool> {
+/// Fails if files were joined, so that the last one's footer would be taken to describe the first one's data. A
+/// file starts and ends with the same mark, and `seam` is the bytes where two meet. All but the last file lie within
+/// as many bytes as follow the supposed end of the data, which are few in a sound file.
+fn refuse_joined(file: &SharedFile, end_of_data: u64, seam: [u8; 8]) -> Result<(), ErrorKind> {
     let mut last_eight = 0;
     for byte in BufReader::new(file.at(0).take(file.length().saturating_sub(end_of_data))).bytes() {
-        last_eight = last_eight << 8 | u64::from(byte?);
-        if last_eight == u64::from_be_bytes(*b"PAR1PAR1") {
-            return Ok(true);
+        last_eight = last_eight << 8 | u64::from(byte.map_err(ErrorKind::Read)?);
+        if last_eight == u64::from_be_bytes(seam) {
+            return Err(JOINED);
         }
     }
-    Ok(false)
+    Ok(())
 }
 
 /// The same field with views for its texts. A view points into its page, so that a long text in a dictionary

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use crate::rule::size::Size;
 use crate::source::content::{Content, Reader};
-use crate::source::file::{Meter, SharedFile};
+use crate::source::file::SharedFile;
 
 /// A stream that fails unless it has just this many bytes.
 pub fn exactly(length: u64, content: Content<'_>) -> Content<'_> {
@@ -33,8 +33,7 @@ impl Read for Exactly<'_> {
 }
 
 /// In Fortran order, an array has the first cell of every board, then the second, and so on; a square
-/// board goes column by column. This turns it into C order, a few thousand boards at a time. That
-/// takes a file, so a stream is first copied to a temporary one.
+/// board goes column by column. This turns it into C order, a few thousand boards at a time.
 pub fn transposed<'a>(
     content: Content<'a>,
     start: usize,
@@ -43,14 +42,7 @@ pub fn transposed<'a>(
     size: Size,
     is_square: bool,
 ) -> io::Result<Content<'a>> {
-    let file = match content {
-        Content::File(file) => file,
-        stream => {
-            let mut copy = tempfile::tempfile()?;
-            let length = io::copy(&mut stream.into_reader(), &mut copy)?;
-            SharedFile::new(copy, length, Meter::default())
-        }
-    };
+    let file = content.into_file()?;
     let header = file.at(0).take(start as u64);
     let cells = Transposed {
         file,
