@@ -177,3 +177,16 @@ fn boards_are_extracted_from_a_list_of_messages() {
         "chat",
     );
 }
+
+#[test]
+fn a_null_in_the_last_of_81_columns_is_a_blank() {
+    let boards = [PUZZLE, INVALID].map(|board| format!("{}..", &board[..79]));
+    let column = |cell: usize| -> (String, ArrayRef) {
+        let digits = boards.iter().map(|board| board[cell..=cell].parse::<u8>().ok());
+        (format!("c{cell}"), Arc::new(UInt8Array::from_iter(digits)))
+    };
+    let columns = Vec::from_iter((0..81).map(column));
+    let [file, _] =
+        as_file_and_stream(&Vec::from_iter(columns.iter().map(|(name, it)| (&name[..], it))));
+    assert_eq!(read(&file), "1:valid 2:box");
+}

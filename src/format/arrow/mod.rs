@@ -215,7 +215,11 @@ impl ArrowReader<'_> {
             let mut stored = [None, None];
             fields.clear();
             for (index, leaf) in &self.leaves {
-                let Some((column, row)) = rows.value(row, leaf.root, &leaf.steps) else { continue };
+                let Some((column, row)) = rows.value(row, leaf.root, &leaf.steps) else {
+                    // A null at the end of a row may be a blank, so the record must not be shorter for it.
+                    fields.set(*index, b"");
+                    continue;
+                };
                 if let Some((role, checked)) =
                     plan.checked().enumerate().find(|(_, it)| it.column.index == *index)
                 {
