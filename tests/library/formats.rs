@@ -343,6 +343,10 @@ fn boards_that_are_values_but_have_no_column_are_read_as_prose() {
     ] {
         assert_reads(&[(&document, "2:valid 3:box")]);
     }
+    let rows = in_xml("<tr><td>easy</td><td>$P</td><td>$S</td></tr>")
+        .replacen("$P", "$Q", 1)
+        .replace("</all>", "<tr><td>hard</td><td>$P</td><td>$S</td></tr></all>");
+    assert_reads(&[(&rows, "2:changed-clue 3:valid 4:valid")]);
     let prompts = two(r#"{"prompt": "Please solve B for me."}"#).join("\n");
     assert_reads(&[(&prompts, "error: dump: no boards found")]);
 }

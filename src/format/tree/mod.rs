@@ -126,6 +126,8 @@ struct Sample {
     bare: Records,
     /// Some value of a record is a board and nothing else.
     has_a_board: bool,
+    /// How many containers are [rows of namesakes](Roles::is_a_row_of_namesakes).
+    rows_of_namesakes: usize,
     spans: Vec<Range<usize>>,
     /// The containers that are open after the last record.
     levels: Vec<Level>,
@@ -157,6 +159,7 @@ impl Sample {
             records,
             bare,
             has_a_board: false,
+            rows_of_namesakes: 0,
             spans,
             levels,
             failure: None,
@@ -183,6 +186,10 @@ impl Sample {
                     }
                     sample.spans.push(bytes);
                     sample.levels.clone_from(&walk.levels);
+                }
+                Ok(Event::Entered(_)) => {
+                    sample.rows_of_namesakes +=
+                        usize::from(shape.roles.is_a_row_of_namesakes(&walk.tree))
                 }
                 Ok(Event::End) => break,
                 Ok(_) => {}
@@ -258,7 +265,8 @@ pub fn layout(
     };
     // Some records say in a value what the next one means, as `<key>puzzle</key>` does. Their boards have no column.
     let is_open = stated.format.is_none() && stated.columns().next().is_none();
-    if matches!(plan, Err(ErrorKind::NoBoards { .. })) && sample.has_a_board && is_open {
+    let has_no_column = matches!(plan, Err(ErrorKind::NoBoards { .. })) && sample.has_a_board;
+    if is_open && (has_no_column || sample.rows_of_namesakes > 1) {
         return Ok(prose::Sample::of(bytes, Context::FreeText, stated).layout(stated)?);
     }
     let plan = plan.map_err(|error| match (error, sample.failure.take()) {

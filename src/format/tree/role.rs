@@ -162,6 +162,16 @@ impl Roles {
         (paths.len() <= 1 || puzzles == 1).then_some(paths)
     }
 
+    /// Whether the tree's root is an element that has one puzzle among other texts of the same name, as a row of
+    /// HTML and a property list's `dict` have.
+    pub fn is_a_row_of_namesakes(&self, tree: &Tree) -> bool {
+        let paths = self.is_xml.then(|| self.board_paths(tree, 0)).flatten().unwrap_or_default();
+        let is_a_namesake = |child: usize| paths.iter().any(|path| *path == [tree.key(child)]);
+        let is_a_word =
+            |child: usize| !tree.value(child).is_empty() && self.as_board(tree, child).is_none();
+        tree.children(0).any(|child| is_a_namesake(child) && is_a_word(child))
+    }
+
     fn place_of(&self, tree: &Tree, parent: usize, child: usize) -> Place {
         let namesakes =
             || tree.children(parent).take(64).filter(|&it| tree.key(it) == tree.key(child));
