@@ -173,3 +173,24 @@ fn a_dump_that_has_lost_its_puzzles_is_no_prose() {
     scratch.write("set/a.csv", format!("puzzle_text,solution_text\n{}", String::from_iter(rows)));
     assert_eq!(scratch.run("check set").exits(1).column("status"), ["malformed"; 100]);
 }
+
+#[test]
+fn an_array_of_names_or_notes_is_left_out() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("set")).unwrap();
+    let texts = |shape: &str, width: usize, texts: &[&str]| {
+        let header =
+            format!("{{'descr': '|S{width}', 'fortran_order': False, 'shape': ({shape})}}\n");
+        let padded = String::from_iter(texts.iter().map(|text| format!("{text:\0<width$}")));
+        [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), padded.as_bytes()]
+            .concat()
+    };
+    scratch.write("set/board.npy", texts("", 81, &[&scratch.board(0)]));
+    scratch.write("set/levels.npy", texts("3000,", 6, &["easy"; 3000]));
+    scratch.write("set/note.npy", texts("", 200, &["Made with the usual settings."]));
+    assert_eq!(scratch.run("check set").exits(0).says("2 files").column("status"), ["valid"]);
+    let invalid = scratch.board(1);
+    let late = [&["failed"; 3000][..], &[&invalid]].concat();
+    scratch.write("set/late.npy", texts("3001,", 81, &late));
+    assert!(scratch.run("check set").exits(1).column("status").contains(&"invalid".into()));
+}

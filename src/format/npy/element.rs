@@ -6,11 +6,14 @@ use std::io::Write;
 
 use crate::batch::boards::{BoardStore, Slot};
 use crate::batch::fields::{Fields, trim};
+use crate::detect::likeness::look;
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::translate::ByteMap;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::field;
+use crate::spelling::finder::has_a_board;
 use crate::spelling::parse_error::ParseError;
+use crate::spelling::thresholds::FEWEST_CELLS;
 use crate::spelling::vector::BoardReader;
 
 /// The bytes that NaN, and any other number that is too large or not whole, are narrowed to.
@@ -295,6 +298,20 @@ impl ArrayReader {
             texts.push(&text);
         }
         texts
+    }
+
+    /// Whether an array of `count` texts that starts with this sample is names or notes, as are often saved beside
+    /// boards. That is sure only if the sample is all of it, or no text has room for a board.
+    pub fn has_only_other_texts(&self, sample: &[u8], count: u64) -> bool {
+        let (ElementKind::Text(character), width) = (self.element.kind, self.element.width) else {
+            return false;
+        };
+        let has_room = width / character >= self.alphabet.size().scaled(FEWEST_CELLS);
+        let is_like_a_board = |text: &[u8]| {
+            look(text, &self.alphabet).is_a_board() || has_a_board(text, &self.alphabet)
+        };
+        (!has_room || (sample.len() / width) as u64 == count)
+            && !self.texts(sample).all().fields().any(is_like_a_board)
     }
 
     /// The same reader, which takes NaN for a blank.

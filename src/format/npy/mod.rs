@@ -114,6 +114,9 @@ pub fn layout<'a>(
         alphabets::guess(&texts.all().fields().collect::<Vec<_>>().join(&b' '), stated, whole);
     let reader = reader_of(&alphabet).unwrap_or(usual);
     let boards = boards_in(sample, &reader);
+    if axes == 0 && reader.has_only_other_texts(sample, count) {
+        return Err(ErrorKind::no_boards_because("it is an array of other texts"));
+    }
     if (count, axes) == (size.side() as u64, 2)
         && boards.iter().flatten().all(|it| different_digits(it.clone()) <= 1 && it.contains(&b'1'))
     {
