@@ -190,3 +190,11 @@ fn a_null_in_the_last_of_81_columns_is_a_blank() {
         as_file_and_stream(&Vec::from_iter(columns.iter().map(|(name, it)| (&name[..], it))));
     assert_eq!(read(&file), "1:valid 2:box");
 }
+
+#[test]
+fn puzzles_and_solutions_in_turns_are_a_doubt() {
+    let boards = ["$P", "$S", "$P", "$S", "$Q", "$S"].map(spelled);
+    let boards: ArrayRef = Arc::new(StringArray::from(boards.to_vec()));
+    let [file, _] = as_file_and_stream(&[("board", &boards)]);
+    assert_matches(&read(&file), "*6:valid error: *not paired", "turns");
+}

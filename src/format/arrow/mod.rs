@@ -124,7 +124,8 @@ pub fn layout(queue: &mut Queue, stated: &Stated) -> Result<Layout, ErrorKind> {
     let alphabet =
         alphabets::guess(&sample.text(), stated, |it| alphabets::boards_in(&records, stated, it));
     let names = leaves.iter().map(|leaf| leaf.name.clone().into()).collect();
-    let plan = Plan::of_records(&records, names, &alphabet, stated)?;
+    // A block cannot hold a row back for its pair, so puzzles and solutions in turns are a doubt.
+    let plan = Plan { is_paired: false, ..Plan::of_records(&records, names, &alphabet, stated)? };
     let rows_in_all = queue.decoder.is_none().then_some(records.len() as u64);
     Ok(Layout { plan, leaves, rows_in_all })
 }
