@@ -141,3 +141,17 @@ fn one_digit_columns_that_fit_no_board_do_not_stop_another_column() {
     options.column = Some(Column::Number(1.try_into().unwrap()));
     assert_eq!(read_with(&with(&columns("7710", 82)), options), "1:valid 2:box");
 }
+
+#[test]
+fn a_table_of_prompts_is_split_as_its_header_is() {
+    let mut options = Options::default();
+    options.extract = Some(ninefold::Extract::LastBoard);
+    options.column = Some(Column::Name("prompt".into()));
+    for text in [
+        "prompt\nSolve $Q\nSolve $I\n",
+        "prompt\nTry this: $Q\nTry this: $I\n",
+        "id,prompt\n1,Try this: $Q\n2,\"Well, try $I\"\n",
+    ] {
+        assert_eq!(read_with(text, options.clone()), "2:valid 3:box", "{text}");
+    }
+}

@@ -148,15 +148,20 @@ impl<'a> Sample<'a> {
             .chain(&stated.preferred)
             .filter(|column| self.has_field_named(column))
             .count();
-        // Free text has boards between any separators. What shows there is rows of one width.
+        // Free text has boards between any separators. What shows there is rows of one width, which is that of
+        // the header.
         let widths = || (0..self.records.count()).map(|index| self.records.get(index).width());
         let is_regular = |width: usize| {
             width > 1 && widths().filter(|&it| it == width).count() * 10 >= widths().count() * 8
         };
         let in_free_text = stated.extract.as_ref().map(|_| {
+            let width = commonest(widths());
+            let header =
+                stated.columns().chain(&stated.preferred).find_map(|it| self.record_with(it));
             (
                 named,
-                self.separator != Separator::Spaces && commonest(widths()).is_some_and(is_regular),
+                header.is_some_and(|header| Some(header.width()) == width),
+                self.separator != Separator::Spaces && width.is_some_and(is_regular),
                 Reverse(self.records.count()),
             )
         });
@@ -170,8 +175,13 @@ impl<'a> Sample<'a> {
     }
 
     pub fn has_field_named(&self, column: &Column) -> bool {
+        self.record_with(column).is_some()
+    }
+
+    /// The record near the top that has this column's name.
+    fn record_with(&self, column: &Column) -> Option<Record<'_>> {
         let mut top = (0..self.records.count().min(100)).map(|index| self.records.get(index));
-        top.any(|record| record.fields().any(|name| column.is_named(name)))
+        top.find(|record| record.fields().any(|name| column.is_named(name)))
     }
 
     /// The indices of the records that have something board-like.
