@@ -33,6 +33,13 @@ fn nothing_but_zeros_may_follow_the_end() {
     for joined in [file.repeat(2), stream.repeat(2), [&stream[..], &file].concat()] {
         assert_matches(&read(&joined), "*error: *files are joined*", "joined");
     }
+    let length = u32::from_le_bytes(*file[..file.len() - 6].last_chunk().unwrap()) as usize;
+    let footer = arrow_ipc::root_as_footer(&file[file.len() - 10 - length..]).unwrap();
+    let block = footer.recordBatches().unwrap().get(0);
+    let mut overlong = file.clone();
+    // A block ends with the length of its body, lowest byte first.
+    overlong[block.0.as_ptr_range().end.addr() - file.as_ptr().addr() - 4] = 1;
+    assert_matches(&read(&overlong), "error: *larger than the file", "overlong");
     assert_matches(&read(&file[..file.len() - 1]), "error: dump: broken Arrow*footer", "cut");
 }
 

@@ -1,6 +1,6 @@
 //! Decodes Parquet files, and Arrow files and streams, into stretches of columns.
 
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ use parquet::column::page::{PageIterator, PageReader};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use rayon::prelude::*;
 
+use super::footers::{JOINED, end_of_blocks, refuse_joined};
 use super::pages::{self, CheckedPages};
 use crate::error::ErrorKind;
 use crate::limits::{MAX_BATCH_ROWS, MAX_ROW};
@@ -22,11 +23,6 @@ use crate::source::file::SharedFile;
 
 /// About how much of a Parquet file is decoded at a time.
 const STRETCH_BYTES: i64 = 2 << 20;
-
-const JOINED: ErrorKind = ErrorKind::Unsupported {
-    what: "it has more data than it describes, as when files are joined",
-    remedy: "name each file, or their folder",
-};
 
 /// The same rows of each column, or `None` for a column that is not wanted.
 pub type Stretch = Vec<Option<ArrayRef>>;
@@ -70,6 +66,7 @@ impl<'a> Decoder<'a> {
     ) -> Result<(Decoder<'a>, Fields), ErrorKind> {
         if is_a_file {
             let file = content.into_file().map_err(ErrorKind::Read)?;
+            refuse_joined(&file, guarded("Arrow", || end_of_blocks(&file))?, *b"W1ARROW1")?;
             let reader = guarded("Arrow", || FileReader::try_new(file, None))?;
             let fields = reader.schema().fields.clone();
             return Ok((Decoder::ArrowFile(Box::new(reader)), fields));
@@ -155,14 +152,9 @@ impl<'a> Decoder<'a> {
         let stretch =
             |batch: RecordBatch| Some(batch.columns().iter().cloned().map(Some).collect());
         match self {
-            Decoder::ArrowFile(reader) => match guarded("Arrow", || reader.next().transpose())? {
-                Some(batch) => Ok(stretch(batch)),
-                None => {
-                    let end_of_data =
-                        reader.get_mut().stream_position().map_err(ErrorKind::Read)?;
-                    refuse_joined(reader.get_ref(), end_of_data, *b"W1ARROW1").map(|()| None)
-                }
-            },
+            Decoder::ArrowFile(reader) => {
+                Ok(guarded("Arrow", || reader.next().transpose())?.and_then(stretch))
+            }
             Decoder::ArrowStream(reader) => match guarded("Arrow", || reader.next().transpose())? {
                 Some(batch) => Ok(stretch(batch)),
                 // Only padding may follow its end.
@@ -199,20 +191,6 @@ impl<'a> Decoder<'a> {
             }
         }
     }
-}
-
-/// Fails if files were joined, so that the last one's footer would be taken to describe the first one's data. A
-/// file starts and ends with the same mark, and `seam` is the bytes where two meet. All but the last file lie within
-/// as many bytes as follow the supposed end of the data, which are few in a sound file.
-fn refuse_joined(file: &SharedFile, end_of_data: u64, seam: [u8; 8]) -> Result<(), ErrorKind> {
-    let mut last_eight = 0;
-    for byte in BufReader::new(file.at(0).take(file.length().saturating_sub(end_of_data))).bytes() {
-        last_eight = last_eight << 8 | u64::from(byte.map_err(ErrorKind::Read)?);
-        if last_eight == u64::from_be_bytes(seam) {
-            return Err(JOINED);
-        }
-    }
-    Ok(())
 }
 
 /// The same field with views for its texts. A view points into its page, so that a long text in a dictionary

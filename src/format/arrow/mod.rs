@@ -1,8 +1,9 @@
 //! Parquet, and Arrow files and streams. [`files`] decodes them into Arrow arrays, within the limits that
-//! [`pages`] sets. [`rows`] hands those out in order, and [`column`] gives the values in them.
+//! [`pages`] and [`footers`] set. [`rows`] hands those out in order, and [`column`] gives the values in them.
 
 pub mod column;
 pub mod files;
+mod footers;
 pub mod memory;
 mod pages;
 pub mod rows;
