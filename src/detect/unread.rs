@@ -206,6 +206,7 @@ fn a_column_of_cells_is_named_and_one_of_counts_is_not() {
 
 #[test]
 fn clues_with_their_places_are_named_and_other_triples_are_not() {
+    type Clue = (u8, u8, u8);
     let mut rng = fastrand::Rng::with_seed(73);
     let is_refused = |text: String| refusal(text.as_bytes(), true, &Alphabet::default()).is_some();
     for _ in 0..100 {
@@ -217,7 +218,7 @@ fn clues_with_their_places_are_named_and_other_triples_are_not() {
                 .filter(|it| is_clue(it.1))
                 .map(|(at, it)| (at / 9, at % 9, it - b'0'))
         };
-        let styles: [fn((u8, u8, u8)) -> String; 4] = [
+        let styles: [fn(Clue) -> String; 4] = [
             |(row, column, digit)| format!("{row},{column},{digit}\n"),
             |(row, column, digit)| format!(r#"{{"c": {column}, "r": {row}, "value": {digit}}}"#),
             |(row, column, digit)| format!("R{}C{}={digit} ", row + 1, column + 1),
