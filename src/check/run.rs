@@ -44,7 +44,8 @@ pub fn run<'a>(
     let has_maps = stated.regions.is_some() || inputs.iter().chain(&against).any(Input::has_maps);
     options.refuse_meaningless(rule.is_classic() && !has_maps)?;
     let checked = sources_of(inputs, false, &globs);
-    let mut sources = without_inputs(sources_of(against, true, &globs.exclusions()), &checked)?;
+    let against = sources_of(against, true, &globs.exclusions());
+    let mut sources = without_inputs(against, &checked, &globs)?;
     if checked.is_empty() {
         return Err(ErrorKind::NoInput.into());
     }
@@ -144,11 +145,13 @@ fn sources_of<'a>(inputs: Vec<Input<'a>>, is_against: bool, globs: &Globs) -> Ve
 fn without_inputs<'a>(
     mut against: Vec<Unopened<'a>>,
     inputs: &[Unopened],
+    globs: &Globs,
 ) -> Result<Vec<Unopened<'a>>, Error> {
-    let files = inputs.iter().filter(|_| !against.is_empty()).filter_map(|it| it.source.file());
+    let files =
+        inputs.iter().filter(|_| !against.is_empty()).filter_map(|it| it.source.file(globs));
     let own: HashMap<PathBuf, bool> = files.collect();
     let is_whole_input = |it: &Unopened| {
-        let (file, _) = it.source.inner_path.as_ref().and_then(|_| it.source.file())?;
+        let (file, _) = it.source.inner_path.as_ref().and_then(|_| it.source.file(globs))?;
         own.get(&file).copied()
     };
     against.retain(|it| is_whole_input(it) != Some(true));

@@ -110,4 +110,9 @@ impl Globs {
         };
         !self.exclude_a_folder_of(path) && self.verdict(path, false).unwrap_or_else(by_default)
     }
+
+    /// Whether a zip's members are read unless they are excluded. `archive` is its path, if it lies in a folder.
+    pub fn include_all_of(&self, archive: Option<&str>) -> bool {
+        self.include("", archive.or(Some("/")))
+    }
 }

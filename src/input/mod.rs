@@ -158,10 +158,14 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The canonical path of its file, and whether it is all of that and not a part.
-    pub fn file(&self) -> Option<(PathBuf, bool)> {
+    /// The canonical path of its file, and whether all of that is read and not a part.
+    pub fn file(&self, globs: &Globs) -> Option<(PathBuf, bool)> {
         match &self.location {
-            Location::RegularFile(path) => Some((path.canonicalize().ok()?, true)),
+            Location::RegularFile(path) => {
+                let is_an_archive = matches!(&*members::extension(&self.name), "zip" | "npz");
+                let is_whole = !is_an_archive || globs.include_all_of(self.inner_path.as_deref());
+                Some((path.canonicalize().ok()?, is_whole))
+            }
             Location::Path(path) => Some((archive_of(path)?.canonicalize().ok()?, false)),
             _ => None,
         }

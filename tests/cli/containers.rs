@@ -120,6 +120,22 @@ fn each_member_of_a_zip_is_an_input() {
 }
 
 #[test]
+fn a_zip_of_which_globs_choose_a_part_is_not_left_out_of_a_folder_to_compare_with() {
+    let scratch = Scratch::new();
+    let board = scratch.board(0);
+    fs::create_dir_all(scratch.path("set/in")).unwrap();
+    scratch.write("set/other.csv", scratch.read("data/sample.csv"));
+    let members = [("train.txt", board.as_bytes()), ("test.txt", board.as_bytes())];
+    scratch.write("set/in/all.zip", zip(&members));
+    for input in ["set/in/all.zip", "set/in"] {
+        let run = scratch.run(&format!("check {input} -g test.* --against set"));
+        run.exits(2).says("compared with itself");
+    }
+    scratch.run("check set/in -g *.zip --against set").exits(0);
+    scratch.run("check set/in/all.zip --against set").exits(0);
+}
+
+#[test]
 fn zips_that_cannot_be_checked() {
     let scratch = Scratch::new();
     let board = scratch.board(0);
