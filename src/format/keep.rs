@@ -97,7 +97,9 @@ impl Keeper {
             self.owes_a_comma = false;
             if text[next] == b',' {
                 let comments = &text[..next];
-                self.kept.extend(comments.iter().filter(|_| !comments.trim_ascii().is_empty()));
+                if !comments.trim_ascii().is_empty() {
+                    self.kept.extend_from_slice(comments);
+                }
                 text = text[next + 1..].trim_ascii_start();
             }
         }
