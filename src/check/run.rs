@@ -143,25 +143,30 @@ fn sources_of<'a>(inputs: Vec<Input<'a>>, is_against: bool, globs: &Globs) -> Ve
 
 /// A folder to compare with may hold the inputs themselves.
 fn without_inputs<'a>(
-    mut against: Vec<Unopened<'a>>,
+    against: Vec<Unopened<'a>>,
     inputs: &[Unopened],
     globs: &Globs,
 ) -> Result<Vec<Unopened<'a>>, Error> {
-    let files =
-        inputs.iter().filter(|_| !against.is_empty()).filter_map(|it| it.source.file(globs));
-    let own: HashMap<PathBuf, bool> = files.collect();
-    let is_whole_input = |it: &Unopened| {
-        let (file, _) = it.source.inner_path.as_ref().and_then(|_| it.source.file(globs))?;
-        own.get(&file).copied()
-    };
-    against.retain(|it| is_whole_input(it) != Some(true));
-    match against.iter().find(|it| is_whole_input(it).is_some()) {
-        Some(Unopened { source, .. }) => {
-            let what = "an input is a part of this file, and would be compared with itself";
-            let remedy =
-                "name its other parts to compare with, and leave it out of the folder with a glob";
-            Err(Error::from(ErrorKind::Unsupported { what, remedy }).in_input(&source.name))
-        }
-        None => Ok(against),
+    if against.is_empty() {
+        return Ok(against);
     }
+    let is_read_whole: HashMap<PathBuf, bool> =
+        inputs.iter().filter_map(|it| it.source.file(globs)).collect();
+    let mut others = Vec::new();
+    for unopened in against {
+        let source = &unopened.source;
+        let in_a_folder = source.inner_path.as_ref().and_then(|_| source.file(globs));
+        match in_a_folder.and_then(|(file, _)| is_read_whole.get(&file)) {
+            None => others.push(unopened),
+            Some(true) => {}
+            Some(false) => {
+                let what = "an input is a part of this file, and would be compared with itself";
+                let remedy = "name its other parts to compare with, and leave it out of the folder with a glob";
+                return Err(
+                    Error::from(ErrorKind::Unsupported { what, remedy }).in_input(&source.name)
+                );
+            }
+        }
+    }
+    Ok(others)
 }
