@@ -172,14 +172,12 @@ impl<'a> Decoder<'a> {
                         .map(|batch| Some(batch.map(column)))
                 };
                 // A run on one thread has no pool.
-                let columns: Vec<_> = match rayon::current_thread_index() {
-                    Some(_) => readers
-                        .par_iter_mut()
-                        .with_max_len(1)
-                        .map(decode)
-                        .collect::<Result<_, _>>()?,
-                    None => readers.iter_mut().map(decode).collect::<Result<_, _>>()?,
+                let outcomes: Vec<_> = match rayon::current_thread_index() {
+                    Some(_) => readers.par_iter_mut().with_max_len(1).map(decode).collect(),
+                    None => readers.iter_mut().map(decode).collect(),
                 };
+                // The first column's error is reported, whichever thread failed first.
+                let columns = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
                 let mut lengths =
                     columns.iter().flatten().map(|it| it.as_ref().map_or(0, |array| array.len()));
                 let rows = lengths.next().filter(|&rows| {
