@@ -4,11 +4,12 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use crate::error::ErrorKind;
 
-/// The extensions of source code and documents.
+/// The extensions of source code, documents and settings.
 const PROSE: &str = "\
     asm bash bat c cc cjs clj cmake cpp cs css cu cxx dart el elm erl ex exs f90 fs go gradle groovy h hpp hs \
     ipynb java jl js jsx kt kts less lisp lua m map mjs ml mm nim pas php pl pro ps1 py pyi r rb rkt rs sass \
-    scala scm scss sh sql svelte swift tex ts tsx vb vue zig adoc htm html markdown md mdx rst xhtml";
+    scala scm scss sh sql svelte swift tex ts tsx vb vue zig adoc htm html markdown md mdx rst xhtml \
+    cfg conf ini json5 properties ron toml tres yaml yml";
 
 /// The extensions of media, fonts and compiled files.
 const MEDIA: &str = "\

@@ -46,6 +46,16 @@ fn files_without_boards_are_left_out_unless_they_are_like_a_dump() {
 }
 
 #[test]
+fn the_other_keys_of_a_settings_file_are_no_rows() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let levels = |record: &str| [0, 1].map(|it| record.replace('@', scratch.board(it).trim()));
+    scratch.write("app/levels.yaml", levels("- id: 1\n  puzzle: '@'\n").concat());
+    scratch.write("app/levels.ini", levels("[level]\npuzzle = @\n").concat());
+    assert_eq!(scratch.run("check app").column("status"), ["valid", "invalid"].repeat(2));
+}
+
+#[test]
 fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
