@@ -45,6 +45,16 @@ fn titles_headers_and_comments_are_skipped() {
 }
 
 #[test]
+fn the_rulers_of_a_drawn_table_are_skipped() {
+    assert_reads(&[
+        ("+--+---+\n|id|puzzle|\n+==+===+\n|1|$P|\n+--+---+\n|2|$I|\n+--+---+\n", "4:valid 6:box"),
+        ("┌─┬─┐\n│ id │ puzzle │\n├─┼─┤\n│ 1 │ $P │\n│ 2 │ │\n└─┴─┘\n", "4:valid 5:length"),
+        ("======\n$P\n---\n$Q\n======\n", "2:valid 3:length 4:valid"),
+        ("$P\n======\n$Q\n", "1:valid 2:length 3:valid"),
+    ]);
+}
+
+#[test]
 fn a_damaged_first_row_is_not_a_title() {
     let letters = PUZZLE.replace('.', "x");
     assert_reads(&[

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::sample::{Sample, announced_separator};
-use super::shape::is_comment;
+use super::shape::{is_a_ruler, is_comment};
 use super::splitter::Separator;
 use crate::batch::fields::Record;
 use crate::detect::likeness::{Likeness, look};
@@ -20,8 +20,8 @@ const MODEL_ROWS: usize = 64;
 pub struct Header {
     /// Empty if there is no header.
     pub names: Vec<Vec<u8>>,
-    /// The header's line and the ruler under it.
-    pub repeatable_lines: Vec<Vec<u8>>,
+    /// The header as it is written.
+    pub line: Option<Vec<u8>>,
     /// The index of the first record that is a row.
     pub first_row: usize,
 }
@@ -60,23 +60,13 @@ impl<'a> Top<'a> {
         let first_row = self.first_row();
         let Some(header) = self.header_above(first_row) else {
             let first_row = if self.columns.is_empty() { 0 } else { first_row };
-            return Header { names: Vec::new(), repeatable_lines: Vec::new(), first_row };
+            return Header { names: Vec::new(), line: None, first_row };
         };
-        let has_ruler = header + 1 < first_row && is_underline(self.record(header + 1));
-        let after = header + 1 + usize::from(has_ruler);
-        // Further down, 81 dashes are an empty board.
-        let is_repeatable = |&index: &usize| {
-            self.record(index)
-                .fields()
-                .all(|field| look(field, &sample.alphabet).likeness < Likeness::Exact)
-        };
+        let has_ruler = header + 1 < first_row && is_a_ruler(self.record(header + 1));
         Header {
             names: self.names(self.record(header), first_row),
-            repeatable_lines: (header..after)
-                .filter(is_repeatable)
-                .map(|index| sample.text_of(index).to_vec())
-                .collect(),
-            first_row: after,
+            line: Some(sample.text_of(header).to_vec()),
+            first_row: header + 1 + usize::from(has_ruler),
         }
     }
 
@@ -94,7 +84,7 @@ impl<'a> Top<'a> {
         let alphabet = &self.sample.alphabet;
         let underlines = || {
             index > 0
-                && is_underline(record)
+                && is_a_ruler(record)
                 && self.sample.text_of(index - 1).iter().any(u8::is_ascii_alphabetic)
         };
         let in_column = || {
@@ -158,7 +148,7 @@ impl<'a> Top<'a> {
         let is_long =
             |field: &[u8]| field.len() > 10 || (field.len() >= 9 && !is_date_or_count(field));
         let is_remnant = |field: &[u8]| {
-            (is_long(field) && alphabet.all_cells(field) && !is_underline(record))
+            (is_long(field) && alphabet.all_cells(field) && !is_a_ruler(record))
                 || is_placeholder(field)
         };
         if boards().any(is_remnant) {
@@ -199,7 +189,7 @@ impl<'a> Top<'a> {
             0 if record.width() > 1
                 && !lacks_its_board
                 && !self.is_comment(record)
-                && !is_underline(record) =>
+                && !is_a_ruler(record) =>
             {
                 let is_under_another =
                     index > 0 && self.could_be_header(index - 1, Some(record.width()));
@@ -262,7 +252,7 @@ impl<'a> Top<'a> {
         let mut above = (0..first_row).filter(|&index| {
             let record = self.record(index);
             !record.is_blank()
-                && !is_underline(record)
+                && !is_a_ruler(record)
                 && announced_separator(self.sample.text_of(index), &self.sample.alphabet).is_none()
         });
         // Prose has more words than a row has fields.
@@ -340,9 +330,4 @@ fn is_date_or_count(field: &[u8]) -> bool {
     let is_round =
         row[0] != b'0' && row[0].is_ascii_digit() && row[1..].iter().all(|&byte| byte == b'0');
     field.len() == 10 || is_round || HashSet::<&u8>::from_iter(&digits).len() < digits.len()
-}
-
-/// The ruler under a header, as Markdown and databases draw it.
-fn is_underline(record: Record) -> bool {
-    !record.is_blank() && record.fields().flatten().all(|byte| b"-=+|:_* ".contains(byte))
 }

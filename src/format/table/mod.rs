@@ -96,6 +96,6 @@ pub fn find(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<(Table, 
         &sample.alphabet,
         stated,
     )?;
-    let table = Table::new(sample, header.first_row, plan, header.repeatable_lines);
+    let table = Table::new(sample, header.first_row, plan, header.line);
     Ok((table, sample.start_of(header.first_row)))
 }

@@ -8,6 +8,7 @@ use crate::detect::values::{after_comment_marker, without_digits};
 use crate::detect::{BoardColumn, CheckedColumn, Plan, Setting};
 use crate::lines::lines;
 use crate::spelling::alphabet::Alphabet;
+use crate::spelling::lexer::characters;
 use crate::spelling::thresholds::MOST_CELLS;
 
 #[derive(Debug)]
@@ -20,6 +21,8 @@ pub struct Table {
     pub is_multiline: bool,
     /// Lines that are skipped wherever they stand, such as the header of a second, joined file.
     skipped: Vec<Vec<u8>>,
+    /// A ruler stands above the first row, so the table is drawn, and may have more of them.
+    has_rulers: bool,
     /// If the rows start with a comment marker: their first field without its digits, such as `#`.
     marked_id: Option<Vec<u8>>,
     /// How many fields most rows have.
@@ -27,8 +30,9 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(sample: &Sample, first_row: usize, plan: Plan, mut skipped: Vec<Vec<u8>>) -> Table {
-        let above = lines(&sample.text[..sample.start_of(first_row)]);
+    pub fn new(sample: &Sample, first_row: usize, plan: Plan, header: Option<Vec<u8>>) -> Table {
+        let (above, mut skipped) =
+            (lines(&sample.text[..sample.start_of(first_row)]), Vec::from_iter(header));
         skipped.extend(above.filter_map(|line| match line.content.trim_ascii() {
             // What closes a list or a Markdown code block is as little a row as what opens it.
             b"[" => Some(b"]".to_vec()),
@@ -66,13 +70,22 @@ impl Table {
             usual_width: commonest(rows().map(|index| sample.records.get(index).width()))
                 .unwrap_or(0),
             skipped,
+            has_rulers: (0..first_row).any(|index| is_a_ruler(sample.records.get(index))),
             plan,
         }
     }
 
-    /// Whether the record is an empty row or a repeat of something above the first row.
+    /// Whether the record is an empty row, a ruler, or a repeat of something above the first row.
     pub fn is_filler(&self, record: Record, text: &[u8]) -> bool {
-        record.is_blank() || self.is_skipped(text)
+        // A few dashes may stand for a lost board, and 81 are an empty one.
+        let is_no_board = || {
+            let (CheckedColumn { column, alphabet, .. }, is_short) =
+                (&self.plan.board, text.len() < 4);
+            !is_short && column.parse(record, alphabet).is_err()
+        };
+        record.is_blank()
+            || self.is_skipped(text)
+            || (self.has_rulers && is_a_ruler(record) && is_no_board())
     }
 
     pub fn is_skipped(&self, text: &[u8]) -> bool {
@@ -129,4 +142,13 @@ pub fn is_comment(record: Record, column: BoardColumn, alphabet: &Alphabet) -> b
         _ => column.look(record, alphabet).likeness > Likeness::None,
     };
     !holds_a_board
+}
+
+/// Whether the record is a line of dashes or box-drawing characters, as Markdown and databases draw them.
+pub fn is_a_ruler(record: Record) -> bool {
+    let is_a_stroke = |mark: &[u8]| match mark {
+        [byte] => b"-=+|:_* ".contains(byte),
+        _ => matches!(mark, [0xE2, 0x94 | 0x95, _]),
+    };
+    !record.is_blank() && record.fields().flat_map(characters).all(is_a_stroke)
 }
