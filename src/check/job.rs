@@ -7,7 +7,7 @@ use crate::batch::Batch;
 use crate::error::Error;
 use crate::format::dump::Dump;
 use crate::input::Source;
-use crate::input::open::Likeness;
+use crate::input::suspicion::Suspicion;
 use crate::report::checked::{Analyses, Checked};
 use crate::report::groups::BatchGroups;
 use crate::report::origin::{Origin, Origins};
@@ -34,7 +34,7 @@ pub struct Opened<'a> {
     pub name: String,
     /// Its path inside the folder or the zip in which it was found.
     pub member: Option<String>,
-    pub likeness: Likeness,
+    pub suspicion: Option<Suspicion>,
     /// `None` after a failure, and for a zip, whose members follow it.
     pub dump: Option<Dump<'a>>,
 }

@@ -5,6 +5,7 @@ mod layout;
 pub mod members;
 pub mod open;
 mod part;
+pub mod suspicion;
 
 use std::fmt;
 use std::fs::File;

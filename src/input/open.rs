@@ -1,7 +1,7 @@
 //! Opens a source and makes a dump of it: in the format that was stated, or else in the one that its first
 //! bytes show.
 
-use super::layout::{layout_of_member, layout_of_text, mismatch, most_lines_pass, unread_boards};
+use super::layout::{layout_of_member, layout_of_text, mismatch, unread_boards};
 use super::members::{self, Globs};
 use super::{Data, Source};
 use crate::batch::Batch;
@@ -11,15 +11,11 @@ use crate::format::arrow::{self, files::Decoder, rows::Queue};
 use crate::format::dump::{Dump, ReadSettings};
 use crate::format::{memory, npy, text};
 use crate::limits::SAMPLE_SIZE;
-use crate::lines::lines;
 use crate::source::block::Block;
 use crate::source::content::Content;
 use crate::source::file::Meter;
 use crate::source::{compression, refusal, zip};
-use crate::spelling::lexer::characters;
-use crate::spelling::plausible::nearly_keep_the_rule;
-use crate::spelling::vector;
-use crate::stated::{Format, Stated};
+use crate::stated::Format;
 
 /// What a source turns out to be.
 pub enum Contents<'a> {
@@ -29,19 +25,6 @@ pub enum Contents<'a> {
     Members(Vec<Source<'a>>),
     /// Media or the like, in a folder or a zip.
     LeftOut,
-}
-
-/// What a file of a folder looks like, in case it turns out to have no boards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Likeness {
-    #[default]
-    Harmless,
-    /// It is empty, only a header, or mostly lines of a board's length.
-    LostDump,
-    /// Binary data of no known kind.
-    Binary,
-    /// It has boards, in a form that is not read. With the cause.
-    Unread(&'static str),
 }
 
 /// Leaves the sample in `batch`, where it may serve as the first block.
@@ -170,42 +153,4 @@ fn dump_of_rows<'a>(
 /// If the sample could not be read to its end, what is left of it says little.
 fn or_failure(error: Error, block: &mut Block) -> Error {
     block.failure.take().map_or(error, |failure| ErrorKind::Read(failure).into())
-}
-
-/// What the file with this sample looks like.
-pub fn likeness(sample: &[u8], stated: &Stated) -> Likeness {
-    let size = stated.alphabet.size();
-    let is_a_board_long = |line: &[u8]| {
-        !line.contains(&b' ') && characters(line).count().abs_diff(size.cells()) <= size.side()
-    };
-    let has_a_board_name =
-        || sample.split(|it| b",;\t|\r\n".contains(it)).any(crate::detect::names::is_known);
-    let is_a_header = lines(sample.trim_ascii()).nth(1).is_none() && has_a_board_name();
-    let shows_a_board = || {
-        let runs = sample.split(|&byte| !stated.alphabet.is_cell(byte));
-        let mut boards = runs.filter_map(|run| {
-            vector::parse(run.get(run.len().checked_sub(size.cells())?..)?, &stated.alphabet).ok()
-        });
-        boards.any(|board| nearly_keep_the_rule(size, &board))
-    };
-    match refusal::by_content(sample, stated.delimiter) {
-        _ if npy::is_npy(sample) => match npy::may_hold_boards(sample, &stated.alphabet) {
-            Some(true) => {
-                Likeness::Unread("the array has cells, but not the shape of a list of boards")
-            }
-            _ => Likeness::Harmless,
-        },
-        // Reading those that show is not enough, as the rest may be packed.
-        Some(refused) if refusal::is_of_no_known_kind(&refused) => match shows_a_board() {
-            true => Likeness::Unread("it is binary data with a board in it"),
-            false => Likeness::Binary,
-        },
-        _ if matches!(sample.trim_ascii(), b"" | b"[]")
-            || is_a_header
-            || most_lines_pass(sample, is_a_board_long) =>
-        {
-            Likeness::LostDump
-        }
-        _ => Likeness::Harmless,
-    }
 }

@@ -8,7 +8,8 @@ use crate::check::queue::Fetch;
 use crate::error::ErrorKind;
 use crate::format::dump::ReadSettings;
 use crate::input::members::Globs;
-use crate::input::open::{self, Contents, Likeness};
+use crate::input::open::{self, Contents};
+use crate::input::suspicion::Suspicion;
 use crate::source::file::Meter;
 
 pub struct Reading {
@@ -44,7 +45,7 @@ impl Reading {
     ) -> (Opened<'a>, Vec<Unopened<'a>>) {
         let (settings, globs) = if input.is_against { &self.for_against } else { &self.for_inputs };
         let (name, member) = (source.name.clone(), source.inner_path.clone());
-        let mut opened = Opened { input, name, member, likeness: Likeness::Harmless, dump: None };
+        let mut opened = Opened { input, name, member, suspicion: None, dump: None };
         let mut members = Vec::new();
         let outcome = open::open(source, globs, &self.meter, &mut job.batch).and_then(|contents| {
             match contents {
@@ -54,7 +55,7 @@ impl Reading {
                     if opened.member.is_some()
                         && dump.as_ref().map_or(true, |it| it.description.is_prose())
                     {
-                        opened.likeness = open::likeness(block.text(), &settings.stated);
+                        opened.suspicion = Suspicion::of(block.text(), &settings.stated);
                     }
                     opened.dump = Some(dump?);
                 }

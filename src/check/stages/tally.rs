@@ -9,7 +9,7 @@ use crate::doubt::Doubt;
 use crate::error::{Error, ErrorKind};
 use crate::format::dump::Dump;
 use crate::input::members::{extension, folder};
-use crate::input::open::Likeness;
+use crate::input::suspicion::Suspicion;
 use crate::report::checked::{Selection, selected};
 use crate::report::totals::Totals;
 use crate::rule::reason::Reason;
@@ -164,7 +164,7 @@ pub struct InputTally {
     pub has_errors: bool,
     /// The folders and extensions of its dumps, and its files that may be dumps which were not read.
     dumps: HashSet<(String, String)>,
-    suspects: Vec<(String, (String, String), Likeness)>,
+    suspects: Vec<(String, (String, String), Suspicion)>,
 }
 
 impl InputTally {
@@ -177,22 +177,22 @@ impl InputTally {
     }
 
     pub fn note_left_out(&mut self, opened: &Opened) {
-        if opened.likeness != Likeness::Harmless {
-            self.suspects.push((opened.name.clone(), InputTally::kind_of(opened), opened.likeness));
+        if let Some(suspicion) = opened.suspicion {
+            self.suspects.push((opened.name.clone(), InputTally::kind_of(opened), suspicion));
         }
     }
 
     /// A doubt for each file without boards that is too like the dumps beside it to be left out.
     pub fn doubts(&self) -> impl Iterator<Item = Error> {
-        self.suspects.iter().filter_map(|(name, kind, likeness)| {
-            let why = match likeness {
-                Likeness::Binary if self.dumps.iter().any(|dump| dump.0 == kind.0) => {
+        self.suspects.iter().filter_map(|(name, kind, suspicion)| {
+            let why = match suspicion {
+                Suspicion::Binary if self.dumps.iter().any(|dump| dump.0 == kind.0) => {
                     "it is binary data beside a dump"
                 }
-                Likeness::LostDump if self.dumps.contains(kind) => {
+                Suspicion::LostDump if self.dumps.contains(kind) => {
                     "it is named like the dumps beside it, but no board was found"
                 }
-                Likeness::Unread(why) => why,
+                Suspicion::Unread(why) => why,
                 _ => return None,
             };
             Some(Error::from(Doubt::UnreadFile { why: why.into() }).in_input(name))

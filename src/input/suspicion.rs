@@ -1,0 +1,65 @@
+//! Looks at a file of a folder that is no dump, for signs of boards that would go unchecked.
+
+use super::layout::most_lines_pass;
+use crate::detect::names;
+use crate::format::npy;
+use crate::lines::lines;
+use crate::source::refusal;
+use crate::spelling::lexer::characters;
+use crate::spelling::plausible::nearly_keep_the_rule;
+use crate::spelling::vector;
+use crate::stated::Stated;
+
+/// Why a file may hold boards that were not found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspicion {
+    /// It is empty, only a header, or mostly lines of a board's length.
+    LostDump,
+    /// It is binary data of no known kind.
+    Binary,
+    /// It has boards in a form that is not read, which this sentence names.
+    Unread(&'static str),
+}
+
+impl Suspicion {
+    /// `None` if the file with this sample looks harmless.
+    pub fn of(sample: &[u8], stated: &Stated) -> Option<Suspicion> {
+        if npy::is_npy(sample) {
+            let why = "the array has cells, but not the shape of a list of boards";
+            return npy::may_hold_boards(sample, &stated.alphabet)?
+                .then_some(Suspicion::Unread(why));
+        }
+        match refusal::by_content(sample, stated.delimiter) {
+            Some(refused) if refusal::is_of_no_known_kind(&refused) => {
+                Some(of_binary(sample, stated))
+            }
+            _ => is_a_lost_dump(sample, stated).then_some(Suspicion::LostDump),
+        }
+    }
+}
+
+/// To read the boards that show in binary data is not enough, as the rest may be packed.
+fn of_binary(sample: &[u8], stated: &Stated) -> Suspicion {
+    let (alphabet, size) = (&stated.alphabet, stated.alphabet.size());
+    let runs = sample.split(|&byte| !alphabet.is_cell(byte));
+    let mut boards = runs.filter_map(|run| {
+        vector::parse(run.get(run.len().checked_sub(size.cells())?..)?, alphabet).ok()
+    });
+    if boards.any(|board| nearly_keep_the_rule(size, &board)) {
+        Suspicion::Unread("it is binary data with a board in it")
+    } else {
+        Suspicion::Binary
+    }
+}
+
+fn is_a_lost_dump(sample: &[u8], stated: &Stated) -> bool {
+    let size = stated.alphabet.size();
+    let is_a_board_long = |line: &[u8]| {
+        !line.contains(&b' ') && characters(line).count().abs_diff(size.cells()) <= size.side()
+    };
+    let is_a_header = lines(sample.trim_ascii()).nth(1).is_none()
+        && sample.split(|it| b",;\t|\r\n".contains(it)).any(names::is_known);
+    matches!(sample.trim_ascii(), b"" | b"[]")
+        || is_a_header
+        || most_lines_pass(sample, is_a_board_long)
+}
