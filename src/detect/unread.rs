@@ -1,9 +1,9 @@
-//! Recognises the ways of writing boards that are not read, in a text in which none were found. Such a text
-//! is refused by name, so that it cannot pass for a file without boards.
+//! Recognises the ways of writing boards that are not read. A text that has one is refused by name, so that it
+//! cannot pass for a file without boards.
 
-use std::collections::BTreeMap;
+use foldhash::HashMap;
 
-use super::values::{is_number, without_digits};
+use super::values::is_number;
 use crate::error::ErrorKind;
 use crate::lines::lines;
 use crate::rule::bits::count;
@@ -18,6 +18,8 @@ use crate::spelling::thresholds::FEWEST_CLUES;
 pub const SAMPLED_CELLS: usize = 1024;
 /// A table with a line for each cell has few columns, or else a board in each.
 const SEARCHED_COLUMNS: usize = 8;
+/// The code around a board may use the key of its cells so many times.
+const MOST_OTHER_USES: usize = 3;
 
 /// `is_whole` says that the sample is the entire input.
 pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<ErrorKind> {
@@ -50,34 +52,53 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
 /// keys for rows and columns have as many values, but those count up.
 fn has_keyed_cells(text: &[u8], is_whole: bool, alphabet: &Alphabet) -> bool {
     let size = alphabet.size();
+    let are_boards = |run: &[(usize, u8)], is_cut: bool| {
+        let cells = Vec::from_iter(run.iter().take(size.cells() + MOST_OTHER_USES).map(|it| it.1));
+        (is_cut || run.len() % size.cells() <= MOST_OTHER_USES)
+            && cells.windows(size.cells()).any(|it| !it.contains(&0) && is_like_a_board(size, it))
+    };
+    let by_key = cells_by_key(text, alphabet);
+    by_key.values().filter(|cells| cells.len() >= size.cells()).any(|cells| {
+        // The cells of a board follow each other at about the same distance.
+        let mut gaps = Vec::from_iter(cells.windows(2).map(|pair| pair[1].0 - pair[0].0));
+        let farthest = 4 * *gaps.select_nth_unstable(cells.len() / 2).1 + 128;
+        let mut runs = cells.chunk_by(|a, b| b.0 - a.0 <= farthest);
+        runs.any(|run| are_boards(run, !is_whole && text.len() - run[run.len() - 1].0 <= farthest))
+    })
+}
+
+/// For the hash of each word, what follows that word: its offset, and its cell or zero.
+fn cells_by_key(text: &[u8], alphabet: &Alphabet) -> HashMap<u64, Vec<(usize, u8)>> {
     let is_a_gap = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"._-".contains(byte);
-    let words = text.split(is_a_gap).filter(|word| !word.is_empty());
-    let mut cells_by_key: BTreeMap<Vec<u8>, Vec<u8>> = BTreeMap::new();
+    let end_of = |word: &[u8]| word.as_ptr_range().end.addr() - text.as_ptr().addr();
     // A number is a key only in quotes and before a colon.
-    let is_a_number_key = |word: &[u8]| {
-        let end = word.as_ptr_range().end.addr() - text.as_ptr().addr();
-        is_number(word) && text[end..].starts_with(b"\":")
-    };
-    let is_a_member = |(word, value): &(&[u8], &[u8])| {
-        word[0].is_ascii_alphabetic() || (is_a_number_key(word) && !is_a_number_key(value))
-    };
-    for (word, value) in words.clone().zip(words.skip(1)).filter(is_a_member) {
+    let is_a_number_key = |word: &[u8]| text[end_of(word)..].starts_with(b"\":") && is_number(word);
+    let (mut by_key, mut before) = (HashMap::<_, Vec<_>>::default(), &b"."[..]);
+    for value in text.split(is_a_gap).filter(|word| !word.is_empty()) {
+        let word = std::mem::replace(&mut before, value);
+        let is_a_key = word[0].is_ascii_alphabetic()
+            || (word != b"." && is_a_number_key(word) && !is_a_number_key(value));
+        if !is_a_key {
+            continue;
+        }
         // `A1` to `I9` are one key, and so are `cell1` to `cell81`, and `0` to `80`.
-        let key = Some(without_digits(word)).filter(|key| key.len() > 1 || key == word);
-        let cells = cells_by_key.entry(key.unwrap_or_default()).or_default();
-        if value.len() == size.side() && alphabet.all_cells(value) {
-            cells.extend(value.iter().map(|&symbol| alphabet.narrow().get(symbol)));
+        let letters = || word.iter().filter(|byte| !byte.is_ascii_digit());
+        let is_a_place = word.len() > 1 && letters().nth(1).is_none();
+        let key =
+            letters().fold(0u64, |hash, &byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
+        let (cells, end) =
+            (by_key.entry(if is_a_place { 0 } else { key }).or_default(), end_of(value));
+        if value.len() == alphabet.size().side() && alphabet.all_cells(value) {
+            cells.extend(value.iter().map(|&symbol| (end, alphabet.narrow().get(symbol))));
         } else {
             // An empty value has no word, so the next key follows.
-            cells.push(alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' }));
+            cells.push((
+                end,
+                alphabet.cell(value).unwrap_or(if is_number(value) { 0 } else { b'.' }),
+            ));
         }
     }
-    let are_boards = |cells: &Vec<u8>| {
-        !cells.contains(&0)
-            && (!is_whole || cells.len().is_multiple_of(size.cells()))
-            && cells.get(..size.cells()).is_some_and(|first| is_like_a_board(size, first))
-    };
-    cells_by_key.values().any(are_boards)
+    by_key
 }
 
 /// Whether the text is a table with the cells of boards down one of its columns, as under `id,row,column,value`.
@@ -92,7 +113,7 @@ fn has_a_column_of_cells(text: &[u8], alphabet: &Alphabet) -> bool {
     columns.iter().any(|values| are_cells_of_boards(values, alphabet, true))
 }
 
-/// Whether the text lists the clues of a 9x9 board in order, each after its place, as `"2,3": 7` and `B3 = 7` do.
+/// Whether the text lists the clues or cells of a 9x9 board in order, each after its place, as `"2,3": 7` and `B3 = 7` do.
 fn has_placed_clues(text: &[u8]) -> bool {
     let mut numbers = Vec::new();
     for word in text.split(|byte| !byte.is_ascii_alphanumeric()) {
@@ -102,18 +123,28 @@ fn has_placed_clues(text: &[u8]) -> bool {
         let runs = word.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
         numbers.extend(runs.map(|run| if run.len() == 1 { run[0] - b'0' } else { u8::MAX }));
     }
-    let are_clues = |clues: &[[u8; 3]]| {
-        // Clues in one row or column have different digits, whichever number the places count from.
-        let clash = |a: &[u8; 3], b: &[u8; 3]| a[2] == b[2] && (a[0] == b[0] || a[1] == b[1]);
-        let clashes =
-            || (0..clues.len()).filter(|&at| clues[..at].iter().any(|it| clash(it, &clues[at])));
-        clues.iter().all(|&[a, b, digit]| a.max(b) <= 9 && (1..=9).contains(&digit))
-            && (clues.is_sorted_by(|a, b| a[..2] < b[..2])
-                || clues.is_sorted_by(|a, b| [a[1], a[0]] < [b[1], b[0]]))
-            && different_digits(clues.iter().map(|clue| b'0' + clue[2])) >= 7
-            && clashes().count() <= 1
+    let starts_a_board = |start: usize, by_columns: bool| {
+        let place = |&[a, b, _]: &[u8; 3]| if by_columns { [b, a] } else { [a, b] };
+        let triples = numbers[start..].as_chunks().0;
+        let is_next = |pair: &&[[u8; 3]]| {
+            place(&pair[0]) < place(&pair[1]) && pair.as_flattened().iter().all(|&it| it <= 9)
+        };
+        let count = triples.windows(2).take_while(is_next).count() + 1;
+        count >= FEWEST_CLUES
+            && are_clues(triples[..count].iter().filter(|it| it[2] != 0).copied().collect())
     };
-    numbers.windows(3 * FEWEST_CLUES).any(|window| are_clues(window.as_chunks().0))
+    (0..numbers.len()).any(|start| starts_a_board(start, false) || starts_a_board(start, true))
+}
+
+/// Whether these places and digits are those of a puzzle, whichever number the places count from.
+fn are_clues(clues: Vec<[u8; 3]>) -> bool {
+    let clash = |a: &[u8; 3], b: &[u8; 3]| a[2] == b[2] && (a[0] == b[0] || a[1] == b[1]);
+    let clashes = (0..clues.len()).filter(|&at| clues[..at].iter().any(|it| clash(it, &clues[at])));
+    let digits = Vec::from_iter(clues.iter().map(|clue| b'0' + clue[2]));
+    clues.len() >= FEWEST_CLUES
+        && digits.iter().all(|&digit| count(&digits, |it| it == digit) * 3 <= digits.len())
+        && different_digits(digits) >= 7
+        && clashes.count() * FEWEST_CLUES <= clues.len()
 }
 
 /// Whether these values are the cells of one board after another, apart from a header or ids. In an array they may

@@ -76,6 +76,14 @@ impl<'a> Sample<'a> {
         &self.text[..self.boards.get(SAMPLED_BOARDS - 1).map_or(self.text.len(), |it| it.0.end)]
     }
 
+    /// The text that was studied, with spaces in place of its whole boards.
+    pub fn without_boards(&self) -> Vec<u8> {
+        let mut text = self.studied().to_vec();
+        let whole = self.boards.iter().filter(|(_, cells)| cells.is_some());
+        whole.for_each(|(span, _)| text[span.clone()].fill(b' '));
+        text
+    }
+
     /// The share of the lines that belong to grids. One damaged grid alone may be anything.
     pub fn share_of_grids(&self) -> f64 {
         let line_counts =

@@ -53,8 +53,7 @@ pub fn layout_of_member(
             {
                 return Err(error);
             }
-            Err(error) => unread_boards(&error, block, stated).map_or(Ok(()), Err)?,
-            Ok(_) => {}
+            _ => {}
         }
     }
     if !refusal::is_text(block.text(), stated.delimiter) {

@@ -143,8 +143,7 @@ fn dump_of_rows<'a>(
     let content = Content::stream(queue.into_text(stated.alphabet.size()));
     content.peek(SAMPLE_SIZE, block);
     let layout = match is_a_member {
-        true => crate::detect::unread::refusal(block.text(), block.is_last, &stated.alphabet)
-            .map_or_else(|| layout_of_prose_member(block, stated), |it| Err(it.into()))?,
+        true => layout_of_prose_member(block, stated)?,
         false => layout_of_text(&content, block, stated)?,
     };
     Ok(text::dump(content, block, layout, settings))

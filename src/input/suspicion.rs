@@ -1,10 +1,12 @@
 //! Looks at a file of a folder that is no dump, for signs of boards that would go unchecked.
 
 use super::layout::most_lines_pass;
-use crate::detect::names;
-use crate::format::npy;
+use crate::detect::{names, unread};
+use crate::error::ErrorKind;
+use crate::format::{npy, prose};
 use crate::lines::lines;
 use crate::source::refusal;
+use crate::spelling::grid::Context;
 use crate::spelling::lexer::characters;
 use crate::spelling::plausible::nearly_keep_the_rule;
 use crate::spelling::vector;
@@ -22,8 +24,8 @@ pub enum Suspicion {
 }
 
 impl Suspicion {
-    /// `None` if the file with this sample looks harmless.
-    pub fn of(sample: &[u8], stated: &Stated) -> Option<Suspicion> {
+    /// `None` if the file with this sample looks harmless. `is_whole` says that the sample is all of it.
+    pub fn of(sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> {
         if npy::is_npy(sample) {
             let why = "the array has cells, but not the shape of a list of boards";
             return npy::may_hold_boards(sample, &stated.alphabet)?
@@ -33,8 +35,19 @@ impl Suspicion {
             Some(refused) if refusal::is_of_no_known_kind(&refused) => {
                 Some(of_binary(sample, stated))
             }
-            _ => is_a_lost_dump(sample, stated).then_some(Suspicion::LostDump),
+            _ if !refusal::is_text(sample, stated.delimiter) => None,
+            _ => of_text(sample, is_whole, stated),
         }
+    }
+}
+
+fn of_text(sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> {
+    let refusal = |text: &[u8]| unread::refusal(text, is_whole, &stated.alphabet);
+    // Some boards that are read look like those that are not, as `[Cell(5), Cell(3), ...` does.
+    let rest = || prose::Sample::of(sample, Context::FreeText, stated).without_boards();
+    match refusal(sample).and_then(|_| refusal(&rest())) {
+        Some(ErrorKind::Unsupported { what, .. }) => Some(Suspicion::Unread(what)),
+        _ => is_a_lost_dump(sample, stated).then_some(Suspicion::LostDump),
     }
 }
 

@@ -60,12 +60,32 @@ fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
     scratch.write("app/bank.txt", scratch.board(0));
-    let cell = |digit| format!(r#"{{"value": "{digit}", "fixed": false}}"#);
+    let cell = |digit| format!(r#"{{"value": "{digit}", "fixed": {}}}"#, digit != '.');
     let cells: Vec<_> = scratch.board(1).trim().chars().map(cell).collect();
     scratch.write("app/save.json", format!("[{}]", cells.join(", ")));
     scratch.run("check app/save.json").exits(2).says("a key for each cell");
     scratch.run("check app").exits(2).says("a key for each cell").says("-g");
     assert_eq!(scratch.run("check -q app -g !save.json").exits(0).err, "");
+}
+
+#[test]
+fn source_code_does_not_hide_a_board_in_a_form_that_is_not_read() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let (bank, digits) = (scratch.board(0), scratch.board(1).trim().replace('.', "0"));
+    let code = |cell: &str| {
+        let cells = digits.chars().enumerate().map(|(at, digit)| {
+            let cell = cell.replace('R', &(at / 9).to_string()).replace('K', &(at % 9).to_string());
+            cell.replace('V', &digit.to_string())
+        });
+        format!("first = {bank:?};\nsecond = [{}];\nvalue = 1;\n", String::from_iter(cells))
+    };
+    for cell in ["{row: R, column: K, value: V}, ", "Cell(R, K, V), ", "board[R][K] = V;\n"] {
+        scratch.write("app/levels.js", code(cell));
+        scratch.run("check app").exits(2).says("levels.js").says("not read").says("-g");
+    }
+    scratch.write("app/levels.js", code("Cell(V), "));
+    assert_eq!(scratch.run("check app").exits(1).column("status"), ["valid", "invalid"]);
 }
 
 #[test]

@@ -280,7 +280,9 @@ impl Delivery<'_, '_> {
             tally.warnings(dump).map(|kind| Warning { input: opened.name.clone(), kind });
         self.summary.warnings.extend(warnings.filter(|_| doubt.is_none()));
         let input = self.input_tally();
-        if opened.member.is_some() && !description.is_prose() {
+        if description.is_prose() {
+            input.note_other(opened, true);
+        } else if opened.member.is_some() {
             input.note_dump(opened);
         }
         input.other_side = input.other_side.or(tally.only_other_size());
@@ -297,7 +299,7 @@ impl Delivery<'_, '_> {
                 || refusal::is_of_no_known_kind(kind) =>
             {
                 self.summary.left_out += 1;
-                self.input_tally().note_left_out(opened);
+                self.input_tally().note_other(opened, false);
                 return Flow::Continue;
             }
             ErrorKind::Unsupported { what, .. } => {

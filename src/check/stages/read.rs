@@ -55,7 +55,8 @@ impl Reading {
                     if opened.member.is_some()
                         && dump.as_ref().map_or(true, |it| it.description.is_prose())
                     {
-                        opened.suspicion = Suspicion::of(block.text(), &settings.stated);
+                        opened.suspicion =
+                            Suspicion::of(block.text(), block.is_last, &settings.stated);
                     }
                     opened.dump = Some(dump?);
                 }

@@ -176,13 +176,15 @@ impl InputTally {
         self.dumps.insert(InputTally::kind_of(opened));
     }
 
-    pub fn note_left_out(&mut self, opened: &Opened) {
-        if let Some(suspicion) = opened.suspicion {
-            self.suspects.push((opened.name.clone(), InputTally::kind_of(opened), suspicion));
-        }
+    /// Notes a file that is no dump. One that has rows is suspect only for boards that got none.
+    pub fn note_other(&mut self, opened: &Opened, has_rows: bool) {
+        let suspicion =
+            opened.suspicion.filter(|it| !has_rows || matches!(it, Suspicion::Unread(_)));
+        self.suspects
+            .extend(suspicion.map(|it| (opened.name.clone(), InputTally::kind_of(opened), it)));
     }
 
-    /// A doubt for each file without boards that is too like the dumps beside it to be left out.
+    /// A doubt for each file that has unread boards, or is too like the dumps beside it to be left out.
     pub fn doubts(&self) -> impl Iterator<Item = Error> {
         self.suspects.iter().filter_map(|(name, kind, suspicion)| {
             let why = match suspicion {
