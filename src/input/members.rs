@@ -40,6 +40,13 @@ pub fn is_media(path: &str) -> bool {
     MEDIA.split_whitespace().any(|known| known == extension)
 }
 
+/// Whether the name without its last extension is `puzzles`, or ends as a dump's would.
+pub fn is_named_as_a_dump(path: &str) -> bool {
+    let stem = file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem);
+    ["puzzles", "sudokus"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+        || matches!(&*extension(stem), "csv" | "tsv" | "txt" | "jsonl" | "sdm" | "npy")
+}
+
 /// Whether it is one of the files that describe a folder of Parquet files.
 pub fn only_describes_others(path: &str) -> bool {
     matches!(file_name(path), "_metadata" | "_common_metadata" | "_SUCCESS")

@@ -1,5 +1,6 @@
 //! What a caller names as an input, and the sources of bytes that it stands for.
 
+mod binary;
 mod folder;
 mod layout;
 pub mod members;

@@ -1,6 +1,7 @@
 //! Looks at a file of a folder that is no dump, for signs of boards that would go unchecked.
 
 use super::layout::most_lines_pass;
+use super::{binary, members};
 use crate::detect::{names, unread};
 use crate::error::ErrorKind;
 use crate::format::{npy, prose};
@@ -8,8 +9,6 @@ use crate::lines::lines;
 use crate::source::refusal;
 use crate::spelling::grid::Context;
 use crate::spelling::lexer::characters;
-use crate::spelling::plausible::nearly_keep_the_rule;
-use crate::spelling::vector;
 use crate::stated::Stated;
 
 /// Why a file may hold boards that were not found.
@@ -24,8 +23,8 @@ pub enum Suspicion {
 }
 
 impl Suspicion {
-    /// `None` if the file with this sample looks harmless. `is_whole` says that the sample is all of it.
-    pub fn of(sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> {
+    /// `None` if the file at this path looks harmless. `is_whole` says that the sample is all of it.
+    pub fn of(path: &str, sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> {
         if npy::is_npy(sample) {
             let why = "the array has cells, but not the shape of a list of boards";
             return npy::may_hold_boards(sample, &stated.alphabet)?
@@ -33,7 +32,7 @@ impl Suspicion {
         }
         match refusal::by_content(sample, stated.delimiter) {
             Some(refused) if refusal::is_of_no_known_kind(&refused) => {
-                Some(of_binary(sample, stated))
+                Some(of_binary(sample, path, stated))
             }
             _ if !refusal::is_text(sample, stated.delimiter) => None,
             _ => of_text(sample, is_whole, stated),
@@ -51,15 +50,12 @@ fn of_text(sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> 
     }
 }
 
-/// To read the boards that show in binary data is not enough, as the rest may be packed.
-fn of_binary(sample: &[u8], stated: &Stated) -> Suspicion {
-    let (alphabet, size) = (&stated.alphabet, stated.alphabet.size());
-    let runs = sample.split(|&byte| !alphabet.is_cell(byte));
-    let mut boards = runs.filter_map(|run| {
-        vector::parse(run.get(run.len().checked_sub(size.cells())?..)?, alphabet).ok()
-    });
-    if boards.any(|board| nearly_keep_the_rule(size, &board)) {
+/// Data that is packed or encrypted shows nothing, but its name may: `puzzles.bin`, `levels.csv.br`.
+fn of_binary(sample: &[u8], path: &str, stated: &Stated) -> Suspicion {
+    if binary::has_boards(sample, &stated.alphabet) {
         Suspicion::Unread("it is binary data with a board in it")
+    } else if members::is_named_as_a_dump(path) {
+        Suspicion::Unread("it is binary data with the name of a dump")
     } else {
         Suspicion::Binary
     }

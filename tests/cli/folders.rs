@@ -163,6 +163,18 @@ fn binary_data_is_a_doubt_anywhere_if_a_board_shows_in_it() {
 }
 
 #[test]
+fn binary_data_is_a_doubt_anywhere_if_it_is_named_as_a_dump() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("app/more")).unwrap();
+    scratch.write("app/bank.txt", scratch.board(0));
+    for name in ["bundle.js.br", "model.bin", "levels.csv.br", "Puzzles.bin"] {
+        scratch.write(&format!("app/more/{name}"), Vec::from_iter(0..=255));
+    }
+    scratch.run("check app").exits(2).says("Puzzles.bin (and 1 more)").says("the name of a dump");
+    scratch.run("check app -g !levels.* -g !Puzzles.*").exits(0).says("2 files");
+}
+
+#[test]
 #[cfg(unix)]
 fn a_folder_with_several_paths_is_read_once_on_the_first_that_the_globs_choose() {
     let scratch = Scratch::new();

@@ -52,11 +52,11 @@ impl Reading {
                 Contents::Data(data) => {
                     let block = &mut job.batch.block;
                     let dump = open::dump(data, opened.member.as_deref(), settings, block);
-                    if opened.member.is_some()
+                    if let Some(path) = &opened.member
                         && dump.as_ref().map_or(true, |it| it.description.is_prose())
                     {
                         opened.suspicion =
-                            Suspicion::of(block.text(), block.is_last, &settings.stated);
+                            Suspicion::of(path, block.text(), block.is_last, &settings.stated);
                     }
                     opened.dump = Some(dump?);
                 }
