@@ -306,6 +306,8 @@ impl Finder<'_> {
     fn split_run(&mut self, at: Mark, end_before: usize) {
         self.consider(self.run.start, Mark { offset: end_before, ..at });
         self.run.start = at;
+        // A list that opened before the split no longer lies inside the run.
+        self.run.brackets.retain(|open| open.total() >= at.total());
         if self.run.piece.offset < at.offset {
             self.run.piece = at;
         }

@@ -846,3 +846,9 @@ fn a_reply_of_one_word_is_read_as_it_is_among_others() {
         assert_eq!(last_board(&word, puzzle, &alphabet), among_others);
     }
 }
+
+#[test]
+fn a_list_that_opens_in_other_numbers_may_end_with_a_damaged_board() {
+    let groups = Vec::from_iter((0..26).map(|group| &THREE_BOARDS[0][group * 3..][..3]));
+    assert_eq!(found_in(&format!("{{{}\n{}\n}}", "101 ".repeat(20), groups.join(" "))), "length");
+}
