@@ -7,7 +7,7 @@ use super::alphabet::Alphabet;
 use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
-use super::plausible::could_be_a_grid;
+use super::plausible::{could_be_a_grid, could_be_rows};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, fewest_rows};
 use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
@@ -447,9 +447,12 @@ impl<'a> GridReader<'a> {
             let has_its_rows = count == side || (count < side && has_other_blanks());
             has_its_rows && whole_rows().count() * 2 < side && alike * 2 > side
         };
-        let is_plausible = || {
-            let cells: Vec<u8> = lines().flat_map(|line| &line.cells[..side]).copied().collect();
-            could_be_a_grid(size, &cells)
+        let all_cells = || Vec::from_iter(lines().flat_map(|line| &line.cells[..side]).copied());
+        // A fraction or a date may have nine characters too.
+        let are_numbers = || {
+            let marks = |line: &GridLine| line.cells.iter().filter(|it| b".-".contains(it)).count();
+            whole_rows().all(|line| (1..=2).contains(&marks(line)))
+                && !could_be_rows(size, &all_cells())
         };
         let is_a_grid = match self.context {
             _ if self.lines[0].row.kind == LineKind::Faint => false,
@@ -460,7 +463,8 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && (alike * 2 > count || (is_all_broken() && is_plausible()))
+                    && ((alike * 2 > count && !are_numbers())
+                        || (is_all_broken() && could_be_a_grid(size, &all_cells())))
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

@@ -582,6 +582,16 @@ fn the_years_of_a_licence_are_no_grid() {
 }
 
 #[test]
+fn a_few_lines_of_fractions_or_dates_are_no_damaged_grid() {
+    for line in ["x = 1000000.#\n", "lat: 7.366666#\n", "day 2004-1-2#\n"] {
+        let lines = (1..8).map(|number| line.replace('#', &number.to_string()));
+        assert_eq!(found_in(&String::from_iter(lines)), "", "{line}");
+    }
+    let poor_attempt = (1..9).map(|row| format!("Row {row}: 1 1 2 2 3 3 4 4 {row}\n"));
+    assert_eq!(found_in(&String::from_iter(poor_attempt)), "length");
+}
+
+#[test]
 fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
