@@ -26,6 +26,7 @@ use crate::spelling::finder::{Finder, takes_its_line};
 use crate::spelling::grid::{Context, Found, GridReader};
 use crate::spelling::lexer::class::{GAP, LINE_END, OPEN};
 use crate::spelling::parse_error::ParseErrorKind;
+use crate::spelling::plausible::could_be_rows;
 use crate::spelling::unescape::Unescaped;
 use crate::stated::Stated;
 
@@ -38,6 +39,8 @@ pub struct Sample<'a> {
     context: Context,
     alphabet: Alphabet,
     boards: Vec<(Range<usize>, Option<Vec<u8>>)>,
+    /// How many of them have few repeats in their rows, as other numbers seldom do.
+    plausible: usize,
 }
 
 impl<'a> Sample<'a> {
@@ -62,13 +65,14 @@ impl<'a> Sample<'a> {
     fn in_alphabet(text: &'a [u8], context: Context, alphabet: &Alphabet) -> Sample<'a> {
         let searched = searched(text, context, false);
         let mut finder = Finder::new(&searched.text, alphabet, context, Kernel::best(), true);
-        let mut cells = vec![0; alphabet.size().cells()];
+        let (mut cells, mut plausible) = (vec![0; alphabet.size().cells()], 0);
         let next = || {
             let Found { span, outcome } = finder.next(&mut cells)?;
+            plausible += usize::from(could_be_rows(alphabet.size(), &cells));
             Some((searched.source_span(span), outcome.ok().map(|()| cells.clone())))
         };
         let boards = std::iter::from_fn(next).take(SAMPLED_BOARDS).collect();
-        Sample { text, context, alphabet: alphabet.clone(), boards }
+        Sample { text, context, alphabet: alphabet.clone(), boards, plausible }
     }
 
     /// How far the boards reach, if there are as many as are sampled, and else the whole text.
@@ -95,9 +99,10 @@ impl<'a> Sample<'a> {
     }
 
     pub fn layout(self, stated: &Stated) -> Result<Layout, ErrorKind> {
-        let is_convincing = self.context == Context::FreeText || self.share_of_grids() * 3.0 >= 1.0;
+        let is_convincing = self.context == Context::FreeText
+            || (self.share_of_grids() * 3.0 >= 1.0 && self.plausible * 2 >= self.boards.len());
         let record_length = self.studied().len() / self.boards.len().max(1);
-        let Sample { text, context, alphabet, boards } = self;
+        let Sample { text, context, alphabet, boards, .. } = self;
         let is_a_word = |(span, _): &(Range<usize>, _)| span.len() == alphabet.size().cells();
         let may_be_rounded = !alphabet.is_stated() && boards.iter().any(is_a_word);
         let plan = Plan::of_boards(boards.into_iter().map(|it| it.1).collect(), &alphabet, stated)?;

@@ -56,6 +56,20 @@ fn the_other_keys_of_a_settings_file_are_no_rows() {
 }
 
 #[test]
+fn documents_and_other_numbers_are_not_taken_for_dumps() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let (board, text) = (scratch.board(0), "It then prints the answer.\nThat is all.\n".repeat(3));
+    scratch.write("app/README.txt", format!("A solver\n\nInput\n{board}{text}"));
+    let city = |it: usize| format!("town{it},,{}.366667,80.{}666667\n", 10 + it % 7, it % 9);
+    scratch.write(
+        "app/cities.csv",
+        String::from_iter((0..100).map(|it| city(it) + ["", "a,b\n"][it % 2])),
+    );
+    assert_eq!(scratch.run("check app").exits(0).column("line"), ["4"]);
+}
+
+#[test]
 fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();

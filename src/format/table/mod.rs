@@ -31,6 +31,8 @@ use splitter::Separator;
 
 /// So many flawless lines are sample enough. Studying all of it would take ten times as long as checking it.
 const FIRST_LINES: usize = 16;
+/// A table with few boards and more lines than this above its rows is more likely a document.
+const MOST_TITLES: usize = 32;
 
 /// `is_whole` says that the sample is the entire input.
 pub fn layout(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<Layout, ErrorKind> {
@@ -90,12 +92,14 @@ pub fn find(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<(Table, 
     if is_whole && header.first_row == sample.records.count() {
         return Err(ErrorKind::no_boards_in_sample(is_whole));
     }
-    let plan = Plan::of_records(
-        &sample.rows_from(header.first_row),
-        header.names,
-        &sample.alphabet,
-        stated,
-    )?;
+    let rows = sample.rows_from(header.first_row);
+    let mut plan = Plan::of_records(&rows, header.names, &sample.alphabet, stated)?;
+    // A line of a document may have a word such as `input` where a header would, but the lines below do not fit it.
+    let fitting =
+        rows.iter().filter(|it| [it.width(), it.used_width()].contains(&plan.names.len()));
+    plan.is_convincing &= stated.board.is_some()
+        || sample.board_like().count() * 2 >= rows.len()
+        || (header.first_row <= MOST_TITLES && fitting.count() * 2 > rows.len());
     let table = Table::new(sample, header.first_row, plan, header.line);
     Ok((table, sample.start_of(header.first_row)))
 }
