@@ -352,6 +352,8 @@ impl<'a> Lexer<'a> {
                 if first.is_ascii_alphabetic()
                     && word.length < LONGEST_SYMBOL
                     && self.rest().starts_with(b"(") => {}
+            // Haskell and OCaml write an optional value without brackets.
+            b"Just" | b"Some" if matches!(self.rest(), [b' ', b'0'..=b'9', ..]) => {}
             // It joins the pieces of a string in source code.
             b"+" if self.before(start).trim_ascii_end().ends_with(b"\"") => {}
             // Dashes that fill rows or a box may be blanks, and any others are a ruler.

@@ -1,12 +1,13 @@
 //! The ways in which programs print a number, or what a spreadsheet has left of one.
 
 /// A whole number without the decimals of a float: `4.0`, `4.` and `4.000e+00` all give `4`. pandas
-/// and NumPy write those. Any other symbol is returned as it is.
+/// and NumPy write those. So does the byte `0x04`. Any other symbol is returned as it is.
 #[inline]
 pub fn whole_number(symbol: &[u8]) -> &[u8] {
     match symbol {
         [] | [_] => symbol,
         [b'0'..=b'9', b'.', b'0'] => &symbol[..1],
+        [b'0', b'x', b'0', b'0'..=b'9'] => &symbol[3..],
         [b'0'..=b'9' | b'-', ..] => without_decimals(symbol),
         _ => symbol,
     }

@@ -129,6 +129,18 @@ fn the_words_of_a_text_do_not_hide_its_blank() {
 }
 
 #[test]
+fn a_cell_may_be_an_optional_value_or_a_hexadecimal_byte() {
+    for (clue, blank) in [("Just ", "Nothing"), ("Some ", "None"), ("0x0", "0x00")] {
+        let cell = |it: char| if it == '.' { blank.into() } else { format!("{clue}{it}") };
+        let list = |board: &str| Vec::from_iter(board.chars().map(cell)).join(", ");
+        let text = format!("a = [{}]\nb = [{}]\n", list(PUZZLE), list(INVALID));
+        let mut options = Options::default();
+        options.format = Some(ninefold::Format::Prose);
+        assert_eq!(read_with(&text, options), "1:valid 2:box", "{clue}");
+    }
+}
+
+#[test]
 fn another_blank_may_be_a_name_of_the_language() {
     let mut options = Options::default();
     options.format = Some(ninefold::Format::Prose);

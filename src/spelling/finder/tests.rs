@@ -383,7 +383,7 @@ fn a_board_between_rows_of_wrapped_cells_is_not_passed_over() {
 #[test]
 fn numbers_with_a_common_part_are_no_wrapped_cells() {
     let digits = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
-    for cell in ["0.#", "1#", "#5", "0x0#"] {
+    for cell in ["0.#", "1#", "#5", "0x1#"] {
         let text = laid_out(&digits, [cell, ", ", "[#],\n"]);
         assert!(boards(&text, &Alphabet::default()).iter().all(Result::is_err), "{text}");
     }
