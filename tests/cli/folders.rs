@@ -117,6 +117,9 @@ fn an_array_of_another_shape_is_a_doubt_only_if_it_has_cells() {
         scratch.write("set/more/x.npy", array(shape, &cells));
         scratch.run("check set").exits(2).says("x.npy").says("-g");
     }
+    let in_turns = Vec::from_iter(cells[..162].iter().flat_map(|&cell| [cell, cell.max(1)]));
+    scratch.write("set/more/x.npy", array("2, 9, 9, 2", &in_turns));
+    scratch.run("check set").exits(2).says("x.npy").says("-g");
 }
 
 #[test]

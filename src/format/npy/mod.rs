@@ -143,7 +143,16 @@ pub fn may_hold_boards(sample: &[u8], alphabet: &Alphabet) -> Option<bool> {
     let texts = ArrayReader::new(element, false, alphabet).texts(&data[..length]);
     let values = Vec::from_iter(texts.all().fields());
     let fits = |alphabet| unread::are_cells_of_boards(&values, alphabet, axes.len() == 1);
-    Some(fits(alphabet) || fits(&Alphabet::tokens(size)))
+    // A board's cells do not lie together in (N, 81, 2).
+    let side = size.side() as u64;
+    let has_its_axes = axes.windows(1).chain(axes.windows(2)).any(|it| is_a_board(it, side));
+    let cells = values.iter().map(|value| alphabet.cell(value)).collect::<Option<Vec<_>>>();
+    let has_all_digits = cells.is_some_and(|it| u64::from(different_digits(it)) == side);
+    Some(
+        (axes.len() > 1 && has_its_axes && has_all_digits)
+            || fits(alphabet)
+            || fits(&Alphabet::tokens(size)),
+    )
 }
 
 /// An axis of length 1 after the first, such as the channel in (N, 9, 9, 1), moves no byte and is left out.
