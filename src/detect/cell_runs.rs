@@ -7,10 +7,11 @@ use super::column::{BoardColumn, Spread};
 use super::likeness::{Likeness, Look, look_at_cells};
 use crate::batch::fields::Record;
 use crate::error::ErrorKind;
+use crate::rule::cell::different_digits;
 use crate::rule::conflict::keeps_the_rule;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::field::read_values;
-use crate::spelling::thresholds::{FEWEST_COLUMNS, FEWEST_WRITTEN};
+use crate::spelling::thresholds::{FEWEST_COLUMNS, FEWEST_DIGITS, FEWEST_WRITTEN};
 use crate::stated::{Column, Stated};
 
 /// Enough rows to tell which alignment keeps the rule.
@@ -65,8 +66,12 @@ pub fn find(
         let cells_end =
             whole.clone().rfind(|&index| !is_unused(index)).map_or(0, |index| index + 1);
         for run in without_gaps.into_iter().flat_map(|run| narrowed(run, cells, is_numbered)) {
-            let first = pointed_at(&run, cells, names, stated)
-                .or_else(|| best_alignment(&run, &rows, is_unused, alphabet));
+            let first = pointed_at(&run, cells, names, stated);
+            let fits_no_board = first.is_none() && run.len() % cells > alphabet.size().side();
+            if fits_no_board && has_few_digits(&run, &rows, alphabet) {
+                continue;
+            }
+            let first = first.or_else(|| best_alignment(&run, &rows, is_unused, alphabet));
             let Some(first) = first else {
                 // The user has said that the boards are elsewhere.
                 let ambiguous = ErrorKind::AmbiguousCells { first: run.start + 1, last: run.end };
@@ -134,6 +139,13 @@ fn narrowed(run: Range<usize>, cells: usize, passes: impl Fn(usize) -> bool) -> 
     let parts = runs(run.clone(), cells, passes);
     let boards: usize = parts.iter().map(|part| part.len() / cells).sum();
     if boards == run.len() / cells { parts } else { vec![run] }
+}
+
+/// Whether most rows have too few different digits in the run for a puzzle, as the margin of an image has.
+fn has_few_digits(run: &Range<usize>, rows: &[Record], alphabet: &Alphabet) -> bool {
+    let digits =
+        |row: &Record| different_digits(run.clone().filter_map(|it| alphabet.cell(row.field(it))));
+    rows.iter().filter(|row| digits(row) >= FEWEST_DIGITS).count() * 2 < rows.len()
 }
 
 /// Where the run's first board starts, if a flag says where one of its boards does.

@@ -66,6 +66,8 @@ fn documents_and_other_numbers_are_not_taken_for_dumps() {
         "app/cities.csv",
         String::from_iter((0..100).map(|it| city(it) + ["", "a,b\n"][it % 2])),
     );
+    let image = format!("7,{}3,255,128{}\n", "0,".repeat(120), ",0".repeat(100));
+    scratch.write("app/digits.csv", image.repeat(20));
     assert_eq!(scratch.run("check app").exits(0).column("line"), ["4"]);
 }
 
