@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::finder::{Finder, has_a_board, has_a_high_digit};
+use super::finder::{Finder, has_a_board};
+use super::plausible::is_a_lookalike;
 use super::unescape::Unescaped;
 use crate::rule::cell::same_digits;
 use crate::rule::size::MAX_CELLS;
@@ -83,7 +84,7 @@ fn tags(text: &[u8], opening: &str, name: &str) -> impl DoubleEndedIterator<Item
 /// Where the last board of the text is, whole or damaged. A copy of the `puzzle` is no attempt to solve it.
 pub fn last_board(text: &[u8], puzzle: Option<&[u8]>, alphabet: &Alphabet) -> Option<Range<usize>> {
     let is_an_attempt = |cells: &[u8]| !puzzle.is_some_and(|puzzle| same_digits(puzzle, cells));
-    if text.len() == 81 && alphabet.is_plain(text) && has_a_high_digit(text) {
+    if text.len() == 81 && alphabet.is_plain(text) && !is_a_lookalike(alphabet.size(), text) {
         return is_an_attempt(text).then_some(0..text.len());
     }
     let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];

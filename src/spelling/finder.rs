@@ -12,14 +12,13 @@ use super::alphabet::Alphabet;
 use super::grid::{Context, Found, GridReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
+use super::plausible::is_a_lookalike;
 use super::scattered::ScatteredRows;
 use super::thresholds::FEWEST_CELLS;
 use super::unescape::Unescaped;
 use super::vector::BoardReader;
 use super::{field, plain_grid};
 use crate::lines::{is_comment, line_at};
-use crate::rule::bits::all;
-use crate::rule::cell::{is_clue, is_mask};
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
 use run::Run;
@@ -44,12 +43,6 @@ pub fn whole_boards(text: &[u8], alphabet: &Alphabet) -> Vec<Vec<u8>> {
 pub fn could_have_a_board(text: &[u8], alphabet: &Alphabet) -> bool {
     text.len() >= alphabet.size().scaled(FEWEST_CELLS)
         && (!alphabet.has_plain_cells() || text.iter().any(u8::is_ascii_digit))
-}
-
-/// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.
-#[inline(always)]
-pub fn has_a_high_digit(cells: &[u8]) -> bool {
-    cells.first_chunk::<16>().is_some_and(|first| !all(first, |cell| !matches!(cell, b'2'..=b'9')))
 }
 
 /// Whether a board that ends here takes the rest of its line with it, in a file of grids. It does unless
@@ -178,12 +171,10 @@ impl<'a> Finder<'a> {
             if self.ready.is_some() {
                 continue;
             }
-            // A ruler, a row of zeros and a mask of 0 and 1 all have the cells of a board.
-            let is_nothing = || {
-                !has_a_high_digit(cells)
-                    && (!cells.iter().any(|&cell| is_clue(cell)) || is_mask(self.size, cells))
-            };
-            if found.outcome.is_err() || self.context == Context::Grids || !is_nothing() {
+            if found.outcome.is_err()
+                || self.context == Context::Grids
+                || !is_a_lookalike(self.size, cells)
+            {
                 return Some(found);
             }
         }

@@ -73,6 +73,14 @@ pub fn extra_regions(text: &[u8], alphabet: &Alphabet) -> Result<Vec<Vec<u16>>, 
 
 /// Whether each region is in one piece, as the digits of a full grid never are, and they are not mere stripes.
 pub fn is_a_jigsaw(size: Size, regions: &[u8]) -> bool {
+    let side = size.side();
+    let has_stripes =
+        |step: usize| (0..side * side).all(|cell| usize::from(regions[cell]) == cell / step % side);
+    pieces(size, regions) == side && !has_stripes(1) && !has_stripes(side)
+}
+
+/// How many connected areas of one symbol a map has.
+pub fn pieces(size: Size, regions: &[u8]) -> usize {
     let (side, mut is_reached, mut pieces) = (size.side(), vec![false; regions.len()], 0);
     for start in 0..regions.len() {
         pieces += usize::from(!is_reached[start]);
@@ -87,9 +95,7 @@ pub fn is_a_jigsaw(size: Size, regions: &[u8]) -> bool {
             }
         }
     }
-    let has_stripes =
-        |step: usize| (0..side * side).all(|cell| usize::from(regions[cell]) == cell / step % side);
-    pieces == side && !has_stripes(1) && !has_stripes(side)
+    pieces
 }
 
 #[test]

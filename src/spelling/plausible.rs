@@ -1,11 +1,35 @@
 //! Tells the remains of a board from other digits, such as the constants of a program or the path of an
-//! icon. It is asked only about text whose layout is far from a board's. To lose a board is worse than a
-//! false alarm, so even a model's poor attempt must pass.
+//! icon. To lose a board is worse than a false alarm, so even a model's poor attempt must pass.
 
+use super::map;
 use super::thresholds::FEWEST_CLUES;
-use crate::rule::bits::count;
-use crate::rule::cell::{different_digits, digit_of, is_clue};
+use crate::rule::bits::{all, count};
+use crate::rule::cell::{character_of, different_digits, digit_of, is_clue, is_mask};
+use crate::rule::conflict::keeps_the_rule;
 use crate::rule::size::Size;
+
+/// Whether the cells of a whole board in free text are something else that has as many: a ruler, a mask of 0 and 1,
+/// a solver's table of each cell's row, column or box, or a fraction on each line.
+#[inline(always)]
+pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
+    let (side, last_index) = (size.side(), character_of(size.side() as u8 - 1));
+    let is_blank_or_a_mask = || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(size, cells);
+    let is_an_index = || count(cells, |it| it == b'0') == side && map::pieces(size, cells) == side;
+    let are_fractions = || {
+        cells.chunks(side).all(|row| count(row, |it| it == b'.') == 1)
+            && !keeps_the_rule(size, cells)
+    };
+    // Nearly every puzzle passes each of the three quick tests that come first.
+    (!has_a_high_digit(cells) && is_blank_or_a_mask())
+        || (cells[0] == b'0' && cells[cells.len() - 1] == last_index && is_an_index())
+        || (cells[..side].contains(&b'.') && !all(cells, |it| it != b'0') && are_fractions())
+}
+
+/// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.
+#[inline(always)]
+fn has_a_high_digit(cells: &[u8]) -> bool {
+    cells.first_chunk::<16>().is_some_and(|first| !all(first, |cell| !matches!(cell, b'2'..=b'9')))
+}
 
 /// Whether these cells could be the rows of a board, wherever the rows start.
 pub fn could_be_rows(size: Size, cells: &[u8]) -> bool {

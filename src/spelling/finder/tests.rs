@@ -2,6 +2,7 @@ mod scattered;
 
 use super::*;
 use crate::ParseError;
+use crate::rule::cell::is_clue;
 use crate::rule::grid::Grid;
 use crate::rule::size::Size;
 use crate::spelling::extract::{Extract, last_board};
@@ -589,6 +590,17 @@ fn a_few_lines_of_fractions_or_dates_are_no_damaged_grid() {
     }
     let poor_attempt = (1..9).map(|row| format!("Row {row}: 1 1 2 2 3 3 4 4 {row}\n"));
     assert_eq!(found_in(&String::from_iter(poor_attempt)), "length");
+}
+
+#[test]
+fn index_tables_and_nine_fractions_are_no_boards() {
+    let table = |index: fn(usize) -> usize| format!("{:?}", Vec::from_iter((0..81).map(index)));
+    for index in [|at| at / 9, |at| at % 9, |at| at / 27 * 3 + at % 9 / 3] {
+        assert_eq!(found_in(&table(index)), "");
+    }
+    assert_eq!(found_in(&table(|at| at % 9 + 1)), "other");
+    let times = (1..10).map(|line| format!("{:.7}\n", 1.0 / f64::from(10 + line)));
+    assert_eq!(found_in(&String::from_iter(times)), "");
 }
 
 #[test]
