@@ -121,7 +121,8 @@ def _arrow_column(column: object) -> Texts | None:
 
 def _of_list(items: Any, side: int) -> Batch:
     """Plain lists of texts or of numbers are taken without running a line of Python for each item."""
-    if len(items) != side * side and set(map(type, items)) <= {str, bytes, type(None)} and (items or not side):
+    may_be_one_board = len(items) in (side, side * side)
+    if not may_be_one_board and set(map(type, items)) <= {str, bytes, type(None)} and (items or not side):
         return Batch(Texts(list(items)), (len(items),))
     first = items
     while isinstance(first, list | tuple) and first:

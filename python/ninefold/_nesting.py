@@ -18,7 +18,7 @@ class Nested(NamedTuple):
     boards: list[Any]
     #: The axes that lead to the boards.
     shape: Shape
-    #: The axes of a board, or none if it is text.
+    #: The axes of a board: none if it is one text, and one if each row is.
     board_shape: Shape = ()
     has_text_cells: bool = False
 
@@ -32,6 +32,8 @@ def split(nested: Any, side: int) -> Nested:
             if isinstance(item, str | bytes):
                 return Nested(level, shape)
             rows = _items(item)
+            if len(rows) == side and sum(_is_a_row(row, side) for row in rows) * 2 > side:
+                return Nested(level, shape, (side,), has_text_cells=True)
             in_rows = len(rows) == side and sum(len(_items(row)) == side for row in rows) * 2 > side
             cells = [cell for row in rows for cell in _items(row)] if in_rows else rows
             if side and (in_rows or len(cells) == side * side) and _are_cells(cells, is_outermost=not shape):
@@ -81,6 +83,11 @@ def _is_a_sequence(item: object) -> bool:
 def _items(item: Any) -> Any:
     """What is in a list, an array or a tensor. Anything else has nothing in it."""
     return item if isinstance(item, list | tuple) else np.asanyarray(item).tolist() if _is_a_sequence(item) else ()
+
+
+def _is_a_row(item: object, side: int) -> bool:
+    """Whether it is a text such as `53..7....`. A short reply such as `I give up` is not."""
+    return isinstance(item, str) and len(item) == side and " " not in item
 
 
 def _are_cells(values: list[Any], is_outermost: bool) -> bool:

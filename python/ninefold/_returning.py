@@ -16,8 +16,11 @@ def as_they_came(
 ) -> Boards:
     """`digits` has a byte for each cell, and `batch` is what `boards` were read as."""
     digits, symbols = digits.reshape(-1, settings.side**2), settings.symbols()
+    gap = "" if all(len(symbol) == 1 for symbol in symbols) else " "
+    if batch.board_shape == (settings.side,):
+        rows = [gap.join(row) for row in np.array(symbols)[digits].reshape(-1, settings.side).tolist()]
+        return as_column(np.reshape(rows, batch.shape + batch.board_shape).tolist(), boards, is_text=False)
     if batch.dtype is None:
-        gap = "" if all(len(symbol) == 1 for symbol in symbols) else " "
         spelled = np.array(symbols)[digits[exists]]
         texts = np.full(len(digits), None, dtype=object)
         texts[exists] = (

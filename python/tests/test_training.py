@@ -24,6 +24,7 @@ JIGSAW = "AAABACBBCCDBCDDD"
         [CELLS] * 2,
         [ROWS] * 2,
         [list(PUZZLE)] * 2,
+        [["1234", "3412", "....", "...."]] * 2,
         [[[str(cell or "") for cell in row] for row in ROWS]] * 2,
         np.array([list(PUZZLE)] * 2),
         np.array([CELLS] * 2, float),
@@ -135,3 +136,10 @@ except {caught}:
 """
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert run.stdout == "True\n", run.stderr
+
+
+def test_a_string_for_each_row_is_one_board_and_comes_back_so():
+    rows = ["1...", "..1.", ".2..", "...3"]
+    assert nf.solve(rows, size=4) == ["1432", "2314", "3241", "4123"]
+    assert nf.check([rows, ["11..", *rows[1:]], rows[:3]], size=4).reason.tolist() == ["", "row", "length"]
+    assert nf.check(["no 1"] * 4, size=4).status.tolist() == ["malformed"] * 4
