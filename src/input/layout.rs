@@ -14,7 +14,6 @@ use crate::source::content::Content;
 use crate::source::encoding::declared_encoding;
 use crate::source::refusal;
 use crate::spelling::grid::{Context, is_a_row};
-use crate::spelling::vector;
 use crate::stated::{Format, SolutionColumn, Stated};
 
 /// The refusal that takes the place of this error, if the sample has boards in a form that is not read.
@@ -31,8 +30,9 @@ pub fn layout_of_member(
     path: &str,
     stated: &Stated,
 ) -> Result<Layout, Error> {
-    let is_a_board = |line: &[u8]| vector::parse(line, &stated.alphabet).is_ok();
-    if !members::is_prose(path) || most_lines_pass(block.text(), is_a_board) {
+    let is_a_plain_list =
+        || lines(block.text()).all(|line| stated.alphabet.all_cells(line.content));
+    if !members::is_prose(path) || is_a_plain_list() {
         match layout_of_text(content, block, stated) {
             Ok(layout) if layout.description.plan.is_convincing => return Ok(layout),
             Err(error)

@@ -72,6 +72,15 @@ fn documents_and_other_numbers_are_not_taken_for_dumps() {
 }
 
 #[test]
+fn source_code_that_is_mostly_boards_is_still_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let [valid, invalid] = [0, 1].map(|it| format!("{:?},\n", scratch.board(it).trim()));
+    scratch.write("app/bank.py", format!("easy = [{invalid}{}]\n", valid.repeat(3)));
+    assert_eq!(scratch.run("check app").column("status"), ["invalid", "valid", "valid", "valid"]);
+}
+
+#[test]
 fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
