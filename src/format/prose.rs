@@ -14,9 +14,10 @@ use crate::batch::fields::Record;
 use crate::batch::rows::RowList;
 use crate::detect::{Plan, alphabets};
 use crate::error::ErrorKind;
-use crate::limits::MAX_ROW;
+use crate::limits::{MAX_ROW, SAMPLE_SIZE};
 use crate::lines::{BOM, after_last_end, after_next_end, count_ends, is_comment, line_at, lines};
 use crate::place::Numbering;
+use crate::rule::cell::is_nearly_full;
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
@@ -105,8 +106,18 @@ impl<'a> Sample<'a> {
         let Sample { text, context, alphabet, boards, .. } = self;
         let is_a_word = |(span, _): &(Range<usize>, _)| span.len() == alphabet.size().cells();
         let may_be_rounded = !alphabet.is_stated() && boards.iter().any(is_a_word);
+        // A document may well show a puzzle with its solution, and then another without.
+        let is_all_sampled = boards.len() < SAMPLED_BOARDS && text.len() < SAMPLE_SIZE;
+        let last = boards.last().and_then(|it| it.1.as_ref()).filter(|_| is_all_sampled);
+        let ends_unsolved =
+            context == Context::FreeText && last.is_some_and(|it| !is_nearly_full(it));
         let plan = Plan::of_boards(boards.into_iter().map(|it| it.1).collect(), &alphabet, stated)?;
-        let plan = Plan { is_convincing, may_be_rounded, ..plan };
+        let plan = Plan {
+            is_convincing,
+            may_be_rounded,
+            is_paired: plan.is_paired && !ends_unsolved,
+            ..plan
+        };
         // A count on the first line is a title, which `keep` has to look at.
         let first = line_at(text, 0);
         let is_a_count = first.content.len() < 4 && first.content.iter().all(u8::is_ascii_digit);

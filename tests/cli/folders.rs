@@ -81,6 +81,16 @@ fn source_code_that_is_mostly_boards_is_still_prose() {
 }
 
 #[test]
+fn the_examples_of_a_document_need_no_solutions() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let sample = scratch.read("data/sample.csv");
+    let (puzzle, solution) = sample.lines().nth(1).unwrap().split_once(',').unwrap();
+    scratch.write("app/README.md", format!("{puzzle} gives {solution}.\nNow try {puzzle}.\n"));
+    assert_eq!(scratch.run("check app").exits(0).column("status"), ["valid"; 3]);
+}
+
+#[test]
 fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
