@@ -264,7 +264,9 @@ impl Delivery<'_, '_> {
             tally.doubt(dump, is_against, outputs, options).filter(|_| is_against || !is_in_memory);
         let wants_pairs = options.solution == SolutionColumn::Auto && solution_file.is_none();
         if !is_against && wants_pairs && !is_in_memory && !summary.has_solutions() {
-            match unpaired_grids(&tally.totals, self.summary.size) {
+            // The few boards in one of an app's tests or documents often come out even by chance.
+            let is_a_dump = opened.member.is_none() || !description.is_prose();
+            match unpaired_grids(&tally.totals, self.summary.size).filter(|_| is_a_dump) {
                 Some(unpaired) => doubt = doubt.or(Some(unpaired.into())),
                 None => self.without_solutions.add(&tally.totals),
             }
