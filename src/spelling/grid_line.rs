@@ -309,7 +309,8 @@ impl<'a> LineReader<'a> {
             if names_another_unit(bytes) {
                 return None;
             }
-            label.is_like_a_cell = word.foreign == 0 || word.cell != 0;
+            // Python's prompt for a line that goes on is three dots.
+            label.is_like_a_cell = (word.foreign == 0 && bytes != b"...") || word.cell != 0;
             label.shape = label.shape.wrapping_mul(31) | 1;
             match (letters().count(), letters().next()) {
                 (1, Some(letter)) if !is_numbered => label.counter = letter - b'a' + 1,

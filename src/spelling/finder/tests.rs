@@ -462,6 +462,14 @@ fn the_first_row_may_have_a_name_where_the_others_go_on() {
 }
 
 #[test]
+fn the_prompts_of_a_doctest_are_labels() {
+    let digits = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    let rows = Vec::from_iter(digits.chunks(9).map(|row| format!("[{}]", row.join(", "))));
+    let text = format!(">>> puzzle = [{}]\n", rows.join(",\n...           "));
+    assert_eq!(boards(&text, &Alphabet::default()), [Ok(digits.concat().into_bytes())]);
+}
+
+#[test]
 fn numbers_around_a_list_do_not_damage_its_rows() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
     for (text, row) in [
