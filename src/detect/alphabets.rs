@@ -9,7 +9,7 @@ use crate::rule::cell::{is_clue, is_full};
 use crate::rule::conflict::keeps_the_rule;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::whole_boards;
-use crate::spelling::lexer::{CLASSES, characters};
+use crate::spelling::lexer::{CLASSES, characters, is_box_drawing};
 use crate::spelling::numbers::whole_number;
 use crate::spelling::vector;
 use crate::stated::Stated;
@@ -117,7 +117,7 @@ pub fn boards_in(records: &[Record], stated: &Stated, alphabet: &Alphabet) -> Bo
 fn commonest_marks<'a>(text: &'a [u8], alphabet: &Alphabet) -> Vec<(&'a [u8], usize)> {
     let mut counts = BTreeMap::new();
     let mut count = |mark: &'a [u8]| {
-        if alphabet.cell(mark).is_none() {
+        if alphabet.cell(mark).is_none() && !is_box_drawing(mark) {
             *counts.entry(mark).or_insert(0) += 1;
         }
     };

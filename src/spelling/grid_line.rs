@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::lexer::{Lexer, Word, characters};
+use super::lexer::{Lexer, Word, characters, is_box_drawing};
 use super::numbers::is_a_range_of_years;
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
@@ -106,6 +106,11 @@ impl<'a> LineReader<'a> {
             }
             self.words.push(word);
         }
+        if let Some((drawing, counter)) = self.number_after_a_drawing(line) {
+            let row = self.read(drawing);
+            let label = Label { shape: row.label.shape ^ 2, counter, is_like_a_cell: true };
+            return GridLine { label, ..row };
+        }
         let by_words = self.by_words(line, false);
         // Three floats among `NaN`s would pass for a row in groups.
         let other_blank = by_words.is_none().then(|| self.with_another_blank(line)).flatten();
@@ -119,6 +124,25 @@ impl<'a> LineReader<'a> {
         let found = found.or(by_words).or_else(|| self.as_a_string(line));
         let found = found.or(other_blank).or_else(|| self.as_broken(line));
         found.unwrap_or_else(|| GridLine::other(line))
+    }
+
+    /// A drawn row without the number on its right, as in `| 5 3 . | . 7 . | . . . | 1`, and that number's counter.
+    fn number_after_a_drawing<'l>(&self, line: &'l [u8]) -> Option<(&'l [u8], u8)> {
+        let (size, last) = (self.alphabet.size(), self.words.last().filter(|it| it.cell != 0)?);
+        let drawing = line[..last.start].trim_ascii();
+        let is_closed =
+            is_a_bar(characters(drawing).next()?) && is_a_bar(characters(drawing).last()?);
+        let number: u8 = str::from_utf8(line[last.start..].trim_ascii())
+            .ok()
+            .filter(|_| is_closed)?
+            .parse()
+            .ok()?;
+        let bars = characters(drawing).filter(|mark| is_a_bar(mark)).count();
+        // AsciiDoc has no bar after the last cell, so its labelled row looks the same unless some place is empty.
+        let may_be_asciidoc = drawing.is_ascii() && self.words.len() > size.side();
+        let has_its_bars = bars == size.side() / size.box_columns() + 1
+            || (bars == size.side() + 1 && !may_be_asciidoc);
+        has_its_bars.then_some((drawing, number.saturating_add(1)))
     }
 
     /// The row in the line's longest run of cells, each of which is a word or, if packed, a character.
@@ -153,7 +177,6 @@ impl<'a> LineReader<'a> {
     /// `|5| |3|` and `|5 3|   |`.
     fn by_places(&mut self, line: &[u8]) -> Option<GridLine> {
         let (side, across) = (self.alphabet.size().side(), self.alphabet.size().box_columns());
-        let is_a_bar = |mark: &[u8]| matches!(mark, b"|" | [0xE2, 0x94 | 0x95, _]);
         let has_bars = memchr::memchr2(b'|', 0xE2, line).is_some();
         let separator = match has_bars {
             true => 0,
@@ -325,6 +348,10 @@ impl<'a> LineReader<'a> {
         }
         Some(label)
     }
+}
+
+fn is_a_bar(mark: &[u8]) -> bool {
+    mark == b"|" || is_box_drawing(mark)
 }
 
 /// Whether the word names a column or a box, as `Column`, `block` and `C3` do.

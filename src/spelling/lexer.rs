@@ -464,6 +464,11 @@ pub fn without_emphasis(mut word: &[u8], ends_a_line: bool) -> &[u8] {
     word
 }
 
+/// Whether the character is one of those from `─` to `╿`, with which boxes are drawn.
+pub fn is_box_drawing(character: &[u8]) -> bool {
+    matches!(character, [0xE2, 0x94 | 0x95, _])
+}
+
 /// The bytes of each UTF-8 character. A byte that is part of none counts as one.
 pub fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {

@@ -14,6 +14,22 @@ fn drawn(board: &str, row: fn(&[char]) -> String, ruler: &str) -> String {
 }
 
 #[test]
+fn a_drawn_row_may_have_its_number_on_the_right() {
+    for (bar, width, blank) in [("│", 1, " "), ("|", 1, " "), ("|", 3, ".")] {
+        let drawn = |board: &str, first: usize| {
+            let line = |(row, number): (&[u8], usize)| {
+                let places =
+                    row.chunks(width).map(|it| format!(" {} {bar}", str::from_utf8(it).unwrap()));
+                format!("{bar}{}{number}\n", String::from_iter(places).replace('.', blank))
+            };
+            String::from_iter(board.as_bytes().chunks(9).zip(first..).map(line))
+        };
+        let text = format!("{}\n{}", drawn(PUZZLE, 0), drawn(INVALID, 1));
+        assert_reads(&[(&text, "1:valid 11:box")]);
+    }
+}
+
+#[test]
 fn drawings() {
     let barred = |row: &[char]| {
         format!("| {} |\n", row.chunks(3).map(String::from_iter).collect::<Vec<_>>().join(" | "))

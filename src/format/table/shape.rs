@@ -8,7 +8,7 @@ use crate::detect::values::{after_comment_marker, without_digits};
 use crate::detect::{BoardColumn, CheckedColumn, Plan, Setting};
 use crate::lines::lines;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::lexer::characters;
+use crate::spelling::lexer::{characters, is_box_drawing};
 use crate::spelling::thresholds::MOST_CELLS;
 
 #[derive(Debug)]
@@ -146,9 +146,6 @@ pub fn is_comment(record: Record, column: BoardColumn, alphabet: &Alphabet) -> b
 
 /// Whether the record is a line of dashes or box-drawing characters, as Markdown and databases draw them.
 pub fn is_a_ruler(record: Record) -> bool {
-    let is_a_stroke = |mark: &[u8]| match mark {
-        [byte] => b"-=+|:_* ".contains(byte),
-        _ => matches!(mark, [0xE2, 0x94 | 0x95, _]),
-    };
+    let is_a_stroke = |mark: &[u8]| b"-=+|:_* ".contains(&mark[0]) || is_box_drawing(mark);
     !record.is_blank() && record.fields().flat_map(characters).all(is_a_stroke)
 }
