@@ -355,7 +355,7 @@ impl<'a> Lexer<'a> {
             // Haskell and OCaml write an optional value without brackets.
             b"Just" | b"Some" if matches!(self.rest(), [b' ', b'0'..=b'9', ..]) => {}
             // It joins the pieces of a string in source code.
-            b"+" if self.before(start).trim_ascii_end().ends_with(b"\"") => {}
+            b"+" if matches!(self.before(start).trim_ascii_end(), [.., b'"' | b'\'']) => {}
             // Dashes that fill rows or a box may be blanks, and any others are a ruler.
             [_, _, _, _, ..]
                 if bytes.iter().all(|byte| b"-+*".contains(byte))

@@ -288,10 +288,23 @@ impl Finder<'_> {
         self.ready.is_some()
     }
 
-    /// A long word stands by itself.
+    /// A long word stands by itself, unless it is a string that the next one completes.
     fn add_long(&mut self, word: Word) {
         self.end_run();
-        self.ready = self.ready.take().or(self.board_in_word(word));
+        let joined = self.end_of_its_rest(word).map(|end| word.start..end);
+        self.ready = self.ready.take().or(joined).or_else(|| self.board_in_word(word));
+    }
+
+    /// Where a board ends that source code has broken in two to fit its lines, as in `"53..7" + "..79"`.
+    fn end_of_its_rest(&self, word: Word) -> Option<usize> {
+        let missing =
+            self.size.cells().checked_sub(word.length).filter(|&it| it > 0 && word.foreign == 0)?;
+        let near = &self.text[word.end..self.text.len().min(word.end + LOOK_AHEAD)];
+        let (quote, after) = near.split_first().filter(|(first, _)| b"\"'".contains(first))?;
+        let gap = after.iter().position(|it| !it.is_ascii_whitespace() && !b"+\\".contains(it))?;
+        let rest =
+            after[gap..].strip_prefix(&[*quote])?.get(..=missing)?.strip_suffix(&[*quote])?;
+        self.fields.alphabet.all_cells(rest).then_some(word.end + gap + 2 + missing)
     }
 
     /// Notes the text between two marks, if it is a board.

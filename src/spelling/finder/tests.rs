@@ -294,6 +294,18 @@ fn rows_with_a_grid_beside_them_are_damaged_and_not_lost() {
 }
 
 #[test]
+fn a_long_string_may_go_on_in_a_second_one() {
+    for length in 50..79 {
+        let (first, rest) = THREE_BOARDS[0].split_at(length);
+        for joint in ["\" +\n    \"", "\"\n  + \"", "\" \\\n\"", "\"\n\""] {
+            let text = format!("puzzle = \"{first}{joint}{rest}\";\n");
+            assert_eq!([found_in(&text), found_in(&text.replace('"', "'"))], ["="; 2], "{text}");
+        }
+        assert_eq!(found_in(&format!("[\"{first}\",\n \"{rest}\"]")), "length");
+    }
+}
+
+#[test]
 fn a_method_of_a_string_has_no_cells() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
     for row in ["\"#\".toCharArray(),\n", "\"#\".split(\"\"), ", ".append(\"#\")"] {
