@@ -81,6 +81,10 @@ impl<'a> Sample<'a> {
         &self.text[..self.boards.get(SAMPLED_BOARDS - 1).map_or(self.text.len(), |it| it.0.end)]
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.boards.is_empty()
+    }
+
     /// The text that was studied, with spaces in place of its whole boards.
     pub fn without_boards(&self) -> Vec<u8> {
         let mut text = self.studied().to_vec();

@@ -76,7 +76,12 @@ pub fn layout_of_prose_member(block: &Block, stated: &Stated) -> Result<Layout, 
         grouped: stated.grouped.as_ref().map(|_| first),
         ..stated.clone()
     };
-    Ok(prose::Sample::of(block.text(), Context::FreeText, &stated).layout(&stated)?)
+    let sample = prose::Sample::of(block.text(), Context::FreeText, &stated);
+    // Most files are all in their sample, and need not be searched again.
+    if sample.is_empty() && block.reaches_the_end() {
+        return Err(ErrorKind::no_boards().into());
+    }
+    Ok(sample.layout(&stated)?)
 }
 
 pub fn most_lines_pass(text: &[u8], passes: impl Fn(&[u8]) -> bool) -> bool {
