@@ -17,7 +17,7 @@ use crate::error::ErrorKind;
 use crate::limits::{MAX_ROW, SAMPLE_SIZE};
 use crate::lines::{BOM, after_last_end, after_next_end, count_ends, is_comment, line_at, lines};
 use crate::place::Numbering;
-use crate::rule::cell::is_nearly_full;
+use crate::rule::cell::{fills_in, is_full};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
@@ -110,16 +110,14 @@ impl<'a> Sample<'a> {
         let Sample { text, context, alphabet, boards, .. } = self;
         let is_a_word = |(span, _): &(Range<usize>, _)| span.len() == alphabet.size().cells();
         let may_be_rounded = !alphabet.is_stated() && boards.iter().any(is_a_word);
-        // A document may well show a puzzle with its solution, and then another without.
         let is_all_sampled = boards.len() < SAMPLED_BOARDS && text.len() < SAMPLE_SIZE;
-        let last = boards.last().and_then(|it| it.1.as_ref()).filter(|_| is_all_sampled);
-        let ends_unsolved =
-            context == Context::FreeText && last.is_some_and(|it| !is_nearly_full(it));
-        let plan = Plan::of_boards(boards.into_iter().map(|it| it.1).collect(), &alphabet, stated)?;
+        let boards = Vec::from_iter(boards.into_iter().map(|it| it.1));
+        let are_examples = context == Context::FreeText && is_all_sampled && are_examples(&boards);
+        let plan = Plan::of_boards(boards, &alphabet, stated)?;
         let plan = Plan {
             is_convincing,
             may_be_rounded,
-            is_paired: plan.is_paired && !ends_unsolved,
+            is_paired: plan.is_paired && !are_examples,
             ..plan
         };
         // A count on the first line is a title, which `keep` has to look at.
@@ -141,6 +139,16 @@ impl<'a> Sample<'a> {
         };
         Ok(Layout::new(Prose { plan, context }, description, start, record_length.min(1024)))
     }
+}
+
+/// Whether the boards are puzzles with their solutions, and then one more puzzle. A document need not solve its last
+/// example, and pairs that are known to fit lose nothing by being checked apart.
+fn are_examples(boards: &[Option<Vec<u8>>]) -> bool {
+    let (pairs, rest) = boards.as_chunks();
+    let fits = |[puzzle, grid]: &[Option<Vec<u8>>; 2]| {
+        puzzle.as_ref().zip(grid.as_ref()).is_some_and(|(puzzle, grid)| fills_in(puzzle, grid))
+    };
+    matches!(rest, [Some(last)] if !is_full(last)) && pairs.iter().all(fits)
 }
 
 /// What is searched for boards. The rows of a file of grids are whole lines, so its escapes stay.

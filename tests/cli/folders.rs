@@ -88,6 +88,9 @@ fn the_examples_of_a_document_need_no_solutions() {
     let (puzzle, solution) = sample.lines().nth(1).unwrap().split_once(',').unwrap();
     scratch.write("app/README.md", format!("{puzzle} gives {solution}.\nNow try {puzzle}.\n"));
     assert_eq!(scratch.run("check app").exits(0).column("status"), ["valid"; 3]);
+    let wrong = format!("{} gives {solution}.\n", scratch.board(0).trim());
+    scratch.write("log.md", format!("{puzzle} gives {solution}.\n").repeat(2) + &wrong + puzzle);
+    assert_eq!(scratch.run("check log.md --format prose").column("reason")[2], "changed-clue");
     scratch.write("app/test.py", format!("SOLVED = {solution:?}\nSTART = {puzzle:?}\n"));
     scratch.run("check app").exits(0);
     scratch.run("check app -g *.py").exits(2).says("not paired");
