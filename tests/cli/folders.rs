@@ -258,6 +258,9 @@ fn a_dump_that_has_lost_its_puzzles_is_no_prose() {
     let rows = sample.lines().skip(1).map(|row| format!("#NUM!{}\n", &row[81..]));
     scratch.write("set/a.csv", format!("puzzle_text,solution_text\n{}", String::from_iter(rows)));
     assert_eq!(scratch.run("check set").exits(1).column("status"), ["malformed"; 100]);
+    let top = String::from_iter(sample.split_inclusive('\n').take(2));
+    scratch.write("set/a.csv", top + &"1...839\n".repeat(5));
+    assert_eq!(scratch.run("check set").exits(1).column("status")[1..], ["malformed"; 5]);
 }
 
 #[test]

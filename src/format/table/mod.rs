@@ -95,11 +95,12 @@ pub fn find(sample: &Sample, is_whole: bool, stated: &Stated) -> Result<(Table, 
     let rows = sample.rows_from(header.first_row);
     let mut plan = Plan::of_records(&rows, header.names, &sample.alphabet, stated)?;
     // A line of a document may have a word such as `input` where a header would, but the lines below do not fit it.
-    let fitting =
-        rows.iter().filter(|it| [it.width(), it.used_width()].contains(&plan.names.len()));
+    let (width, is_delimited) = (plan.names.len(), matches!(sample.separator, Separator::Byte(_)));
+    let fits = (is_delimited && width > 1)
+        || rows.iter().filter(|it| it.width() == width).count() * 2 > rows.len();
     plan.is_convincing &= stated.board.is_some()
         || sample.board_like().count() * 2 >= rows.len()
-        || (header.first_row <= MOST_TITLES && fitting.count() * 2 > rows.len());
+        || (header.first_row <= MOST_TITLES && fits);
     let table = Table::new(sample, header.first_row, plan, header.line);
     Ok((table, sample.start_of(header.first_row)))
 }
