@@ -192,6 +192,9 @@ impl<'a> LineReader<'a> {
             }
             at += mark.len();
         }
+        if has_bars && self.places.len() > side + 3 {
+            self.join_doubled_bars(line);
+        }
         // The mark of a comment, or the colon of a label, is not in the first place. Before a bar or `&`
         // it may be a bad cell, since those have a space on either side.
         let ends_a_label = |word: &&Word| {
@@ -242,6 +245,21 @@ impl<'a> LineReader<'a> {
         }
         row.cells[..side].iter_mut().filter(|cell| **cell == 0).for_each(|cell| *cell = b'.');
         (filled < side && pitch > 0).then(|| row.labelled(self.label(line, places[0].start)))
+    }
+
+    /// Takes two bars that are much closer than those around a cell for one, as in `| 5 | 3 |   || 7 |`.
+    fn join_doubled_bars(&mut self, line: &[u8]) {
+        let (side, count) = (self.alphabet.size().side(), self.places.len());
+        let widest = self.places[1..count - 1].iter().map(Range::len).max().unwrap_or(0);
+        let is_a_joint = |place: &Range<usize>| {
+            place.len() * 2 < widest && matches!(line[place.clone()], [] | [b' '])
+        };
+        self.places
+            .retain(|place| place.start == 0 || place.end == line.len() || !is_a_joint(place));
+        // A wiki doubles all its inner bars, and has none after the last cell.
+        if (count, self.places.len()) == (2 * side, side + 1) {
+            self.places.push(line.len()..line.len());
+        }
     }
 
     /// The row in a line whose only string has spaces for its blanks: `"53  7    ",`.

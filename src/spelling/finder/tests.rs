@@ -506,6 +506,27 @@ fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
 }
 
 #[test]
+fn bars_may_be_doubled_around_empty_places() {
+    let mut rng = fastrand::Rng::with_seed(83);
+    for [start, bar, between_boxes, end] in [
+        ["| ", " | ", " || ", " |"],
+        ["||", "|", "||", "||"],
+        ["| ", " | ", " | | ", " |"],
+        ["|-\n| ", " || ", " || ", ""],
+    ] {
+        for _ in 0..50 {
+            let cells = well_filled_board(&mut rng);
+            let line = |row: &[String]| {
+                let boxes = Vec::from_iter(row.chunks(3).map(|it| it.join(bar)));
+                format!("{start}{}{end}\n", boxes.join(between_boxes))
+            };
+            let text = String::from_iter(symbols_of(&cells, " ").chunks(9).map(line));
+            assert_is_read_everywhere(&text, &cells);
+        }
+    }
+}
+
+#[test]
 fn cells_in_brackets_may_be_empty() {
     let cells = THREE_BOARDS[0].as_bytes();
     for layout in [["[#]", "", "#\n"], ["[#]", " ", "#\n"], ["{#}", "", "\\setrow #\n"]] {
