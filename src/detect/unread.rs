@@ -11,6 +11,8 @@ use crate::rule::cell::{different_digits, is_clue};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::size::Size;
 use crate::spelling::alphabet::Alphabet;
+use crate::spelling::finder::has_a_board;
+use crate::spelling::lexer::characters;
 use crate::spelling::plausible::could_be_a_grid;
 use crate::spelling::thresholds::FEWEST_CLUES;
 
@@ -41,6 +43,11 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
         (
             "boards with a row and a column for each clue are not read",
             "save each with all its cells",
+        )
+    } else if has_a_full_width_board(sample, alphabet) {
+        (
+            "boards in full-width digits are not read",
+            "convert them to ASCII, or state their digits and blank",
         )
     } else {
         return None;
@@ -145,6 +152,19 @@ fn are_clues(clues: Vec<[u8; 3]>) -> bool {
         && digits.iter().all(|&digit| count(&digits, |it| it == digit) * 3 <= digits.len())
         && different_digits(digits) >= 7
         && clashes.count() * FEWEST_CLUES <= clues.len()
+}
+
+/// Whether the text has a board in the digits of Chinese and Japanese type, from `１` to `９`.
+fn has_a_full_width_board(text: &[u8], alphabet: &Alphabet) -> bool {
+    // In UTF-8, `５` is EF BC 95. Its last byte is 0x60 more than `5`.
+    let narrowed = |character: &[u8]| match character {
+        [0xEF, 0xBC, last @ 0x81..=0xBF] => vec![last - 0x60],
+        [b'0'..=b'9'] => vec![b' '],
+        other => other.into(),
+    };
+    let starts = memchr::memmem::find_iter(text, b"\xEF\xBC");
+    starts.filter(|at| matches!(text.get(at + 2), Some(0x91..=0x99))).count() >= FEWEST_CLUES
+        && has_a_board(&Vec::from_iter(characters(text).flat_map(narrowed)), alphabet)
 }
 
 /// Whether these values are the cells of one board after another, apart from a header or ids. In an array they may

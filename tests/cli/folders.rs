@@ -110,6 +110,19 @@ fn boards_in_a_form_that_is_not_read_are_refused_and_not_left_out() {
 }
 
 #[test]
+fn a_board_in_full_width_digits_is_a_doubt_until_they_are_stated() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let widened = |it: char| char::from_u32(u32::from(it) + 0xFEE0).unwrap();
+    let board = String::from_iter(scratch.board(1).trim().chars().map(widened));
+    scratch.write("app/README.md", format!("問題 {board}\n"));
+    scratch.write("app/notes.md", "第１章、第２章、第３章。\n".repeat(20));
+    scratch.run("check app").exits(2).says("README.md: ").says("full-width");
+    let run = scratch.run("check app --digits １-９ --blank ．").exits(1);
+    assert_eq!(run.column("status"), ["invalid"]);
+}
+
+#[test]
 fn source_code_does_not_hide_a_board_in_a_form_that_is_not_read() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
