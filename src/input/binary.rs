@@ -20,17 +20,18 @@ const SEARCHED_CELLS: usize = 4096;
 /// So many small numbers, such as the bytes of an id, may stand between two boards.
 const MOST_BETWEEN: usize = 16;
 /// The chance that n random clues keep the rule falls with n squared. When the squares of several boards add up to
-/// this, it is below one in a billion. That takes one board of 38 clues, two of 27, or five of 17.
+/// this, it is about one in a billion. That takes one board of 38 clues, two of 27, or five of 17.
 const SURE_WEIGHT: usize = 38 * 38;
 
 pub fn has_boards(sample: &[u8], alphabet: &Alphabet) -> bool {
-    has_a_board_as_text(sample, alphabet) || has_boards_as_numbers(sample)
+    // UTF-16 and UTF-32 have zeros between the characters.
+    let without_zeros = Vec::from_iter(sample.iter().copied().filter(|&byte| byte != 0));
+    [sample, &without_zeros].iter().any(|text| has_a_board_as_text(text, alphabet))
+        || has_boards_as_numbers(sample)
 }
 
-/// Zeros are dropped, as UTF-16 and UTF-32 have them between the characters.
-fn has_a_board_as_text(sample: &[u8], alphabet: &Alphabet) -> bool {
-    let (text, size) =
-        (Vec::from_iter(sample.iter().copied().filter(|&it| it != 0)), alphabet.size());
+fn has_a_board_as_text(text: &[u8], alphabet: &Alphabet) -> bool {
+    let size = alphabet.size();
     let runs = text.split(|&byte| !alphabet.is_cell(byte));
     let ends = runs.filter_map(|run| run.get(run.len().checked_sub(size.cells())?..));
     ends.flat_map(|end| vector::parse(end, alphabet))
@@ -103,6 +104,8 @@ fn boards_show_in_any_type_of_number_and_other_small_numbers_do_not() {
         boards.iter_mut().for_each(|board| rng.shuffle(board));
         assert!(!has_boards_as_numbers(&file(boards)));
     }
+    let before_an_id = format!("{}\0{}", crate::testing::THREE_BOARDS[0], "1111222233334444");
+    assert!(has_boards(before_an_id.as_bytes(), &alphabet));
     let counting = [&[1, 2, 3, 4, 5, 6, 7, 8, 9][..], &[0; 21]].concat().repeat(30);
     assert!(!has_boards(&counting, &alphabet));
 }
