@@ -40,7 +40,7 @@ pub struct Sample<'a> {
     context: Context,
     alphabet: Alphabet,
     boards: Vec<(Range<usize>, Option<Vec<u8>>)>,
-    /// How many of them have few repeats in their rows, as other numbers seldom do.
+    /// In a file of grids, how many of them have few repeats in their rows, as other numbers seldom do.
     plausible: usize,
 }
 
@@ -69,7 +69,8 @@ impl<'a> Sample<'a> {
         let (mut cells, mut plausible) = (vec![0; alphabet.size().cells()], 0);
         let next = || {
             let Found { span, outcome } = finder.next(&mut cells)?;
-            plausible += usize::from(could_be_rows(alphabet.size(), &cells));
+            plausible +=
+                usize::from(context == Context::Grids && could_be_rows(alphabet.size(), &cells));
             Some((searched.source_span(span), outcome.ok().map(|()| cells.clone())))
         };
         let boards = std::iter::from_fn(next).take(SAMPLED_BOARDS).collect();
