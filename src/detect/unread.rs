@@ -80,11 +80,11 @@ fn cells_by_key(text: &[u8], alphabet: &Alphabet) -> HashMap<u64, Vec<(usize, u8
     let end_of = |word: &[u8]| word.as_ptr_range().end.addr() - text.as_ptr().addr();
     // A number is a key only in quotes and before a colon.
     let is_a_number_key = |word: &[u8]| text[end_of(word)..].starts_with(b"\":") && is_number(word);
-    let (mut by_key, mut before) = (HashMap::<_, Vec<_>>::default(), &b"."[..]);
+    let (mut by_key, mut before) = (HashMap::<_, Vec<_>>::default(), None);
     for value in text.split(is_a_gap).filter(|word| !word.is_empty()) {
-        let word = std::mem::replace(&mut before, value);
-        let is_a_key = word[0].is_ascii_alphabetic()
-            || (word != b"." && is_a_number_key(word) && !is_a_number_key(value));
+        let Some(word) = before.replace(value) else { continue };
+        let is_a_key =
+            word[0].is_ascii_alphabetic() || (is_a_number_key(word) && !is_a_number_key(value));
         if !is_a_key {
             continue;
         }
