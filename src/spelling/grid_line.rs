@@ -130,13 +130,9 @@ impl<'a> LineReader<'a> {
     fn number_after_a_drawing<'l>(&self, line: &'l [u8]) -> Option<(&'l [u8], u8)> {
         let (size, last) = (self.alphabet.size(), self.words.last().filter(|it| it.cell != 0)?);
         let drawing = line[..last.start].trim_ascii();
-        let is_closed =
-            is_a_bar(characters(drawing).next()?) && is_a_bar(characters(drawing).last()?);
-        let number: u8 = str::from_utf8(line[last.start..].trim_ascii())
-            .ok()
-            .filter(|_| is_closed)?
-            .parse()
-            .ok()?;
+        (is_a_bar(characters(drawing).next()?) && is_a_bar(characters(drawing).last()?))
+            .then_some(())?;
+        let number: u8 = str::from_utf8(line[last.start..].trim_ascii()).ok()?.parse().ok()?;
         let bars = characters(drawing).filter(|mark| is_a_bar(mark)).count();
         // AsciiDoc has no bar after the last cell, so its labelled row looks the same unless some place is empty.
         let may_be_asciidoc = drawing.is_ascii() && self.words.len() > size.side();

@@ -78,11 +78,8 @@ impl Table {
     /// Whether the record is an empty row, a ruler, or a repeat of something above the first row.
     pub fn is_filler(&self, record: Record, text: &[u8]) -> bool {
         // A few dashes may stand for a lost board, and 81 are an empty one.
-        let is_no_board = || {
-            let (CheckedColumn { column, alphabet, .. }, is_short) =
-                (&self.plan.board, text.len() < 4);
-            !is_short && column.parse(record, alphabet).is_err()
-        };
+        let CheckedColumn { column, alphabet, .. } = &self.plan.board;
+        let is_no_board = || text.len() >= 4 && column.parse(record, alphabet).is_err();
         record.is_blank()
             || self.is_skipped(text)
             || (self.has_rulers && is_a_ruler(record) && is_no_board())
