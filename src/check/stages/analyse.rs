@@ -137,7 +137,7 @@ impl<'s> Analysing<'s> {
         if questions.difficulty {
             analyses.grades.resize(rows.count(), None);
             let puzzles: Vec<_> = proper().map(|(index, puzzle, _)| (index, puzzle)).collect();
-            grade(self.kernel, &puzzles, |index, grade| analyses.grades[index] = Some(grade));
+            grade(self.kernel, &puzzles, &mut analyses.grades);
         }
         if questions.minimal {
             let valid: Vec<_> =

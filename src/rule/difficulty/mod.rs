@@ -78,26 +78,22 @@ impl Kernel {
             .enumerate()
             .filter(|(index, _)| solutions[*index].is_some())
             .collect();
-        grade(self, &puzzles, |index, grade| grades[index] = Some(grade));
+        grade(self, &puzzles, &mut grades);
         grades
     }
 }
 
-/// Calls `report` once for each numbered puzzle. Each must have exactly one solution.
-pub fn grade(
-    kernel: Kernel,
-    puzzles: &[(usize, &Cells)],
-    mut report: impl FnMut(usize, Difficulty),
-) {
+/// Writes each numbered puzzle's grade at its number in `grades`. Each must have exactly one solution.
+pub fn grade(kernel: Kernel, puzzles: &[(usize, &Cells)], grades: &mut [Option<Difficulty>]) {
     for puzzles in puzzles.chunks(LANES) {
         // Spare lanes repeat a puzzle.
         let boards = std::array::from_fn(|lane| puzzles[lane % puzzles.len()].1);
-        let grades = kernel.vectorised(
+        let found = kernel.vectorised(
             #[inline(always)]
             |_| grade_lanes(&boards),
         );
-        for ((number, _), grade) in puzzles.iter().zip(grades) {
-            report(*number, grade);
+        for ((number, _), grade) in puzzles.iter().zip(found) {
+            grades[*number] = Some(grade);
         }
     }
 }
