@@ -25,10 +25,10 @@ pub enum Wanted {
 }
 
 /// Each puzzle has its clues tested in turn, so it takes one of the solver's lanes at a time.
-pub struct ClueTests<'a, Puzzles, Report> {
-    puzzles: Puzzles,
+pub struct ClueTests<'call, 'a> {
+    puzzles: &'call mut dyn Iterator<Item = (usize, &'a Cells, &'a Cells)>,
     wanted: Wanted,
-    report: Report,
+    report: &'call mut dyn FnMut(usize, u128),
     /// The puzzles that have been begun, and the indices of those that wait for a lane or are done.
     begun: Vec<Puzzle<'a>>,
     waiting: Vec<usize>,
@@ -47,8 +47,12 @@ struct Puzzle<'a> {
     cells_with: [u128; 10],
 }
 
-impl<'a, Puzzles, Report> ClueTests<'a, Puzzles, Report> {
-    pub fn new(puzzles: Puzzles, wanted: Wanted, report: Report) -> Self {
+impl<'call, 'a> ClueTests<'call, 'a> {
+    pub fn new(
+        puzzles: &'call mut dyn Iterator<Item = (usize, &'a Cells, &'a Cells)>,
+        wanted: Wanted,
+        report: &'call mut dyn FnMut(usize, u128),
+    ) -> Self {
         ClueTests {
             puzzles,
             wanted,
@@ -60,11 +64,7 @@ impl<'a, Puzzles, Report> ClueTests<'a, Puzzles, Report> {
     }
 }
 
-impl<'a, Puzzles, Report> Tasks<'a> for ClueTests<'a, Puzzles, Report>
-where
-    Puzzles: Iterator<Item = (usize, &'a Cells, &'a Cells)>,
-    Report: FnMut(usize, u128),
-{
+impl<'a> Tasks<'a> for ClueTests<'_, 'a> {
     #[inline(always)]
     fn next(&mut self, kernel: Kernel) -> Option<Task<'a>> {
         loop {

@@ -109,10 +109,10 @@ impl Solver {
     pub fn solve<'a>(
         &mut self,
         kernel: Kernel,
-        boards: impl Iterator<Item = (usize, &'a Cells)>,
-        report: impl FnMut(usize, Answer),
+        mut boards: impl Iterator<Item = (usize, &'a Cells)>,
+        mut report: impl FnMut(usize, Answer),
     ) {
-        self.run(kernel, &mut Solving(boards, report));
+        self.run(kernel, &mut Solving { boards: &mut boards, report: &mut report });
     }
 
     /// Calls `report` once for each numbered puzzle, in no particular order, with one bit for each
@@ -120,11 +120,11 @@ impl Solver {
     pub fn find_unneeded_clues<'a>(
         &mut self,
         kernel: Kernel,
-        puzzles: impl Iterator<Item = (usize, &'a Cells, &'a Cells)>,
+        mut puzzles: impl Iterator<Item = (usize, &'a Cells, &'a Cells)>,
         wanted: Wanted,
-        report: impl FnMut(usize, u128),
+        mut report: impl FnMut(usize, u128),
     ) {
-        self.run(kernel, &mut minimal::ClueTests::new(puzzles, wanted, report));
+        self.run(kernel, &mut minimal::ClueTests::new(&mut puzzles, wanted, &mut report));
     }
 
     /// Shows in one search that a board has one solution and is not minimal, if it has so many clues that the
@@ -167,19 +167,20 @@ impl Solver {
     }
 }
 
-/// Boards to solve, and whom to tell.
-struct Solving<Boards, Report>(Boards, Report);
+/// Boards to solve, and whom to tell. Both are `dyn`, or the whole search would be compiled again for each caller.
+struct Solving<'call, 'a> {
+    boards: &'call mut dyn Iterator<Item = (usize, &'a Cells)>,
+    report: &'call mut dyn FnMut(usize, Answer),
+}
 
-impl<'a, Boards: Iterator<Item = (usize, &'a Cells)>, Report: FnMut(usize, Answer)> Tasks<'a>
-    for Solving<Boards, Report>
-{
+impl<'a> Tasks<'a> for Solving<'_, 'a> {
     #[inline(always)]
     fn next(&mut self, _: Kernel) -> Option<Task<'a>> {
-        self.0.next().map(|(number, board)| Task { number, board, contradicted: None })
+        self.boards.next().map(|(number, board)| Task { number, board, contradicted: None })
     }
 
     #[inline(always)]
     fn finish(&mut self, task: Task<'a>, answer: Answer) {
-        self.1(task.number, answer);
+        (self.report)(task.number, answer);
     }
 }

@@ -144,7 +144,7 @@ fn a_board_that_the_search_gives_up_on_still_gets_its_answer() {
     let mut given_up = 0;
     search::Search::default().run(
         Kernel::best(),
-        &mut Solving([(0, &board)].into_iter(), |_, _: Answer| {}),
+        &mut Solving { boards: &mut [(0, &board)].into_iter(), report: &mut |_, _| {} },
         |_| {
             given_up += 1;
             (Solutions::None, None)
