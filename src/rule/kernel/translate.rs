@@ -1,7 +1,7 @@
 //! Replaces every byte by its entry in a table, a vector at a time.
 //!
 //! A vector can look up only sixteen entries at once. So the table is cut into rows of sixteen, one for
-//! each high nibble, and the rows that are not all zero are tried in turn. An alphabet fills two to four.
+//! each high nibble, and every byte is looked up in each row.
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::lanes::Vector;
@@ -10,12 +10,14 @@ use super::lanes::Vector;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ByteMap {
     entries: [u8; 256],
+    /// Each row of entries XOR the next row. The last row of either half stands as it is.
+    steps: [[u8; 16]; 16],
     /// One bit for each row of sixteen that is not all zero.
     used_rows: u16,
 }
 
 impl ByteMap {
-    pub const EMPTY: ByteMap = ByteMap { entries: [0; 256], used_rows: 0 };
+    pub const EMPTY: ByteMap = ByteMap { entries: [0; 256], steps: [[0; 16]; 16], used_rows: 0 };
 
     /// The same map, with this entry for each of the bytes.
     pub const fn with(mut self, mut bytes: &[u8], entry: u8) -> ByteMap {
@@ -27,8 +29,13 @@ impl ByteMap {
     }
 
     pub const fn set(&mut self, byte: u8, entry: u8) {
-        self.entries[byte as usize] = entry;
-        self.used_rows |= ((entry != 0) as u16) << (byte >> 4);
+        let (row, column) = (byte as usize / 16, byte as usize % 16);
+        let change = std::mem::replace(&mut self.entries[byte as usize], entry) ^ entry;
+        self.steps[row][column] ^= change;
+        if row % 8 > 0 {
+            self.steps[row - 1][column] ^= change;
+        }
+        self.used_rows |= ((entry != 0) as u16) << row;
     }
 
     #[inline(always)]
@@ -48,8 +55,23 @@ pub fn plainly(map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
     lowest != 0
 }
 
-/// XOR with a row's high nibble leaves 0 to 15 for that row's bytes, and more for all others. Capping
-/// at 16 and adding 0x70 makes those 0x70 to 0x7F and 0x80, and a look-up gives zero from 0x80 on.
+/// The entries for the bytes below 0x80, from the eight steps of that half of the table. The others give zero.
+///
+/// A look-up gives zero from 0x80 on. Adding 0x10 for each row downwards from row 7 therefore shuts a byte out
+/// of the rows below its own. 0x53 finds steps 7, 6 and 5, which XOR to row 5: r7 ^ (r6 ^ r7) ^ (r5 ^ r6).
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn look_up_half<V: Vector>(cpu: V::Cpu, steps: &[[u8; 16]], bytes: V) -> V {
+    let (mut index, mut entries) =
+        (bytes.min(V::repeat(cpu, &[0x80; 16])), V::repeat(cpu, &[0; 16]));
+    for step in steps.iter().rev() {
+        entries = entries.xor(index.look_up(V::repeat(cpu, step)));
+        index = index.add(V::repeat(cpu, &[0x10; 16]));
+    }
+    entries
+}
+
+/// Does what [`plainly`] does.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(always)]
 pub fn in_vectors<V: Vector>(
@@ -58,19 +80,17 @@ pub fn in_vectors<V: Vector>(
     bytes: &[u8],
     translated: &mut [u8],
 ) -> bool {
-    /// Vectors that share the loading of a row. Three of 32 bytes cover a board.
-    const AT_ONCE: usize = 3;
     let Some(last) = bytes.len().checked_sub(V::LANES) else {
         return plainly(map, bytes, translated);
     };
     let translated = &mut translated[..bytes.len()];
-    let zero = V::repeat(cpu, &[0; 16]);
     let one = V::repeat(cpu, &[1; 16]);
-    let (cap, shift) = (V::repeat(cpu, &[16; 16]), V::repeat(cpu, &[0x70; 16]));
     let (mut start, mut lowest) = (0, one);
     // The numbers of an array mostly need just the first row, and come by the million.
     if map.used_rows == 1 {
-        let row = V::repeat(cpu, &map.entries.as_chunks().0[0]);
+        let row = V::repeat(cpu, &map.steps[0]);
+        // Capping at 16 and adding 0x70 gives 0x70 to 0x7F for that row, and 0x80 for all others.
+        let (cap, shift) = (V::repeat(cpu, &[16; 16]), V::repeat(cpu, &[0x70; 16]));
         for (piece, translated) in bytes.chunks_exact(128).zip(translated.chunks_exact_mut(128)) {
             super::prefetch::ahead_of(piece);
             for at in (0..128).step_by(V::LANES) {
@@ -82,24 +102,16 @@ pub fn in_vectors<V: Vector>(
         }
     }
     while start < bytes.len() {
-        let (mut places, mut found, mut entries) = ([0; AT_ONCE], [zero; AT_ONCE], [zero; AT_ONCE]);
-        for (place, found) in places.iter_mut().zip(&mut found) {
-            // The last vectors move back to fit.
-            *place = start.min(last);
-            *found = V::read(cpu, &bytes[*place..]);
-            start += V::LANES;
+        // The last vector moves back to fit.
+        let place = start.min(last);
+        let found = V::read(cpu, &bytes[place..]);
+        let mut entries = look_up_half(cpu, &map.steps[..8], found);
+        if map.used_rows > 0xFF {
+            let flipped = found.xor(V::repeat(cpu, &[0x80; 16]));
+            entries = entries.or(look_up_half(cpu, &map.steps[8..], flipped));
         }
-        for row in crate::rule::bits::ones(map.used_rows) {
-            let high_nibble = V::repeat(cpu, &[(row as u8) << 4; 16]);
-            let row = V::repeat(cpu, &map.entries.as_chunks().0[row % 16]);
-            for (entries, found) in entries.iter_mut().zip(found) {
-                *entries = entries.or(found.xor(high_nibble).min(cap).add(shift).look_up(row));
-            }
-        }
-        for (place, entries) in places.into_iter().zip(entries) {
-            entries.store(&mut translated[place..]);
-            lowest = lowest.min(entries);
-        }
+        entries.store(&mut translated[place..]);
+        (start, lowest) = (start + V::LANES, lowest.min(entries));
     }
     lowest.xor(one).nonzero() == 0
 }
@@ -109,7 +121,7 @@ fn every_kernel_translates_as_the_table_says() {
     let mut rng = fastrand::Rng::with_seed(51);
     for _ in 0..1000 {
         let mut map = ByteMap::EMPTY;
-        let highest = rng.choice([15, 255]).unwrap();
+        let highest = rng.choice([15, 127, 255]).unwrap();
         let known: Vec<u8> = (0..rng.usize(1..12)).map(|_| rng.u8(..=highest)).collect();
         for &byte in &known {
             map.set(byte, rng.u8(1..));
