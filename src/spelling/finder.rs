@@ -19,9 +19,13 @@ use super::unescape::Unescaped;
 use super::vector::BoardReader;
 use super::{field, plain_grid};
 use crate::lines::{is_comment, line_at};
+use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
 use run::Run;
+
+/// A wrapped list of 81 cells ends within so many bytes.
+const LONGEST_LIST: usize = 2048;
 
 /// Whether the text has a board in it, whole or damaged.
 pub fn has_a_board(text: &[u8], alphabet: &Alphabet) -> bool {
@@ -70,6 +74,8 @@ pub struct Finder<'a> {
     fields: BoardReader<'a>,
     run: Run,
     scattered: ScatteredRows<'a>,
+    /// The lines before this offset lie in a list that is a whole board, so none of them starts a grid.
+    list_end: usize,
     /// The first board whose end has been seen.
     ready: Option<Range<usize>>,
     /// No board that is still to be returned starts before this offset, and a search may start again there.
@@ -99,6 +105,7 @@ impl<'a> Finder<'a> {
             fields: BoardReader::new(kernel, alphabet),
             run: Run::default(),
             scattered: ScatteredRows::new(text, alphabet),
+            list_end: 0,
             ready: None,
             settled: 0,
             limit: text.len(),
@@ -130,6 +137,7 @@ impl<'a> Finder<'a> {
         let starts_a_board = after.is_some_and(|&byte| self.fields.alphabet.is_cell(byte));
         self.lexer.offset = offset + if starts_a_board { 0 } else { marks };
         (self.is_at_a_line, self.ready, self.lexer.floor) = (false, None, offset);
+        self.list_end = 0;
         self.run.forget();
         self.grids.forget_the_probe();
     }
@@ -203,12 +211,15 @@ impl<'a> Finder<'a> {
             Err(ParseError(ParseErrorKind::RowLength { .. })) => has_a_run,
             _ => false,
         };
-        let found = self.grids.read(start, cells).filter(|found| !is_the_rest(found));
+        let found = (start >= self.list_end).then(|| self.grids.read(start, cells));
+        let found = found.flatten().filter(|found| !is_the_rest(found));
         if self.grids.has_met_the_end && !self.is_last {
             return None;
         }
-        let mut found =
-            found.filter(|it| it.outcome.is_ok() || !self.has_a_whole_list(&it.span, cells));
+        if let Some(found) = &found {
+            self.list_end = self.end_of_wrapped_list(found, cells)?;
+        }
+        let mut found = found.filter(|_| start >= self.list_end);
         // Labels and lines of text that do not suit a grid may still be joints.
         if let Some(Found { span, outcome }) = &mut found
             && outcome.is_err_and(|it| it.has_all_rows())
@@ -230,14 +241,33 @@ impl<'a> Finder<'a> {
         Some(found)
     }
 
-    /// Whether the lines of a damaged grid are a whole board in brackets, with other numbers around it, as in
-    /// `array([5, 3, ...]).reshape(9, 9)`.
-    fn has_a_whole_list(&mut self, lines: &Range<usize>, cells: &mut [u8]) -> bool {
-        let text = &self.text[self.run.open_bracket().unwrap_or(lines.start)..lines.end];
-        let mut finder = Finder::of_whole(text, self.fields.alphabet);
+    /// Where the list ends that has a whole board in place of this faulty grid, or else zero. A list may be wrapped
+    /// at any width, and have other numbers around it, as in `array([5, 3, ...]).reshape(9, 9)`. `None` means that
+    /// more text is needed.
+    fn end_of_wrapped_list(&self, grid: &Found, cells: &[u8]) -> Option<usize> {
+        let (start, alphabet) =
+            (self.run.open_bracket().unwrap_or(grid.span.start), self.fields.alphabet);
+        let opens = |byte: &u8| b"[{(".contains(byte);
+        if !self.text[start..grid.span.end].iter().any(opens)
+            || (grid.outcome.is_ok() && keeps_the_rule(self.size, cells))
+        {
+            return Some(0);
+        }
+        let end = grid.span.end + self.size.scaled(LONGEST_LIST);
+        let (text, is_all) = match self.text.get(start..end) {
+            Some(text) => (text, true),
+            None => (&self.text[start..], self.is_last),
+        };
+        let mut finder = Finder::new(text, alphabet, Context::FreeText, Kernel::best(), is_all);
         while finder.ready.is_none() && finder.follow_the_line().is_some() {}
-        let list = finder.ready.map(|span| &text[span]).filter(|it| b"[{(".contains(&it[0]));
-        list.is_some_and(|list| field::read_words(list, self.fields.alphabet, cells).is_ok())
+        let Some(list) = finder.ready else { return is_all.then_some(0) };
+        let listed = &mut [0; MAX_CELLS][..cells.len()];
+        // A list that starts further down must not hide the lines above it.
+        let is_better = start + list.start < line_at(self.text, grid.span.start).end
+            && opens(&text[list.start])
+            && field::read_words(&text[list.clone()], alphabet, listed).is_ok()
+            && (grid.outcome.is_err() || listed != cells);
+        Some(if is_better { start + list.end } else { 0 })
     }
 
     /// The fast path for a bank of boards in source code: a word of 81 cells, after too little text to hold

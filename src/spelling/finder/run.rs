@@ -76,9 +76,9 @@ impl Run {
         self.last.is_some()
     }
 
-    /// Where the innermost bracket that is still open stands.
+    /// Where the outermost bracket that is still open stands.
     pub fn open_bracket(&self) -> Option<usize> {
-        self.brackets.last().map(|mark| mark.offset)
+        self.brackets.first().map(|mark| mark.offset)
     }
 
     /// How many cells it has, without the stray symbols among them.

@@ -498,6 +498,54 @@ fn numbers_around_a_list_do_not_damage_its_rows() {
 }
 
 #[test]
+fn the_end_of_an_invalid_list_and_the_start_of_the_next_are_no_grid() {
+    let valid = THREE_BOARDS[0].replace('.', "0");
+    let invalid = format!("55{}", &valid[2..]);
+    let list = |board: &str| {
+        let rows = laid_out(&symbols_of(board.as_bytes(), "0"), ["#", " ", "[#]\n"]);
+        format!("[{}]\n\n", rows.trim_end())
+    };
+    let found =
+        boards(&[&invalid, &valid, &valid].map(|it| list(it)).concat(), &Alphabet::default());
+    assert_eq!(found, [&invalid, &valid, &valid].map(|it| Ok(it.clone().into_bytes())));
+}
+
+#[test]
+fn a_wrapped_list_does_not_hide_the_rows_above_it() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    let list = Vec::from_iter(symbols.chunks(10).map(|line| line.join(", "))).join(",\n");
+    let (text, alphabet) =
+        (format!("{}[{list}]\n", "5 3 . . 7 . . . .\n".repeat(3)), Alphabet::default());
+    let mut finder = Finder::new(text.as_bytes(), &alphabet, Context::Grids, Kernel::best(), true);
+    let first = finder.next(&mut [0; 81]).unwrap();
+    assert!(first.span.start == 0 && first.outcome.is_err(), "{first:?}");
+}
+
+#[test]
+fn a_list_may_be_wrapped_at_any_width() {
+    let mut rng = fastrand::Rng::with_seed(91);
+    for width in 2..30 {
+        for row in ["#, ", "[#], "] {
+            let full = crate::testing::random_grid(&mut rng).to_vec();
+            for cells in [well_filled_board(&mut rng), full] {
+                let wrapped = |symbols: &[String]| {
+                    let list = laid_out(symbols, ["#", ", ", row]);
+                    let items = Vec::from_iter(list.trim_end_matches(", ").split(", "));
+                    Vec::from_iter(items.chunks(width).map(|line| line.join(", "))).join(",\n  ")
+                };
+                let symbols = symbols_of(&cells, rng.choice(["0", "null"]).unwrap());
+                assert_is_read_everywhere(&format!("[{}]", wrapped(&symbols)), &cells);
+                assert_is_read_everywhere(&format!("{{\n  {}\n}}", wrapped(&symbols)), &cells);
+                let short = format!("[{}]", wrapped(&symbols[1..]));
+                let found = boards(&short, &Alphabet::default());
+                let is_valid = |cells: &Vec<u8>| keeps_the_rule(Size::NINE, cells);
+                assert!(found.len() == 1 && !found.iter().flatten().any(is_valid), "{short}");
+            }
+        }
+    }
+}
+
+#[test]
 fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), " ");
     for row in ["<p>|#|</p>\n", "|#| is fine\n"] {
