@@ -182,7 +182,7 @@ impl Finder<'_> {
         if self.lexer.class_before(word.start) == QUOTE && self.ends_at_a_string(word.start) {
             return;
         }
-        if self.run.last != Some(style) || style == Style::Stray {
+        if self.run.last != Some(style) || style == Style::Stray || is_a_bullet {
             self.end_piece();
         }
         if style == Style::Stray {

@@ -546,6 +546,14 @@ fn a_list_may_be_wrapped_at_any_width() {
 }
 
 #[test]
+fn the_bullet_after_a_folded_string_is_no_cell() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    let folded = Vec::from_iter(symbols.chunks(36).map(|line| line.join(" "))).join("\n    ");
+    let entry = format!("- name: first\n  puzzle: {folded}\n");
+    assert_eq!(found_in(&entry.repeat(3)), "= = =");
+}
+
+#[test]
 fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), " ");
     for row in ["<p>|#|</p>\n", "|#| is fine\n"] {
