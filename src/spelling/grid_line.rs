@@ -9,7 +9,7 @@ use super::numbers::is_a_range_of_years;
 use super::stand_ins::symbols;
 use super::thresholds::FEWEST_CELLS;
 use crate::rule::bits::count;
-use crate::rule::cell::is_clue;
+use crate::rule::cell::{digit_of, is_clue};
 use crate::rule::kernel::Kernel;
 use crate::rule::kernel::window::WINDOW;
 
@@ -155,8 +155,9 @@ impl<'a> LineReader<'a> {
         // A bullet and a counter may both pass for cells.
         let run =
             (0..whole.len().min(3)).map(|label| &whole[label..]).find(|it| total(it) == side)?;
-        // `5 3 12` has a cell that is too wide, and is not in groups.
-        let in_groups = run.iter().filter(|word| word.length > 1).map(width).sum::<usize>();
+        // `5 3 12` has a cell that is too wide, or is one of a larger board. It is not in groups.
+        let is_a_group = |word: &&Word| word.length > 1 && digit_of(word.cell) <= 9;
+        let in_groups = run.iter().filter(is_a_group).map(width).sum::<usize>();
         if is_packed && in_groups * 3 < side * 2 {
             return None;
         }
@@ -201,9 +202,20 @@ impl<'a> LineReader<'a> {
                 && !line[word.span()].iter().any(u8::is_ascii_alphanumeric)
         };
         self.places[0].start = self.words.iter().rfind(ends_a_label).map_or(0, |word| word.end);
-        let wanted = if has_bars && self.places.len() < side { side / across } else { side };
         let is_empty =
             |place: &Range<usize>| !self.words.iter().any(|it| place.contains(&it.start));
+        let is_one_cell = |place: &Range<usize>| {
+            let text = &line[place.clone()];
+            is_empty(place) || text.trim_ascii_start().len() * 2 == text.len() + 1
+        };
+        // At 4x4, `| 1   |   2 |` has as many places as `  | 1 | 2 |`, whose cells stand in the middle of theirs.
+        let has_boxes = match &self.places[..] {
+            [first, left, right, last] if side == 4 => {
+                is_empty(first) && is_empty(last) && !(is_one_cell(left) && is_one_cell(right))
+            }
+            places => places.len() < side,
+        };
+        let wanted = if has_bars && has_boxes { side / across } else { side };
         let is_text = |place: &Range<usize>| {
             self.words.iter().all(|word| word.foreign > 0 || !place.contains(&word.start))
         };

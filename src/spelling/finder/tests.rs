@@ -554,6 +554,34 @@ fn the_bullet_after_a_folded_string_is_no_cell() {
 }
 
 #[test]
+fn a_drawing_with_empty_places_is_read_at_any_size() {
+    let mut rng = fastrand::Rng::with_seed(92);
+    for _ in 0..1000 {
+        let size = Size::new(rng.choice([4, 4, 6, 9, 12, 16, 25]).unwrap()).unwrap();
+        let (alphabet, mut cells) = (Alphabet::usual(size), sized_grid(size, &mut rng));
+        cells.iter_mut().skip(1).filter(|_| rng.bool()).for_each(|cell| *cell = b'.');
+        let (width, indent) = (size.side().to_string().len(), rng.choice(["", "    "]).unwrap());
+        let number = |cell: &u8| match crate::rule::cell::digit_of(*cell) {
+            0 => " ".repeat(width),
+            digit => format!("{digit:width$}"),
+        };
+        let across = rng.choice([size.box_columns(), 1]).unwrap();
+        let place = |cells: &[u8]| Vec::from_iter(cells.iter().map(number)).join(" ");
+        let line = |row: &[u8]| {
+            let places = Vec::from_iter(row.chunks(across).map(place)).join(" | ");
+            format!("{indent}| {places} |\n")
+        };
+        let text: String = cells.chunks(size.side()).map(line).collect();
+        if crate::rule::cell::different_digits(cells.iter().copied()) > 1 {
+            assert_eq!(boards(&text, &alphabet), [Ok(cells)], "{text}");
+        }
+    }
+    let open = "1 |   |   | 4\n  | 4 | 1 |  \n  | 1 |   |  \n4 |   |   | 1\n";
+    let four = Alphabet::usual(Size::new(4).unwrap());
+    assert_eq!(boards(open, &four), [Ok(b"1..4.41..1..4..1".to_vec())]);
+}
+
+#[test]
 fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), " ");
     for row in ["<p>|#|</p>\n", "|#| is fine\n"] {
