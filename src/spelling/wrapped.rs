@@ -20,7 +20,7 @@ const LONGEST_SEPARATOR: usize = 48;
 const LONGEST_ROW_BREAK: usize = 2 * LONGEST_SEPARATOR;
 
 /// How far reading looks beyond the last cell that it takes.
-pub const LOOK_AHEAD: usize = LONGEST_ROW_BREAK + LONGEST_SEPARATOR + 3;
+pub const LOOK_AHEAD: usize = LONGEST_ROW_BREAK + LONGEST_SEPARATOR + 5;
 
 /// Cells with one separator.
 pub struct Series {
@@ -33,6 +33,12 @@ pub struct Series {
     pub long_row_end: Option<usize>,
 }
 
+struct Row {
+    span: Range<usize>,
+    /// How many cells it has.
+    length: usize,
+}
+
 struct Reader<'a> {
     text: &'a [u8],
     alphabet: &'a Alphabet,
@@ -42,7 +48,7 @@ struct Reader<'a> {
 /// The series whose first cell is at this offset.
 pub fn read(text: &[u8], first: usize, alphabet: &Alphabet) -> Option<Series> {
     let (reader, size) = (Reader::at(text, first, alphabet)?, alphabet.size());
-    let count = |rows: &[Range<usize>]| rows.iter().map(|row| reader.length(row)).sum::<usize>();
+    let count = |rows: &[Row]| rows.iter().map(|row| row.length).sum::<usize>();
     let mut all_rows = std::iter::successors(Some(reader.row(first)), |row| reader.row_after(row));
     let mut rows = Vec::new();
     while count(&rows) < size.cells()
@@ -52,18 +58,19 @@ pub fn read(text: &[u8], first: usize, alphabet: &Alphabet) -> Option<Series> {
     }
     // A few rows more are no further board, so they belong to this one.
     let more: Vec<_> = all_rows.take(size.side()).collect();
-    let end = more.last().or(rows.last())?.end;
+    let end = more.last().or(rows.last())?.span.end;
     if count(&more) < size.scaled(FEWEST_CELLS) {
         rows.extend(more);
     }
-    let symbols = rows.iter().flat_map(|row| text[row.clone()].iter().step_by(reader.step()));
-    let cells: Vec<u8> = symbols.take(size.cells()).map(|&it| alphabet.narrow().get(it)).collect();
-    let lengths: Vec<usize> = rows.iter().map(|row| reader.length(row)).collect();
-    let span = first..rows.last()?.end;
+    let symbols = rows.iter().flat_map(|row| reader.cells_from(row.span.start));
+    let cells: Vec<u8> =
+        symbols.take(size.cells()).flat_map(|it| alphabet.cell(&text[it])).collect();
+    let lengths: Vec<usize> = rows.iter().map(|row| row.length).collect();
+    let span = first..rows.last()?.span.end;
     let board = outcome(&lengths, size)
         .filter(|_| different_digits(cells.iter().copied()) >= FEWEST_DIGITS)
         .map(|outcome| Found { span, outcome });
-    let long_row_end = (lengths[0] > size.cells()).then_some(rows[0].end);
+    let long_row_end = (lengths[0] > size.cells()).then_some(rows[0].span.end);
     Some(Series { board, cells, end, long_row_end })
 }
 
@@ -95,7 +102,8 @@ pub fn read_field(
     alphabet: &Alphabet,
     cells: &mut [u8],
 ) -> Option<Result<(), ParseError>> {
-    let firsts = (0..text.len().min(LONGEST_ROW_BREAK)).filter(|&at| is_lone(text, at, alphabet));
+    let firsts = (0..text.len().min(LONGEST_ROW_BREAK))
+        .filter(|&at| lone_cell(text, at, alphabet).is_some());
     // The two bullets of a nested list look like cells.
     let series =
         firsts.take(3).find_map(|at| read(text, at, alphabet).filter(|it| it.board.is_some()))?;
@@ -103,51 +111,45 @@ pub fn read_field(
     Some(found.outcome.map(|()| cells.copy_from_slice(&series.cells)))
 }
 
-/// Whether a cell stands here that is no part of a longer number, such as `12`, `0.5` or `-1`.
-fn is_lone(text: &[u8], at: usize, alphabet: &Alphabet) -> bool {
-    text.get(at).is_some_and(|&byte| alphabet.is_cell(byte))
-        && !matches!(text[..at], [.., b'0'..=b'9' | b'.' | b'-'])
-        && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+/// Where the cell is that starts here, unless it is part of a longer number, such as `0.5`, `-1` or, at 9x9, `12`.
+fn lone_cell(text: &[u8], at: usize, alphabet: &Alphabet) -> Option<Range<usize>> {
+    let end = at + if matches!(text.get(at..)?, [b'0'..=b'9', b'0'..=b'9', ..]) { 2 } else { 1 };
+    (!matches!(text[..at], [.., b'0'..=b'9' | b'.' | b'-'])
+        && !text.get(end).is_some_and(u8::is_ascii_digit)
+        && alphabet.cell(text.get(at..end)?).is_some())
+    .then_some(at..end)
 }
 
 impl<'a> Reader<'a> {
     /// Finds the separator after the cell at this offset. It must be more than the usual decoration.
     fn at(text: &'a [u8], first: usize, alphabet: &'a Alphabet) -> Option<Reader<'a>> {
-        let after = text.get(first + 1..).filter(|_| is_lone(text, first, alphabet))?;
-        // The byte after the first cell comes again after the second.
+        let after = &text[lone_cell(text, first, alphabet)?.end..];
+        // The byte after the first cell comes again after the second, which has one character or two digits.
         let (&start, rest) = after[..after.len().min(LONGEST_SEPARATOR + 2)].split_first()?;
         memchr::memchr_iter(start, rest)
-            .filter(|&length| length > 0)
-            .filter(|&length| alphabet.is_cell(after[length]))
-            .map(|length| Reader { text, alphabet, separator: &after[..length] })
-            .find(|it| it.next_cell(first).and_then(|second| it.next_cell(second)).is_some())
+            .filter(|&last| last > 0 && alphabet.is_cell(after[last]))
+            .map(|last| &after[..last - usize::from(after[last - 1].is_ascii_digit())])
+            .map(|separator| Reader { text, alphabet, separator })
+            .find(|it| it.cells_from(first).nth(2).is_some())
             .filter(|it| Lexer::new(it.separator, alphabet).words().next().is_some())
     }
 
-    fn step(&self) -> usize {
-        self.separator.len() + 1
+    /// The cell at this offset, and all that the separator leads to.
+    fn cells_from(&self, first: usize) -> impl Iterator<Item = Range<usize>> {
+        std::iter::successors(lone_cell(self.text, first, self.alphabet), |cell| {
+            self.text[cell.end..].starts_with(self.separator).then_some(())?;
+            lone_cell(self.text, cell.end + self.separator.len(), self.alphabet)
+        })
     }
 
-    fn length(&self, row: &Range<usize>) -> usize {
-        row.len().div_ceil(self.step())
+    fn row(&self, first: usize) -> Row {
+        let add =
+            |row: Row, cell: Range<usize>| Row { span: first..cell.end, length: row.length + 1 };
+        self.cells_from(first).fold(Row { span: first..first, length: 0 }, add)
     }
 
-    fn next_cell(&self, cell: usize) -> Option<usize> {
-        let next = cell + self.step();
-        (self.text[cell + 1..].starts_with(self.separator)
-            && is_lone(self.text, next, self.alphabet))
-        .then_some(next)
-    }
-
-    /// From this cell to the last that the separator leads to.
-    fn row(&self, first: usize) -> Range<usize> {
-        let cells = std::iter::successors(Some(first), |&cell| self.next_cell(cell));
-        first..cells.last().unwrap_or(first) + 1
-    }
-
-    fn row_after(&self, row: &Range<usize>) -> Option<Range<usize>> {
-        let starts_a_row =
-            |&at: &usize| is_lone(self.text, at, self.alphabet) && self.next_cell(at).is_some();
+    fn row_after(&self, Row { span: row, .. }: &Row) -> Option<Row> {
+        let starts_a_row = |&at: &usize| self.cells_from(at).nth(1).is_some();
         let first = (row.end..=row.end + LONGEST_ROW_BREAK).find(starts_a_row)?;
         // A board that stands between two rows must not be passed over.
         let (between, size) = (&self.text[row.end..first], self.alphabet.size());

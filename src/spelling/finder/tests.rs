@@ -582,6 +582,29 @@ fn a_drawing_with_empty_places_is_read_at_any_size() {
 }
 
 #[test]
+fn wrapped_cells_may_have_two_digits() {
+    let mut rng = fastrand::Rng::with_seed(93);
+    for _ in 0..500 {
+        let size = Size::new(rng.choice([12, 16, 25]).unwrap()).unwrap();
+        let (alphabet, mut cells) = (Alphabet::usual(size), sized_grid(size, &mut rng));
+        cells.iter_mut().filter(|_| rng.bool()).for_each(|cell| *cell = b'0');
+        let layouts = [
+            ["#u8", ", ", "[#],\n"],
+            ["$#$", " & ", "#\n"],
+            ["#", "\n  - ", "- - #\n"],
+            ["<b>#</b>", "", "<p>#</p>"],
+        ];
+        let [cell, gap, row] = rng.choice(layouts).unwrap();
+        let wrapped = |it: &u8| cell.replace('#', &crate::rule::cell::digit_of(*it).to_string());
+        let line =
+            |cells: &[u8]| row.replace('#', &Vec::from_iter(cells.iter().map(wrapped)).join(gap));
+        let text: String = cells.chunks(size.side()).map(line).collect();
+        assert_eq!(field::parse(text.trim().as_bytes(), &alphabet).as_ref(), Ok(&cells), "{text}");
+        assert_eq!(boards(&format!("Try it:\n{text}\nDone."), &alphabet), [Ok(cells)], "{text}");
+    }
+}
+
+#[test]
 fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), " ");
     for row in ["<p>|#|</p>\n", "|#| is fine\n"] {
