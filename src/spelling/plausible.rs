@@ -59,7 +59,9 @@ pub fn nearly_keep_the_rule(size: Size, cells: &[u8]) -> bool {
 
 /// Whether these rows could be a grid with few clues, or a poor attempt that gets only its rows right.
 pub fn have_sound_rows(size: Size, cells: &[u8]) -> bool {
-    could_be_a_grid(size, cells) && repeats_in_rows(size, cells) * 12 <= count(cells, is_clue)
+    // One repeat is allowed however few the clues, or a small board would be found only while it is valid.
+    could_be_a_grid(size, cells)
+        && repeats_in_rows(size, cells) <= count(cells, is_clue).max(12) / 12
 }
 
 fn repeats_in_rows(size: Size, cells: &[u8]) -> usize {

@@ -240,8 +240,10 @@ impl<'a> ScatteredRows<'a> {
         let (size, side) = (self.alphabet.size(), self.alphabet.size().side());
         let cells = &self.cells[rows.start * side..rows.end * side];
         let is_whole = || rows.len() == side && self.are_joined_alike(rows.start);
-        (nearly_keep_the_rule(size, cells) || (is_whole() && have_sound_rows(size, cells)))
-            .then(|| self.rows[rows.start].span().start..self.rows[rows.end - 1].span().end)
+        let span = self.rows[rows.start].span().start..self.rows[rows.end - 1].span().end;
+        // One mark between the rows, as in `12../..3./`, is as sure a sign as a line end would be.
+        let is_sure = || span.len() < size.cells() + side || have_sound_rows(size, cells);
+        (nearly_keep_the_rule(size, cells) || (is_whole() && is_sure())).then_some(span)
     }
 
     /// The indices of the first board's rows. The joint between two boards mostly differs from those inside

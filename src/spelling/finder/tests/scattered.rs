@@ -78,6 +78,19 @@ fn few_clues_bad_columns_or_an_unknown_blank_do_not_hide_them() {
 }
 
 #[test]
+fn a_small_board_is_found_although_it_is_invalid() {
+    for (side, rows, joint) in [
+        (4, "11.. .... .... ...2", "/"),
+        (4, "11.. .23. 4... ...2", " and then "),
+        (6, "...... 66.3.. .4.... ..5.2. ...1.6 ..625.", " and then "),
+    ] {
+        let alphabet = Alphabet::usual(Size::new(side).unwrap());
+        let text = format!("Try {} first.", rows.replace(' ', joint));
+        assert_eq!(boards(&text, &alphabet), [Ok(rows.replace(' ', "").into_bytes())], "{text}");
+    }
+}
+
+#[test]
 fn a_full_stop_after_only_some_rows_may_be_a_blank_too_many() {
     for at in 0..9 {
         let mut symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
