@@ -182,8 +182,9 @@ impl Survey {
     /// Whether each character is a cell, as in `53. .7.`. Otherwise each word is, as in `[5, -1, 3.0]`.
     fn is_packed(&self, size: Size) -> bool {
         let are_numbers = self.words > size.side() && self.decimals * 4 > self.words * 3;
-        let are_groups =
-            self.characters == size.cells() && self.words * self.longest == size.cells();
+        let are_groups = self.characters == size.cells()
+            && self.words * self.longest == size.cells()
+            && self.longest.is_multiple_of(size.box_columns());
         self.words != size.cells() && !are_numbers && (are_groups || self.short * 2 < self.words)
     }
 }

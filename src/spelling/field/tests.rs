@@ -120,3 +120,11 @@ fn a_stated_blank_may_have_three_digits() {
     let digits = BOARD.parse::<Board>().unwrap().digits().map(|it| if it == 0 { 255 } else { it });
     assert_eq!(alphabet.parse(&format!("{digits:?}")).unwrap().to_string(), BOARD);
 }
+
+#[test]
+fn half_a_board_of_floats_is_no_board_in_groups() {
+    let six = Alphabet::usual(Size::new(6).unwrap());
+    let half = "2. 0. 5. 0. 0. 0. 0. 0. 0. 6. 0. 5. 0. 0. 3. 0. 0. 6.";
+    assert_eq!(parse(half.as_bytes(), &six).unwrap_err().to_string(), "18 cells instead of 36");
+    assert!(parse(format!("[{half}\n {half}]").as_bytes(), &six).is_ok());
+}
