@@ -120,9 +120,10 @@ impl<'a> LineReader<'a> {
         let has_few_marks = || {
             count(line, |byte| matches!(byte, b'|' | b',' | b';' | b'&' | b'\t' | 0xE2)) < side - 1
         };
-        let found = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
-        let found = found.or(by_words).or_else(|| self.as_a_string(line));
-        let found = found.or(other_blank).or_else(|| self.as_broken(line));
+        let by_places = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
+        let found = by_places.filter(|it| it.kind != LineKind::Broken).or(by_words);
+        let found = found.or_else(|| self.as_a_string(line)).or(other_blank);
+        let found = found.or_else(|| self.as_broken(line)).or(by_places);
         found.unwrap_or_else(|| GridLine::other(line))
     }
 
@@ -171,7 +172,7 @@ impl<'a> LineReader<'a> {
     }
 
     /// The row in a line that leaves some of its places empty, as in `5,,3`, `[5][ ][3]`, `{5}{ }{3}`,
-    /// `|5| |3|` and `|5 3|   |`.
+    /// `|5| |3|` and `|5 3|   |`. It is broken if one place holds something else.
     fn by_places(&mut self, line: &[u8]) -> Option<GridLine> {
         let (side, across) = (self.alphabet.size().side(), self.alphabet.size().box_columns());
         let has_bars = memchr::memchr2(b'|', 0xE2, line).is_some();
@@ -237,22 +238,34 @@ impl<'a> LineReader<'a> {
         let (cells, widest) = (side / wanted, places.iter().cloned().map(width).max()?);
         let pitch = if cells == 1 { usize::MAX } else { (widest + 1) / cells };
         let mut row = GridLine { count: side as u8, blanks: EMPTY_PLACES, ..GridLine::default() };
-        let mut filled = 0;
+        let (mut filled, mut is_in_step, mut bad_place) = (0, true, None);
         for (number, place) in places.iter().enumerate() {
             for word in self.words.iter().filter(|word| place.contains(&word.start)) {
                 let mut part = GridLine::default();
                 part.push_word(*word, line, pitch == 1, self.alphabet);
                 let first = width(place.start..word.start).checked_div(pitch)?;
-                let slots = row.cells[number * cells..][..cells].get_mut(first..)?;
-                for (index, &cell) in part.cells.iter().enumerate().take(part.count.into()) {
+                for (at, &cell) in (first..).zip(part.cells.iter().take(part.count.into())) {
+                    let index = number * cells + at.min(cells - 1);
+                    if cell == 0 && bad_place.is_none() {
+                        (bad_place, row.foreign) = (Some((index, word.length)), part.foreign);
+                        continue;
+                    }
                     // Whoever writes some blanks does not leave others out.
-                    let slot = slots.get_mut(index).filter(|slot| **slot == 0 && is_clue(cell))?;
-                    (*slot, filled) = (cell, filled + 1);
+                    is_clue(cell).then_some(())?;
+                    is_in_step &= at < cells && row.cells[index] == 0;
+                    (row.cells[index], filled) = (cell, filled + 1);
                 }
             }
         }
         row.cells[..side].iter_mut().filter(|cell| **cell == 0).for_each(|cell| *cell = b'.');
-        (filled < side && pitch > 0).then(|| row.labelled(self.label(line, places[0].start)))
+        let label = self.label(line, places[0].start);
+        if let Some((index, length)) = bad_place {
+            row.cells[index] = 0;
+            // A longer word by itself is a padded title, or a branch of a drawn tree.
+            let is_a_row = length <= 2 || row.cells.iter().any(|&cell| is_clue(cell));
+            return is_a_row.then_some(GridLine { kind: LineKind::Broken, label: label?, ..row });
+        }
+        (filled < side && is_in_step && pitch > 0).then(|| row.labelled(label))
     }
 
     /// Takes two bars that are much closer than those around a cell for one, as in `| 5 | 3 |   || 7 |`.

@@ -613,6 +613,32 @@ fn text_may_follow_the_last_bar_of_a_row_with_empty_places() {
 }
 
 #[test]
+fn a_bad_cell_among_empty_places_makes_one_damaged_board() {
+    let mut rng = fastrand::Rng::with_seed(94);
+    for at in (0..81).cycle().take(500) {
+        let puzzle =
+            crate::testing::puzzle_of(&crate::testing::random_grid(&mut rng), 30, &mut rng);
+        let (blank, layout) =
+            rng.choice([("", ["#", ",", "#\n"]), (" ", ["#", " | ", "| # |\n"])]).unwrap();
+        let mut symbols = symbols_of(&puzzle, blank);
+        symbols[at] = rng.choice(["x", "?", "12"]).unwrap().into();
+        assert_is_one_damaged_board(&laid_out(&symbols, layout));
+        if blank == " " {
+            let boxes = Vec::from_iter(symbols.chunks(3).map(|it| it.join(" ")));
+            let rows = boxes.chunks(3).map(|row| format!("| {} |\n", row.join(" | ")));
+            assert_is_one_damaged_board(&rows.collect::<String>());
+        }
+    }
+}
+
+#[test]
+fn a_drawn_tree_is_no_damaged_grid() {
+    let (text, alphabet) = ("      │    ├── FloatingPointError\n".repeat(12), Alphabet::default());
+    let mut finder = Finder::new(text.as_bytes(), &alphabet, Context::Grids, Kernel::best(), true);
+    assert_eq!(finder.next(&mut [0; 81]), None);
+}
+
+#[test]
 fn bars_may_be_doubled_around_empty_places() {
     let mut rng = fastrand::Rng::with_seed(83);
     for [start, bar, between_boxes, end] in [
