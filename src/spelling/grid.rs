@@ -7,7 +7,7 @@ use super::alphabet::Alphabet;
 use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
-use super::plausible::{could_be_a_grid, could_be_rows};
+use super::plausible::{are_rows_of_a_puzzle, could_be_a_grid, could_be_rows};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, fewest_rows};
 use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
@@ -438,33 +438,36 @@ impl<'a> GridReader<'a> {
         let with_shape = |shape: u32| whole_rows().filter(|it| it.label.shape == shape).count();
         let shape = whole_rows().map(|line| line.label.shape).max_by_key(|&it| with_shape(it));
         let alike = shape.map_or(0, with_shape);
+        let has_other_blanks = || lines().all(|line| usize::from(line.count) == side);
         // Nine constants of some source code have different names, and nine broken rows do not.
         let is_all_broken = || {
             let shape = self.lines[rows[count / 2]].row.label.shape;
             let alike = lines().filter(|line| line.label.shape == shape).count();
             // A row of nothing but an unknown blank passes for a ruler.
-            let has_other_blanks = || lines().all(|line| usize::from(line.count) == side);
             let has_its_rows = count == side || (count < side && has_other_blanks());
             has_its_rows && whole_rows().count() * 2 < side && alike * 2 > side
         };
-        let all_cells = || Vec::from_iter(lines().flat_map(|line| &line.cells[..side]).copied());
-        // A fraction or a date may have nine characters too.
-        let are_numbers = || {
-            let marks = |line: &GridLine| line.cells.iter().filter(|it| b".-".contains(it)).count();
-            whole_rows().all(|line| (1..=2).contains(&marks(line)))
-                && !could_be_rows(size, &all_cells())
+        // Fractions, dates and constants may have about nine characters too, so cells that touch must look like rows.
+        let is_plausible = || {
+            let cells = Vec::from_iter(lines().flat_map(|line| &line.cells[..side]).copied());
+            let are_apart = lines().filter(|line| line.is_packed).count() * 2 < count;
+            if alike * 2 > count {
+                return are_apart || could_be_rows(size, &cells);
+            }
+            is_all_broken()
+                && could_be_a_grid(size, &cells)
+                && (are_apart || has_other_blanks() || are_rows_of_a_puzzle(size, &cells))
         };
         let is_a_grid = match self.context {
             _ if self.lines[0].row.kind == LineKind::Faint => false,
             Context::Grids => {
                 whole_rows().any(|line| line.label.shape == 0 || count >= 3)
-                    || (count >= side - 1 && lines().all(|line| usize::from(line.count) == side))
+                    || (count >= side - 1 && has_other_blanks())
             }
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
-                    && ((alike * 2 > count && !are_numbers())
-                        || (is_all_broken() && could_be_a_grid(size, &all_cells())))
+                    && is_plausible()
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

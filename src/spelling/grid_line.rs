@@ -53,6 +53,8 @@ pub struct GridLine {
     pub blanks: u8,
     /// How many cells it has.
     pub count: u8,
+    /// Its cells touch, as in `53. .7.`.
+    pub is_packed: bool,
     /// The cells of a row. A broken one has a zero for each symbol that is no cell.
     pub cells: [u8; WINDOW],
     /// The first character of the first such symbol.
@@ -418,6 +420,7 @@ impl GridLine {
     }
 
     fn push_word(&mut self, word: Word, line: &[u8], is_packed: bool, alphabet: &Alphabet) {
+        self.is_packed |= is_packed && word.length > 1;
         let mut push = |cell: u8, symbol: &[u8]| {
             if let Some(slot) = self.cells.get_mut(usize::from(self.count)) {
                 *slot = cell;
@@ -455,7 +458,7 @@ impl GridLine {
         if cells != 0 {
             kernel.compress(window, cells.into(), &mut packed);
             row.cells[..9].copy_from_slice(&packed[..9]);
-            (row.kind, row.count) = (LineKind::Row, 9);
+            (row.kind, row.count, row.is_packed) = (LineKind::Row, 9, cells & cells << 1 != 0);
         }
         Some((row, length))
     }

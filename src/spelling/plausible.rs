@@ -64,6 +64,13 @@ pub fn have_sound_rows(size: Size, cells: &[u8]) -> bool {
         && repeats_in_rows(size, cells) <= count(cells, is_clue).max(12) / 12
 }
 
+/// Whether these rows are sound, and also have a puzzle's clues and one mark for their blanks.
+pub fn are_rows_of_a_puzzle(size: Size, cells: &[u8]) -> bool {
+    count(cells, is_clue) >= size.scaled(FEWEST_CLUES)
+        && have_sound_rows(size, cells)
+        && could_be_rows(size, cells)
+}
+
 fn repeats_in_rows(size: Size, cells: &[u8]) -> usize {
     let digits = cells.chunks(size.side()).map(|row| different_digits(row.iter().copied()));
     count(cells, is_clue) - digits.sum::<u32>() as usize

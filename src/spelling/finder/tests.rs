@@ -767,6 +767,19 @@ fn a_few_lines_of_fractions_or_dates_are_no_damaged_grid() {
 }
 
 #[test]
+fn tables_of_constants_are_no_damaged_grids() {
+    let mut rng = fastrand::Rng::with_seed(95);
+    let checksums = String::from_iter((0..256).map(|_| format!("    {},\n", rng.u32(..))));
+    assert_eq!(found_in(&checksums), "");
+    let speeds =
+        (1..10).map(|number| format!("const B{number}00: Speed = 0o0000{:02o};\n", number + 6));
+    assert_eq!(found_in(&String::from_iter(speeds)), "");
+    let narrow =
+        THREE_BOARDS[0].as_bytes().chunks(9).map(|row| format!("{}\n", row[..8].escape_ascii()));
+    assert_eq!(found_in(&String::from_iter(narrow)), "length");
+}
+
+#[test]
 fn index_tables_and_nine_fractions_are_no_boards() {
     let table = |index: fn(usize) -> usize| format!("{:?}", Vec::from_iter((0..81).map(index)));
     for index in [|at| at / 9, |at| at % 9, |at| at / 27 * 3 + at % 9 / 3] {
