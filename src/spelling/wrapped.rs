@@ -49,10 +49,12 @@ struct Reader<'a> {
 pub fn read(text: &[u8], first: usize, alphabet: &Alphabet) -> Option<Series> {
     let (reader, size) = (Reader::at(text, first, alphabet)?, alphabet.size());
     let count = |rows: &[Row]| rows.iter().map(|row| row.length).sum::<usize>();
-    let mut all_rows = std::iter::successors(Some(reader.row(first)), |row| reader.row_after(row));
+    let mut all_rows =
+        std::iter::successors(Some(reader.row(first)), |row| reader.row_after(row)).peekable();
     let mut rows = Vec::new();
-    while count(&rows) < size.cells()
-        && let Some(row) = all_rows.next()
+    // A row is taken if it brings the count nearer to a board's. Where a bad cell has cost a few, the next board stays whole.
+    while let Some(row) =
+        all_rows.next_if(|row| rows.is_empty() || 2 * count(&rows) + row.length <= 2 * size.cells())
     {
         rows.push(row);
     }

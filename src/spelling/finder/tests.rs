@@ -388,6 +388,18 @@ fn text_that_wraps_every_cell_is_decoration() {
 }
 
 #[test]
+fn a_bad_wrapped_cell_does_not_shift_the_next_board() {
+    let (symbols, layout) =
+        (symbols_of(THREE_BOARDS[0].as_bytes(), "0"), ["#", "\n  - ", "- - #\n"]);
+    for at in 0..81 {
+        let mut damaged = symbols.clone();
+        damaged[at] = "x".into();
+        let text = [&damaged, &symbols].map(|it| laid_out(it, layout)).join("next:\n");
+        assert_eq!(found_in(&text), "length =", "{text}");
+    }
+}
+
+#[test]
 fn a_board_between_rows_of_wrapped_cells_is_not_passed_over() {
     let row = "[5L, 3L, 0L, 0L, 7L, 0L, 0L, 0L, 0L],\n";
     assert_eq!(found_in(&format!("{row}$B\n{}", row.repeat(9))), "= other");
