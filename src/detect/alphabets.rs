@@ -11,6 +11,7 @@ use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::whole_boards;
 use crate::spelling::lexer::{CLASSES, characters, is_box_drawing};
 use crate::spelling::numbers::whole_number;
+use crate::spelling::unescape::Unescaped;
 use crate::spelling::vector;
 use crate::stated::Stated;
 
@@ -30,6 +31,8 @@ pub fn guess(text: &[u8], stated: &Stated, read: impl Fn(&Alphabet) -> Boards) -
     } else if let Some(puzzles) = &stated.puzzle_alphabet {
         return of_solutions(text, puzzles, read);
     }
+    // JSON writes `·` as `\u00b7`.
+    let text = &Unescaped::of(text, false).text;
     let marks = commonest_marks(text, usual);
     let known = if marks.is_empty() { Vec::new() } else { read(usual) };
     // Another alphabet has to give more puzzles than this one, out of the digits that are left.

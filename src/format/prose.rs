@@ -49,13 +49,11 @@ impl<'a> Sample<'a> {
         let usual = Sample::in_alphabet(text, context, &stated.alphabet);
         let whole = |sample: &Sample| sample.boards.iter().filter_map(|it| it.1.clone()).collect();
         let studied = usual.studied();
-        let text_of_marks = searched(studied, context, false).text;
-        let alphabet = alphabets::guess(&text_of_marks, stated, |alphabet| {
-            match *alphabet == usual.alphabet {
+        let alphabet =
+            alphabets::guess(studied, stated, |alphabet| match *alphabet == usual.alphabet {
                 true => whole(&usual),
                 false => whole(&Sample::in_alphabet(studied, context, alphabet)),
-            }
-        });
+            });
         if alphabet == usual.alphabet {
             usual
         } else {

@@ -147,6 +147,8 @@ fn escape(text: &[u8]) -> Option<(usize, char)> {
         // `\textbf` is one of LaTeX's commands.
         (_, [b'\\', b't', next, ..]) if !next.is_ascii_lowercase() || *next == b'x' => (2, '\t'),
         (_, [b'\\', b'u', rest @ ..]) => numbered(6, rest.get(..4)?, 16)?,
+        // YAML writes `·` as `\xB7`. Lower numbers are more often bytes.
+        (_, [b'\\', b'x', high @ b'A'..=b'F', low, ..]) => numbered(4, &[*high, *low], 16)?,
         _ if text.starts_with(b"&nbsp;") => (6, ' '),
         (_, [b'&', b'#', rest @ ..]) => {
             let digits = &rest[..rest.iter().take(8).position(|&byte| byte == b';')?];
@@ -169,6 +171,7 @@ fn escapes_become_their_characters() {
         ("\"5 3\\n\",\n6<br>\n7", "\"5 3 \",\n6 \n7"),
         (r#"{"q": "5\n\"3\"", "a":"6\n"}"#, "{\"q\": \n5\n\\\"3\\\"\n, \"a\":\n6\n\"}"),
         (r#"["5",""]\n["","3"]"#, "[\"5\",\"\"]\n[\"\",\"3\"]"),
+        (r"5\xB73\x05", "5·3\\x05"),
         (r"\textbf{5} \underline{3} \N \ud83d &#; &amp; <b> \", ""),
     ] {
         let expected = if text.is_empty() { source } else { text };

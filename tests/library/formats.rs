@@ -62,6 +62,18 @@ fn every_text_format_and_spelling_gives_the_same_rows_and_keeps_the_valid_ones()
 }
 
 #[test]
+fn a_blank_is_guessed_although_it_is_escaped() {
+    let escaped = crate::PUZZLE.replace('.', "\\u00b7");
+    let tabs =
+        Vec::from_iter(crate::PUZZLE.chars().map(String::from)).join("\\t").replace('.', "x");
+    for puzzle in [escaped, tabs] {
+        let lines = format!("{{\"id\": 1, \"puzzle\": \"{puzzle}\"}}\n").repeat(3);
+        let (.., summary) = check(lines.as_bytes(), false).unwrap();
+        assert_eq!(summary.count(ninefold::Status::Valid), 3, "{puzzle}");
+    }
+}
+
+#[test]
 fn keeping_json_loses_no_comment_and_no_valid_record() {
     let mut rng = Rng::with_seed(44);
     let gaps = ["", "", " ", "\n", " // a, \"b],\n", "/* c, */", " # d\r\n  "];
