@@ -9,20 +9,23 @@ use crate::rule::conflict::keeps_the_rule;
 use crate::rule::size::Size;
 
 /// Whether the cells of a whole board in free text are something else that has as many: a ruler, a mask of 0 and 1,
-/// a solver's table of each cell's row, column or box, or a fraction on each line.
+/// a solver's table of each cell's row, column or box, or a fraction or a version on each line.
 #[inline(always)]
 pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
     let (side, last_index) = (size.side(), character_of(size.side() as u8 - 1));
     let is_blank_or_a_mask = || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(size, cells);
     let is_an_index = || count(cells, |it| it == b'0') == side && map::pieces(size, cells) == side;
-    let are_fractions = || {
-        cells.chunks(side).all(|row| count(row, |it| it == b'.') == 1)
+    let has_a_point_or_two =
+        |row: &[u8]| (1..=2).contains(&row.iter().filter(|&&it| it == b'.').count());
+    let are_numbers = || {
+        cells.chunks(side).all(has_a_point_or_two)
+            && cells.iter().any(|cell| b"0-".contains(cell))
             && !keeps_the_rule(size, cells)
     };
     // Nearly every puzzle passes each of the three quick tests that come first.
     (!has_a_high_digit(cells) && is_blank_or_a_mask())
         || (cells[0] == b'0' && cells[cells.len() - 1] == last_index && is_an_index())
-        || (cells[..side].contains(&b'.') && !all(cells, |it| it != b'0') && are_fractions())
+        || (has_a_point_or_two(&cells[..side]) && are_numbers())
 }
 
 /// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.

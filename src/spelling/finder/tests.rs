@@ -800,6 +800,7 @@ fn index_tables_and_nine_fractions_are_no_boards() {
     assert_eq!(found_in(&table(|at| at % 9 + 1)), "other");
     let times = (1..10).map(|line| format!("{:.7}\n", 1.0 / f64::from(10 + line)));
     assert_eq!(found_in(&String::from_iter(times)), "");
+    assert_eq!(found_in(&"vendor/base64-1.22.1/src/lib.rs:\n".repeat(9)), "");
 }
 
 #[test]
