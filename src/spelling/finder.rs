@@ -63,6 +63,16 @@ pub fn takes_its_line(text: &[u8], end: usize, alphabet: &Alphabet) -> bool {
     ends_the_line && digits + blanks < alphabet.size().side() && !after.content.contains(&b'[')
 }
 
+/// Whether the text starts with a bracket that its last byte closes.
+fn is_one_list(text: &[u8]) -> bool {
+    let mut depth = 0;
+    let closes_all = |byte: &u8| {
+        depth += isize::from(b"[{(".contains(byte)) - isize::from(b"]})".contains(byte));
+        depth <= 0
+    };
+    text.iter().position(closes_all) == Some(text.len() - 1)
+}
+
 pub struct Finder<'a> {
     text: &'a [u8],
     size: Size,
@@ -74,7 +84,7 @@ pub struct Finder<'a> {
     fields: BoardReader<'a>,
     run: Run,
     scattered: ScatteredRows<'a>,
-    /// The lines before this offset lie in a list that is a whole board, so none of them starts a grid.
+    /// The lines before this offset lie in a list that is a board, so none of them starts a grid.
     list_end: usize,
     /// The first board whose end has been seen.
     ready: Option<Range<usize>>,
@@ -191,6 +201,10 @@ impl<'a> Finder<'a> {
     /// The grid that starts on this line, if one does. The outer `None` means that more text is needed.
     fn grid(&mut self, cells: &mut [u8]) -> Option<Option<Found>> {
         let start = self.lexer.offset;
+        if start < self.list_end {
+            self.is_at_a_line = false;
+            return Some(None);
+        }
         let has_a_run = self.run.cells() >= self.size.side();
         if !self.run.has_begun() && self.run.open_bracket().is_none() && self.scattered.is_idle() {
             self.settle(start);
@@ -211,8 +225,7 @@ impl<'a> Finder<'a> {
             Err(ParseError(ParseErrorKind::RowLength { .. })) => has_a_run,
             _ => false,
         };
-        let found = (start >= self.list_end).then(|| self.grids.read(start, cells));
-        let found = found.flatten().filter(|found| !is_the_rest(found));
+        let found = self.grids.read(start, cells).filter(|found| !is_the_rest(found));
         if self.grids.has_met_the_end && !self.is_last {
             return None;
         }
@@ -241,14 +254,13 @@ impl<'a> Finder<'a> {
         Some(found)
     }
 
-    /// Where the list ends that has a whole board in place of this faulty grid, or else zero. A list may be wrapped
+    /// Where the list ends that is read in place of this faulty grid, or else zero. A list may be wrapped
     /// at any width, and have other numbers around it, as in `array([5, 3, ...]).reshape(9, 9)`. `None` means that
     /// more text is needed.
     fn end_of_wrapped_list(&self, grid: &Found, cells: &[u8]) -> Option<usize> {
         let (start, alphabet) =
             (self.run.open_bracket().unwrap_or(grid.span.start), self.fields.alphabet);
-        let opens = |byte: &u8| b"[{(".contains(byte);
-        if !self.text[start..grid.span.end].iter().any(opens)
+        if !self.text[start..grid.span.end].iter().any(|byte| b"[{(".contains(byte))
             || (grid.outcome.is_ok() && keeps_the_rule(self.size, cells))
         {
             return Some(0);
@@ -262,11 +274,16 @@ impl<'a> Finder<'a> {
         while finder.ready.is_none() && finder.follow_the_line().is_some() {}
         let Some(list) = finder.ready else { return is_all.then_some(0) };
         let listed = &mut [0; MAX_CELLS][..cells.len()];
-        // A list that starts further down must not hide the lines above it.
-        let is_better = start + list.start < line_at(self.text, grid.span.start).end
-            && opens(&text[list.start])
-            && field::read_words(&text[list.clone()], alphabet, listed).is_ok()
-            && (grid.outcome.is_err() || listed != cells);
+        // In a file of grids even one row is damage, so a list that starts further down must not hide it.
+        let latest_start = match self.context {
+            Context::Grids => line_at(self.text, grid.span.start).end,
+            Context::FreeText => grid.span.end,
+        };
+        let is_better = start + list.start < latest_start
+            && is_one_list(&text[list.clone()])
+            && (grid.outcome.is_err()
+                || (field::read_words(&text[list.clone()], alphabet, listed).is_ok()
+                    && listed != cells));
         Some(if is_better { start + list.end } else { 0 })
     }
 

@@ -534,6 +534,35 @@ fn a_wrapped_list_does_not_hide_the_rows_above_it() {
 }
 
 #[test]
+fn a_damaged_list_does_not_reach_into_the_next() {
+    let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    for width in 7..14 {
+        let list = |symbols: &[String]| {
+            format!(
+                "[{}]\n",
+                Vec::from_iter(symbols.chunks(width).map(|line| line.join(", "))).join(",\n")
+            )
+        };
+        let (text, alphabet) = (list(&symbols[1..]) + &list(&symbols), Alphabet::default());
+        for context in [Context::Grids, Context::FreeText] {
+            let mut finder = Finder::new(text.as_bytes(), &alphabet, context, Kernel::best(), true);
+            let are_whole = std::iter::from_fn(|| Some(finder.next(&mut [0; 81])?.outcome.is_ok()));
+            assert_eq!(Vec::from_iter(are_whole), [false, true], "{text}");
+        }
+    }
+}
+
+#[test]
+fn rows_in_brackets_are_not_one_list() {
+    let six = Alphabet::usual(Size::new(6).unwrap());
+    let rows =
+        ["2 4 6 3 1 5", "5 1 3 6 4 2", "3 2 1 4 5 6", "6 5 4 1 2 3", "1 6 2 5 3 4", "4 3 5 2 6 1"];
+    let array = |rows: &[&str]| format!("[[{}]]\n\n", rows.join("]\n ["));
+    let text = array(&[&rows[..2], &rows[1..]].concat()) + &array(&rows);
+    assert!(matches!(boards(&text, &six)[..], [Err(_), Ok(_)]));
+}
+
+#[test]
 fn a_list_may_be_wrapped_at_any_width() {
     let mut rng = fastrand::Rng::with_seed(91);
     for width in 2..30 {
