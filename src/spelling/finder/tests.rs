@@ -3,9 +3,11 @@ mod scattered;
 use super::*;
 use crate::ParseError;
 use crate::rule::cell::is_clue;
+use crate::rule::conflict::keeps_the_rule;
 use crate::rule::grid::Grid;
 use crate::rule::size::Size;
 use crate::spelling::extract::{Extract, last_board};
+use crate::spelling::field;
 use crate::testing::{THREE_BOARDS, sized_grid, spelled};
 
 /// Each board as `=` if it is the first of the three boards, and else as what is wrong with it.
