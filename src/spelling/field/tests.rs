@@ -128,3 +128,18 @@ fn half_a_board_of_floats_is_no_board_in_groups() {
     assert_eq!(parse(half.as_bytes(), &six).unwrap_err().to_string(), "18 cells instead of 36");
     assert!(parse(format!("[{half}\n {half}]").as_bytes(), &six).is_ok());
 }
+
+#[test]
+fn a_second_board_in_a_field_is_not_taken_for_decoration() {
+    let (board, alphabet) =
+        (crate::testing::THREE_BOARDS[0].replace('.', "0"), Alphabet::default());
+    let wrapped = String::from_iter(board.chars().map(|cell| format!("{cell}u8, ")));
+    let scattered =
+        String::from_iter((0..9).map(|row| format!("then {} ", &board[row * 9..][..9])));
+    for text in [wrapped.trim(), scattered.trim()] {
+        assert!(parse(text.as_bytes(), &alphabet).is_ok(), "{text}");
+        for both in [format!("{text} {board}"), format!("{board} {text}")] {
+            assert!(parse(both.as_bytes(), &alphabet).is_err(), "{both}");
+        }
+    }
+}
