@@ -66,9 +66,16 @@ impl<'a> Dump<'a> {
     }
 
     pub fn preamble_comments(&self) -> Comments {
-        let mut comments = Comments::default();
+        let (mut comments, plan) = (Comments::default(), &self.description.plan);
+        // The names of one-cell columns may look like a board, but they are no comment.
+        let is_their_header = |line: &[u8]| {
+            plan.names.len() >= plan.alphabet().size().cells()
+                && plan.names.iter().all(|name| memchr::memmem::find(line, name).is_some())
+        };
         for (line, number) in lines(&self.preamble).zip(1..) {
-            comments.note(line.content, number, self.description.plan.alphabet());
+            if !is_their_header(line.content) {
+                comments.note(line.content, number, plan.alphabet());
+            }
         }
         comments
     }

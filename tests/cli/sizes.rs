@@ -59,6 +59,21 @@ fn every_size_gives_the_same_rows_in_every_format() {
 }
 
 #[test]
+fn a_header_that_numbers_the_cells_is_no_board() {
+    let scratch = Scratch::new();
+    for (rows, columns) in [(2, 2), (2, 3), (3, 4)] {
+        let cells = Vec::from_iter(grid(rows, columns).iter().map(usize::to_string));
+        for name in ["cell#", "Cell #", "board[#]", "V#"] {
+            let names = (0..cells.len()).map(|cell| name.replace('#', &cell.to_string()));
+            let dump = format!("{}\n{}\n", Vec::from_iter(names).join(";"), cells.join(";"));
+            let run =
+                scratch.pipe(dump, &format!("check --box {rows}x{columns} --strict")).exits(0);
+            assert_eq!(run.column("line"), ["2"]);
+        }
+    }
+}
+
+#[test]
 fn the_size_is_never_guessed_but_its_flag_is_named() {
     let scratch = Scratch::new();
     scratch.write("four.txt", "1234341221434321\n1234............\n");

@@ -93,8 +93,13 @@ impl<'a> Top<'a> {
                 .take_while(|it| it.index < record.width())
                 .any(|it| it.look(record, alphabet).likeness > Likeness::None)
         };
+        // `cell1,cell2,cell3` looks like cells with text around them, but no board has a different value in each.
+        let names_the_cells = || {
+            self.columns.iter().any(|it| it.spread.is_some())
+                && HashSet::<&[u8]>::from_iter(record.fields()).len() >= alphabet.size().cells()
+        };
         let anywhere = || {
-            has_a_board(self.sample.text_of(index), alphabet)
+            (has_a_board(self.sample.text_of(index), alphabet) && !names_the_cells())
                 || record.fields().any(|field| look(field, alphabet).likeness >= Likeness::Damaged)
         };
         (in_column() || anywhere()) && !self.is_comment(record) && !underlines()
