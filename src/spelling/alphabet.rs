@@ -289,7 +289,7 @@ impl Alphabet {
         self.is_cell(byte) && !self.is_digit(byte)
     }
 
-    /// How many of the bytes are digits, and how many blanks.
+    /// How many of the characters are digits, and how many blanks.
     pub(crate) fn count_digits_and_blanks(&self, text: &[u8]) -> (usize, usize) {
         let (mut room, mut digits, mut cells) = ([0; 224], 0, 0);
         for part in text.chunks(room.len()) {
@@ -297,6 +297,10 @@ impl Alphabet {
             Kernel::best().translate(&self.narrow, part, translated);
             digits += count(translated, is_clue);
             cells += count(translated, |cell| cell != 0);
+        }
+        for (symbol, cell) in self.wide.iter().filter(|(symbol, _)| !symbol.is_ascii()) {
+            let found = memchr::memmem::find_iter(text, symbol).count();
+            (digits, cells) = (digits + found * usize::from(is_clue(*cell)), cells + found);
         }
         (digits, cells - digits)
     }

@@ -20,6 +20,22 @@ fn digits_and_blanks_are_translated_and_named_where_they_would_help() {
 }
 
 #[test]
+fn full_grids_are_found_in_digits_beyond_ascii() {
+    let scratch = Scratch::new();
+    let dump = scratch.read("data/sample.csv");
+    for digits in ["１２３４５６７８９", "一二三四五六七八九"] {
+        let respell = |text: String, (new, old): (char, char)| text.replace(old, &new.to_string());
+        let dump = digits.chars().zip('1'..='9').fold(dump.clone(), respell);
+        let grids =
+            String::from_iter(dump.lines().flat_map(|it| [it.split_once(',').unwrap().1, "\n"]));
+        let command = format!("check --digits {digits} --stats s.json");
+        assert_eq!(scratch.pipe(grids, &command).exits(0).column("clues"), ["81"; 100]);
+        scratch.pipe(dump, &command).exits(0);
+        assert_eq!(scratch.json("s.json")["solutions"]["right"], 100);
+    }
+}
+
+#[test]
 fn source_code_in_a_folder_is_read_as_prose() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();
