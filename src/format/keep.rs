@@ -6,13 +6,17 @@ use super::tree::parallel_lists::ParallelLists;
 use super::tree::scanner::Scanner;
 use crate::batch::Batch;
 use crate::error::ErrorKind;
+use crate::lines::lines;
 use crate::source::encoding::encode;
+use crate::spelling::grid::numbers_the_columns;
 
 /// How rows are left out of a format.
 #[derive(Clone, Copy)]
 pub enum Keeping {
     /// A row is whole lines.
     Lines,
+    /// As `Lines`, and the numbers of a grid's columns go with it, or they would be a row of the next grid.
+    Grids,
     /// The comma before a row goes with it.
     Json,
     /// The white space before a row goes with it. The document declares this encoding.
@@ -60,6 +64,9 @@ impl Keeper {
                     self.copy_without_the_last_comma(before, ends_its_line);
                 }
                 Keeping::Xml(_) => self.copy(before.trim_ascii_end()),
+                Keeping::Grids => lines(before)
+                    .filter(|line| !numbers_the_columns(line.content, rows.boards.size))
+                    .for_each(|line| self.copy(&before[line.start..line.end])),
                 _ => self.copy(before),
             }
             from = row.end as usize;

@@ -129,7 +129,10 @@ impl<'a> Sample<'a> {
                 let side = alphabet.size().side();
                 let form =
                     if side == 9 { "nine-line grids".into() } else { format!("{side}-line grids") };
-                Description::new(form, &plan, Columns::None)
+                Description {
+                    keeping: Keeping::Grids,
+                    ..Description::new(form, &plan, Columns::None)
+                }
             }
             Context::FreeText => Description {
                 keeping: Keeping::Impossible("prose"),

@@ -108,6 +108,12 @@ pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
     row.is_some_and(|row| row.kind >= LineKind::Broken && usize::from(row.count) == side)
 }
 
+/// Whether the line numbers the columns of a grid, from 0 or from 1.
+pub fn numbers_the_columns(line: &[u8], size: Size) -> bool {
+    let row = LineReader::new(&Alphabet::usual(size)).read(line);
+    row.kind == LineKind::Row && row.counts_up(size.side()) && !is_comment(line)
+}
+
 /// Whether the text is a comment of some source code, and too short to hold a board.
 fn is_a_short_comment(text: &[u8], size: Size) -> bool {
     let text = text.trim_ascii();
@@ -289,16 +295,11 @@ impl<'a> GridReader<'a> {
         Some(())
     }
 
-    fn first_line_counts_up(&self) -> bool {
-        let cells = &self.lines[0].row.cells[..self.size().side()];
-        cells.iter().map(|&cell| digit_of(cell)).is_sorted_by(|a, b| a + 1 == *b)
-    }
-
     /// Whether these rows are really the numbers of the columns and a grid without its last row, which is broken.
     fn starts_with_column_numbers(&mut self, rows: Rows) -> bool {
         let side = self.size().side();
         let after = usize::from(rows.indices[side - 1]) + 1;
-        self.first_line_counts_up()
+        self.lines[0].row.counts_up(side)
             && self.kind(after) == LineKind::Broken
             && (usize::from(self.lines[after].row.count) == side || !self.keeps_the_rule(rows))
     }
@@ -313,7 +314,7 @@ impl<'a> GridReader<'a> {
         is_padded
             || row.kind != LineKind::Row
             || row.label.shape != 0
-            || self.first_line_counts_up()
+            || row.counts_up(self.size().side())
     }
 
     /// The whole grid that starts with this line. One that ends where the rows do is preferred.
@@ -498,6 +499,10 @@ impl<'a> GridReader<'a> {
 }
 
 impl GridLine {
+    fn counts_up(&self, side: usize) -> bool {
+        self.cells[..side].iter().map(|&cell| digit_of(cell)).is_sorted_by(|a, b| a + 1 == *b)
+    }
+
     /// What is wrong with this line as the row with this index, in a grid with so many foreign symbols.
     fn damage(&self, row: usize, foreign: usize, size: Size) -> ParseErrorKind {
         let (side, count) = (size.side(), usize::from(self.count));

@@ -34,6 +34,12 @@ fn rows_of_several_lines_are_dropped_whole() {
         kept(format!("A\n{}B\n{}", grid(&invalid), grid(&valid))),
         format!("A\nB\n{}", grid(&valid))
     );
+    let (notes, numbers) =
+        ("Clues: 3 4 2 5 1 3 4 2 3\n\n\n\n# 123 456 789\n", "123 456 789\n-----------\n");
+    assert_eq!(
+        kept(format!("{notes}{numbers}{}\n{numbers}{}", grid(&invalid), grid(&valid))),
+        format!("{notes}-----------\n\n{numbers}{}", grid(&valid))
+    );
 }
 
 #[test]
