@@ -11,6 +11,7 @@ use crate::rule::bits::count;
 use crate::rule::cell::{character_of, digit_of, is_clue};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
+use crate::rule::regions::is_a_jigsaw;
 use crate::rule::size::Size;
 use crate::rule::sized_solver::SizedSolver;
 use crate::rule::units::{NamedRule, Rule};
@@ -68,7 +69,7 @@ pub fn about_maps(evidence: &Evidence, plan: &Plan) -> Option<Doubt> {
     let alphabet = Alphabet::usual(evidence.alphabet.size());
     let is_a_map = |value: &[u8]| {
         value.len() >= alphabet.size().cells()
-            && map::regions(value, &alphabet).is_ok_and(|it| map::is_a_jigsaw(alphabet.size(), &it))
+            && map::regions(value, &alphabet).is_ok_and(|it| is_a_jigsaw(alphabet.size(), &it))
     };
     let holds_maps = |&index: &usize| {
         let values = evidence.records.iter().map(|record| record.field(index));

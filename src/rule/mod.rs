@@ -13,6 +13,7 @@ pub(crate) mod grid;
 pub(crate) mod kernel;
 pub(crate) mod matching;
 pub(crate) mod reason;
+pub(crate) mod regions;
 pub(crate) mod size;
 pub(crate) mod sized_solver;
 pub(crate) mod solver;

@@ -3,7 +3,6 @@
 use super::alphabet::Alphabet;
 use super::lexer::{Lexer, characters};
 use super::parse_error::{ParseError, ParseErrorKind};
-use crate::rule::size::Size;
 
 /// The symbol of each cell: the characters of a bare map, or else its words, or else their characters.
 fn symbols<'a>(text: &'a [u8], alphabet: &Alphabet) -> Result<Vec<&'a [u8]>, ParseError> {
@@ -71,33 +70,6 @@ pub fn extra_regions(text: &[u8], alphabet: &Alphabet) -> Result<Vec<Vec<u16>>, 
     units(text, alphabet, Some(b"."), 2)
 }
 
-/// Whether each region is in one piece, as the digits of a full grid never are, and they are not mere stripes.
-pub fn is_a_jigsaw(size: Size, regions: &[u8]) -> bool {
-    let side = size.side();
-    let has_stripes =
-        |step: usize| (0..side * side).all(|cell| usize::from(regions[cell]) == cell / step % side);
-    pieces(size, regions) == side && !has_stripes(1) && !has_stripes(side)
-}
-
-/// How many connected areas of one symbol a map has.
-pub fn pieces(size: Size, regions: &[u8]) -> usize {
-    let (side, mut is_reached, mut pieces) = (size.side(), vec![false; regions.len()], 0);
-    for start in 0..regions.len() {
-        pieces += usize::from(!is_reached[start]);
-        let mut open = vec![start];
-        while let Some(cell) = open.pop() {
-            if regions.get(cell) == Some(&regions[start])
-                && !std::mem::replace(&mut is_reached[cell], true)
-            {
-                open.extend([cell + side, cell.wrapping_sub(side)]);
-                open.extend((cell % side > 0).then(|| cell - 1));
-                open.extend((cell % side + 1 < side).then_some(cell + 1));
-            }
-        }
-    }
-    pieces
-}
-
 #[test]
 fn a_map_has_any_spelling_and_any_symbols() {
     let alphabet = Alphabet::usual(Size::new(4).unwrap());
@@ -111,8 +83,6 @@ fn a_map_has_any_spelling_and_any_symbols() {
     ] {
         assert_eq!(read(text).as_ref(), Ok(&expected), "{text}");
     }
-    assert!(is_a_jigsaw(alphabet.size(), &expected));
-    assert!(!is_a_jigsaw(alphabet.size(), &read("1234341221434321").unwrap()));
     assert_eq!(read("0001").unwrap_err(), "the map has 4 cells instead of 16");
     assert_eq!(
         read("0001021122312330").unwrap_err(),

@@ -1,11 +1,11 @@
 //! Tells the remains of a board from other digits, such as the constants of a program or the path of an
 //! icon. To lose a board is worse than a false alarm, so even a model's poor attempt must pass.
 
-use super::map;
 use super::thresholds::FEWEST_CLUES;
 use crate::rule::bits::{all, count};
 use crate::rule::cell::{character_of, different_digits, digit_of, is_clue, is_mask};
 use crate::rule::conflict::keeps_the_rule;
+use crate::rule::regions;
 use crate::rule::size::Size;
 
 /// Whether the cells of a whole board in free text are something else that has as many: a ruler, a mask of 0 and 1,
@@ -14,7 +14,8 @@ use crate::rule::size::Size;
 pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
     let (side, last_index) = (size.side(), character_of(size.side() as u8 - 1));
     let is_blank_or_a_mask = || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(size, cells);
-    let is_an_index = || count(cells, |it| it == b'0') == side && map::pieces(size, cells) == side;
+    let is_an_index =
+        || count(cells, |it| it == b'0') == side && regions::pieces(size, cells) == side;
     let has_a_point_or_two =
         |row: &[u8]| (1..=2).contains(&row.iter().filter(|&&it| it == b'.').count());
     let are_numbers = || {
