@@ -1,6 +1,7 @@
 //! Reads maps of regions. A map is spelled like a board, and cells with the same symbol belong together.
 
 use super::alphabet::Alphabet;
+use super::field;
 use super::lexer::{Lexer, characters};
 use super::parse_error::{ParseError, ParseErrorKind};
 
@@ -29,7 +30,16 @@ fn units(
     fewest: usize,
 ) -> Result<Vec<Vec<u16>>, ParseError> {
     let (size, mut seen, mut units) = (alphabet.size(), Vec::new(), Vec::<Vec<u16>>::new());
-    for (symbol, cell) in symbols(text, alphabet)?.into_iter().zip(0..) {
+    // Labels and text between the rows are told from symbols only where those are a board's cells.
+    let as_a_board;
+    let symbols = match symbols(text, alphabet) {
+        Ok(symbols) => symbols,
+        Err(error) => {
+            as_a_board = field::parse(text, alphabet).map_err(|_| error)?;
+            as_a_board.chunks(1).collect()
+        }
+    };
+    for (symbol, cell) in symbols.into_iter().zip(0..) {
         match seen
             .iter()
             .position(|it: &&[u8]| it[0] == symbol[0] && it[1..].iter().eq(&symbol[1..]))
@@ -72,13 +82,15 @@ pub fn extra_regions(text: &[u8], alphabet: &Alphabet) -> Result<Vec<Vec<u16>>, 
 
 #[test]
 fn a_map_has_any_spelling_and_any_symbols() {
-    let alphabet = Alphabet::usual(Size::new(4).unwrap());
+    let alphabet = Alphabet::usual(crate::rule::size::Size::new(4).unwrap());
     let read = |text: &str| regions(text.as_bytes(), &alphabet).map_err(|it| it.to_string());
     let expected = vec![0, 0, 0, 1, 0, 2, 1, 1, 2, 2, 3, 1, 2, 3, 3, 3];
     for text in [
         "0001021122312333",
         "DDDA DCAA\nCCBA CBBB",
         "[[7, 7, 7, 10], [7, 1, 10, 10], [1, 1, 0, 10], [1, 0, 0, 0]]",
+        "Row 1: 1 1 1 2\nRow 2: 1 3 2 2\nRow 3: 3 3 4 2\nRow 4: 3 4 4 4",
+        "- [0, 0, 0, 1]\n- [0, 2, 1, 1]\n- [2, 2, 3, 1]\n- [2, 3, 3, 3]",
         "ααακαβκκββγκβγγγ",
     ] {
         assert_eq!(read(text).as_ref(), Ok(&expected), "{text}");
