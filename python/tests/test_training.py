@@ -34,6 +34,7 @@ JIGSAW = "AAABACBBCCDBCDDD"
         pyarrow.array([ROWS] * 2),
         pyarrow.array(np.array([CELLS] * 2, float).tolist()),
         polars.Series([list(PUZZLE)] * 2),
+        polars.Series([PUZZLE] * 2, dtype=polars.Object),
         polars.DataFrame([CELLS] * 2, orient="row"),
         pandas.Series([CELLS] * 2),
         pandas.DataFrame([CELLS] * 2, dtype="Int64"),

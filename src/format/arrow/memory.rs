@@ -23,12 +23,8 @@ impl ArrowColumn {
         };
         let is_a_tensor = field.extension_type_name() == Some("arrow.fixed_shape_tensor");
         match field.data_type() {
-            _ if field
-                .extension_type_name()
-                .is_some_and(|name| name.to_lowercase().contains("polars")) =>
-            {
-                None
-            }
+            // Polars hands over a column of Python's objects as their addresses, which are shorter than any board.
+            DataType::FixedSizeBinary(..=8) => None,
             List(item)
             | LargeList(item)
             | ListView(item)
