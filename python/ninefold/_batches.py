@@ -128,7 +128,8 @@ def _of_list(items: Any, side: int) -> Batch:
     while isinstance(first, list | tuple) and first:
         first = first[0]
     array = None
-    if not isinstance(first, str | bytes | np.ma.MaskedArray):
+    # NumPy would take the characters of pyarrow's scalars for numbers.
+    if not isinstance(first, str | bytes | np.ma.MaskedArray) and not hasattr(first, "as_py"):
         with contextlib.suppress(ValueError):
             array = np.asarray(items)
     return _of_numbers(array, side) if array is not None and array.dtype.kind in "iuf" else _of_nested(items, side)

@@ -70,6 +70,7 @@ def test_as_many_empty_replies_as_cells_are_no_board():
         (nf.Error, "cannot be compared", lambda: nf.check(PUZZLE, against="train.csv", size=4)),
         (TypeError, "dtype=str", lambda: nf.is_valid(pandas.Series([int(LABEL)] * 16), size=4)),
         (TypeError, "dtype=str", lambda: nf.is_valid(pandas.Series([10**80, 10**79], dtype=object))),
+        (TypeError, "StringScalar", lambda: nf.score(PUZZLE, list(pyarrow.array([LABEL] * 2)), size=4)),
         (TypeError, "content", lambda: nf.extract([[{"role": "assistant", "content": LABEL}]])),
         (TypeError, "minimal", lambda: nf.is_valid(PUZZLE, minimal=True)),
     ],
