@@ -351,10 +351,13 @@ fn boards_that_are_values_but_have_no_column_are_read_as_prose() {
     for document in [
         in_xml("<row><field name='id'>3</field><field name='puzzle'>B</field></row>"),
         in_xml("<dict><key>name</key><string>x</string><key>puzzle</key><string>B</string></dict>"),
+        in_xml("<dict><key>puzzle</key><string>B</string><key>name</key><string>x</string></dict>"),
         in_json(r#"{"fields": [{"name": "id", "value": 3}, {"name": "puzzle", "value": "B"}]}"#),
     ] {
         assert_reads(&[(&document, "2:valid 3:box")]);
     }
+    let level = "<key>puzzle</key><string>$I</string><key>name</key><string>x</string>";
+    assert_reads(&[(&format!("<plist><dict>{level}</dict></plist>"), "1:box")]);
     let rows = in_xml("<tr><td>easy</td><td>$P</td><td>$S</td></tr>")
         .replacen("$P", "$Q", 1)
         .replace("</all>", "<tr><td>hard</td><td>$P</td><td>$S</td></tr></all>");

@@ -126,7 +126,7 @@ struct Sample {
     bare: Records,
     /// Some value of a record is a board and nothing else.
     has_a_board: bool,
-    /// How many containers are [rows of namesakes](Roles::is_a_row_of_namesakes).
+    /// How many elements are [rows of namesakes](Roles::is_a_row_of_namesakes).
     rows_of_namesakes: usize,
     spans: Vec<Range<usize>>,
     /// The containers that are open after the last record.
@@ -168,7 +168,12 @@ impl Sample {
         let mut walk = Walk::new(&shape, text, &xml, ending, Kernel::best());
         let (mut plan, mut flattened) = (Plan::bare(alphabet), Flattened::default());
         loop {
-            match walk.next() {
+            let event = walk.next();
+            if let Ok(Event::Record { .. } | Event::Entered(_)) = event {
+                sample.rows_of_namesakes +=
+                    usize::from(shape.roles.is_a_row_of_namesakes(&walk.tree));
+            }
+            match event {
                 Ok(Event::Record { bytes, is_bare }) => {
                     let tree = &walk.tree;
                     if !is_bare {
@@ -186,10 +191,6 @@ impl Sample {
                     }
                     sample.spans.push(bytes);
                     sample.levels.clone_from(&walk.levels);
-                }
-                Ok(Event::Entered(_)) => {
-                    sample.rows_of_namesakes +=
-                        usize::from(shape.roles.is_a_row_of_namesakes(&walk.tree))
                 }
                 Ok(Event::End) => break,
                 Ok(_) => {}
@@ -266,7 +267,8 @@ pub fn layout(
     // Some records say in a value what the next one means, as `<key>puzzle</key>` does. Their boards have no column.
     let is_open = stated.format.is_none() && stated.columns().next().is_none();
     let has_no_column = matches!(plan, Err(ErrorKind::NoBoards { .. })) && sample.has_a_board;
-    if is_open && (has_no_column || sample.rows_of_namesakes > 1) {
+    let has_namesakes = sample.rows_of_namesakes > usize::from(sample.spans.len() > 1);
+    if is_open && (has_no_column || has_namesakes) {
         return Ok(prose::Sample::of(bytes, Context::FreeText, stated).layout(stated)?);
     }
     let plan = plan.map_err(|error| match (error, sample.failure.take()) {
