@@ -42,7 +42,7 @@ pub fn read(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), Pa
 /// Reads a field as a grid, word by word, as wrapped cells or as scattered rows, whichever gives a board.
 fn read_decorated(text: &[u8], alphabet: &Alphabet, cells: &mut [u8]) -> Result<(), ParseError> {
     // The other readers pass over some text, which must not be a board of its own.
-    let longest_piece = alphabet.size().scaled(FEWEST_CELLS).max(alphabet.size().side() + 1);
+    let longest_piece = alphabet.size().scaled(FEWEST_CELLS);
     let is_a_board =
         |run: &[u8]| run.len() > longest_piece && run.iter().any(|&it| alphabet.is_digit(it));
     if text.split(|&byte| !alphabet.is_cell(byte)).any(is_a_board) {

@@ -101,7 +101,7 @@ impl<'a> LineReader<'a> {
             } else {
                 0
             };
-            let is_long = word.cell == 0 && word.length >= size.scaled(FEWEST_CELLS).max(side + 3);
+            let is_long = word.cell == 0 && word.length >= size.scaled(FEWEST_CELLS);
             let is_a_board = is_long || cells >= size.scaled(FEWEST_CELLS).max(3 * side);
             if is_a_board || self.words.len() > 3 * side {
                 return GridLine::other(line);

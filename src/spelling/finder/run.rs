@@ -162,9 +162,7 @@ impl Finder<'_> {
         let style = match () {
             _ if is_escaped() => Style::Packed,
             _ if word.cell != 0 && !goes_on_in_groups() => Style::Single,
-            _ if length >= size.scaled(FEWEST_CELLS).max(size.side() + 1) => {
-                return self.add_long(word);
-            }
+            _ if length >= size.scaled(FEWEST_CELLS) => return self.add_long(word),
             _ if word.foreign > 0 && !has_another_blank(bytes, length, self.fields.alphabet) => {
                 Style::Stray
             }
