@@ -122,10 +122,10 @@ impl<'a> LineReader<'a> {
         let has_few_marks = || {
             count(line, |byte| matches!(byte, b'|' | b',' | b';' | b'&' | b'\t' | 0xE2)) < side - 1
         };
-        let by_places = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
-        let found = by_places.filter(|it| it.kind != LineKind::Broken).or(by_words);
+        let first_choice = by_words.filter(|_| has_few_marks()).or_else(|| self.by_places(line));
+        let found = first_choice.filter(|it| it.kind != LineKind::Broken).or(by_words);
         let found = found.or_else(|| self.as_a_string(line)).or(other_blank);
-        let found = found.or_else(|| self.as_broken(line)).or(by_places);
+        let found = found.or_else(|| self.as_broken(line)).or(first_choice);
         found.unwrap_or_else(|| GridLine::other(line))
     }
 

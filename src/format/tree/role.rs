@@ -10,6 +10,7 @@ use crate::detect::likeness::{Look, look};
 use crate::detect::names;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::numbers::{is_decimal, is_spreadsheet_number};
+use crate::spelling::thresholds::NEARLY_ALL_CELLS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -63,7 +64,8 @@ impl Roles {
                     Kind::List => true,
                     kind => {
                         kind != Kind::Object
-                            && tree.value(part).len() < self.alphabet.size().scaled(72)
+                            && tree.value(part).len()
+                                < self.alphabet.size().scaled(NEARLY_ALL_CELLS)
                     }
                 };
                 !tree.is_cut(node) && tree.subtree(node).all(is_a_part)
