@@ -55,10 +55,22 @@ pub fn could_be_a_grid(size: Size, cells: &[u8]) -> bool {
 /// Whether these rows have a puzzle's clues, of which few repeat one in their row or column. Random digits
 /// repeat about two times in three.
 pub fn nearly_keep_the_rule(size: Size, cells: &[u8]) -> bool {
-    let (side, clues) = (size.side(), count(cells, is_clue));
-    let column = |first: usize| cells[first..].iter().step_by(side).copied();
-    let in_columns = clues - (0..side).map(column).map(different_digits).sum::<u32>() as usize;
-    clues >= FEWEST_CLUES && (repeats_in_rows(size, cells) + in_columns) * 4 <= clues
+    let clues = count(cells, is_clue);
+    clues >= FEWEST_CLUES && repeats_in_lines(size, cells) * 4 <= clues
+}
+
+/// The same, but twice as strict, for rows that were picked from many.
+pub fn hardly_break_the_rule(size: Size, cells: &[u8]) -> bool {
+    let clues = count(cells, is_clue);
+    clues >= size.scaled(FEWEST_CLUES).max(FEWEST_CLUES)
+        && repeats_in_lines(size, cells) * 8 <= clues
+}
+
+/// How many clues repeat one in their row, and how many one in their column.
+fn repeats_in_lines(size: Size, cells: &[u8]) -> usize {
+    let column = |first: usize| cells[first..].iter().step_by(size.side()).copied();
+    let in_columns = (0..size.side()).map(column).map(different_digits).sum::<u32>();
+    repeats_in_rows(size, cells) + count(cells, is_clue) - in_columns as usize
 }
 
 /// Whether these rows could be a grid with few clues, or a poor attempt that gets only its rows right.

@@ -8,7 +8,7 @@ use crate::rule::cell::different_digits;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::is_decimal;
-use crate::spelling::plausible::could_be_rows;
+use crate::spelling::plausible::{could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
 
@@ -38,8 +38,10 @@ impl Finder<'_> {
         let is_damaged = || {
             let symbols = symbols(&text[start..end], self.fields.alphabet);
             let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
-            (count <= self.size.scaled(MOST_CELLS) || may_be_joined)
-                && !(is_decimal(&text[start..end]) && count != cells)
+            if count > self.size.scaled(MOST_CELLS) && !may_be_joined {
+                return self.starts_with_a_board(symbols);
+            }
+            !(is_decimal(&text[start..end]) && count != cells)
                 && self.resembles_a_board(symbols.clone(), count)
                 && (count == cells || word.foreign == 0 || self.could_be_rows(symbols))
         };
@@ -66,7 +68,34 @@ impl Finder<'_> {
         let is_whole = is_of_one_style && total == size.cells();
         let may_be_joined = is_of_one_style && total.is_multiple_of(size.cells());
         let is_short_enough = total <= size.scaled(MOST_CELLS) || may_be_joined;
-        is_whole || (is_short_enough && self.is_damaged(words, counts))
+        match is_short_enough {
+            true => is_whole || self.is_damaged(words, counts),
+            false => {
+                let first = self.symbols_of(words.take(2 * size.cells()), counts);
+                self.starts_with_a_board(first.into_iter())
+            }
+        }
+    }
+
+    /// Whether too many symbols for a board have one near their start, as an id, a puzzle and its solution
+    /// have. Only the rule tells that from a long number, or from a table of small ones.
+    fn starts_with_a_board<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
+        let (size, alphabet) = (self.size, self.fields.alphabet);
+        let cells = symbols.take(2 * size.cells()).map(|it| alphabet.cell(it).unwrap_or(0));
+        let is_one = |cells: &[u8]| !cells.contains(&0) && hardly_break_the_rule(size, cells);
+        Vec::from_iter(cells).windows(size.cells()).any(is_one)
+    }
+
+    /// What stands for each cell of a run: its characters if most cells touch, and else its words.
+    fn symbols_of<'w>(&self, words: impl Iterator<Item = &'w [u8]>, counts: Mark) -> Vec<&'w [u8]> {
+        let [singles, groups, packed, _] = counts.cells;
+        match packed.max(groups) > singles {
+            true => words.flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
+            false => words
+                .map(|it| html::cell(it).map_or(it, |(_, shown)| shown))
+                .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
+                .collect(),
+        }
     }
 
     fn is_damaged<'w>(&self, words: impl Iterator<Item = &'w [u8]> + Clone, counts: Mark) -> bool {
@@ -74,13 +103,7 @@ impl Finder<'_> {
         let [singles, groups, packed, strays] = counts.cells;
         let has_enough = total >= size.scaled(FEWEST_CELLS)
             || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
-        let symbols: Vec<&[u8]> = match packed.max(groups) > singles {
-            true => words.clone().flat_map(|it| symbols(it, self.fields.alphabet)).collect(),
-            false => (words.clone())
-                .map(|it| html::cell(it).map_or(it, |(_, shown)| shown))
-                .map(|it| if it.len() > 2 { without_emphasis(it, false) } else { it })
-                .collect(),
-        };
+        let symbols = self.symbols_of(words.clone(), counts);
         // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
         let are_numbers = groups * 2 >= total && in_most(words.clone(), is_a_number);
         let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)

@@ -82,6 +82,22 @@ fn near_misses_are_damaged_and_the_rest_is_nothing() {
 }
 
 #[test]
+fn a_board_among_too_many_cells_is_damaged_and_not_lost() {
+    for text in [
+        "7 $S $S",
+        "1234 $S 5 $S",
+        "00017$B$B",
+        "$S 1 2 3 4 5 6 7 8 9 1 2 3",
+        "1 2 3 4 5 6 7 8 9 1 2 3 $S",
+    ] {
+        assert_eq!(found_in(text), "length", "{text}");
+    }
+    let mut rng = fastrand::Rng::with_seed(3);
+    let digits = Vec::from_iter((0..163).map(|_| rng.digit(10).to_string()));
+    assert_eq!(found_in(&format!("{} and {}", digits.concat(), digits.join(", "))), "");
+}
+
+#[test]
 fn strings_on_one_line_are_boards_of_their_own() {
     let symbols = symbols_of(THREE_BOARDS[0].as_bytes(), ".");
     for layout in [["#", " ", "# "], ["#", ",", "#,"], ["#", "", "# "], ["#", " ", "#|"]] {
