@@ -253,6 +253,7 @@ fn records_of_json() {
             "[\n7,\n{\"id\": 1},\n{\"puzzle\": \"$P\"},\n{\"puzzle\": true}\n]",
             "2:length 3:missing 4:valid 5:length",
         ),
+        (&format!("[\n{many}]\n5,3"), "*4001:valid 4003:length 4003:length"),
         ("{\"easy\": [\"$P\"], \"hard\": [\"$I\", \"\"]}", "1:valid 2:box 3:missing"),
         ("{\"data\": {\"puzzle\": \"$Q\", \"solution\": \"$S\"}}", "1:changed-clue"),
         (

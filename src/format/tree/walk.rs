@@ -118,6 +118,13 @@ impl<'a> Walk<'a> {
             None if matches!(self.shape.syntax, Syntax::Sequence | Syntax::Lines) => {
                 Place::AtTheTop
             }
+            // Values may follow a document that was longer than the sample.
+            None if !self.shape.roles.is_xml
+                && !self.tree.nodes.is_empty()
+                && self.tree.is_leaf(0) =>
+            {
+                Place::AtTheTop
+            }
             Some(level)
                 if level.is_list || (self.shape.roles.is_xml && level.holds == Holds::Records) =>
             {
