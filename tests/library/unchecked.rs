@@ -87,6 +87,10 @@ fn a_board_that_separators_or_line_breaks_cut_up_does_not_hide() {
     assert_reads(&[
         (&format!("$P,a\n$Q,b\n$P,{}\n", rows.join(",")), "*line 3*holds puzzles too*"),
         (&format!("$P a\n$Q b\n$P {list}\n"), "*line 3*holds puzzles too*"),
+        (
+            &format!("Title\n{}\n{}\n{}", &list[..121], &list[121..], "$P\n".repeat(12)),
+            "2:length 3:length 4:valid *",
+        ),
         (&format!("<a>{}{games}</a>", rows.join("<br/>")), "1:box *"),
         (&format!("<a><b>{}</b><b>$P<br/></b></a>", rows.join("<br/>")), "1:box 2:valid"),
     ]);

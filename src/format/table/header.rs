@@ -10,8 +10,8 @@ use crate::detect::likeness::{Likeness, look};
 use crate::detect::values::{after_comment_marker, is_number, is_placeholder, without_digits};
 use crate::detect::{BoardColumn, evidence, names};
 use crate::error::ErrorKind;
-use crate::spelling::finder::has_a_board;
-use crate::spelling::grid::is_a_row;
+use crate::spelling::finder::{Finder, has_a_board};
+use crate::spelling::grid::{Found, is_a_row};
 use crate::stated::Stated;
 
 /// How many rows show what a row's other fields are like.
@@ -135,9 +135,22 @@ impl<'a> Top<'a> {
             is_a_row(self.sample.text_of(index), &self.sample.alphabet)
                 && !self.is_comment(self.record(index))
         };
-        (0..first.saturating_sub(2))
+        let first = (0..first.saturating_sub(2))
             .find(|&index| (index..index + 3).all(is_grid_row))
-            .unwrap_or(first)
+            .unwrap_or(first);
+        self.wrapped_board_above(first).unwrap_or(first)
+    }
+
+    /// The record above this one at which a board of several lines starts, other than in a comment.
+    fn wrapped_board_above(&self, row: usize) -> Option<usize> {
+        let (sample, alphabet) = (self.sample, &self.sample.alphabet);
+        let mut finder = Finder::of_whole(&sample.text[..sample.start_of(row)], alphabet);
+        let cells = &mut vec![0; alphabet.size().cells()];
+        std::iter::from_fn(|| finder.next(cells)).find_map(|Found { span, .. }| {
+            let index = sample.record_at(span.start);
+            (span.end > sample.start_of(index + 1) && !self.is_comment(self.record(index)))
+                .then_some(index)
+        })
     }
 
     fn is_ruined_row(&self, index: usize, model: &UsualFields) -> bool {

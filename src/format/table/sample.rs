@@ -214,6 +214,11 @@ impl<'a> Sample<'a> {
         self.outlines.get(index).map_or(self.text.len(), |(start, _)| *start)
     }
 
+    /// The index of the record in which this offset lies.
+    pub fn record_at(&self, offset: usize) -> usize {
+        self.outlines.partition_point(|(start, _)| *start <= offset).saturating_sub(1)
+    }
+
     /// A record as it was written, without its line end.
     pub fn text_of(&self, index: usize) -> &'a [u8] {
         without_ends(&self.text[self.start_of(index)..self.start_of(index + 1)])
