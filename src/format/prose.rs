@@ -26,7 +26,7 @@ use crate::spelling::field::NAMED_SIDES;
 use crate::spelling::finder::{Finder, takes_its_line};
 use crate::spelling::grid::{Context, Found, GridReader};
 use crate::spelling::lexer::class::{GAP, LINE_END, OPEN};
-use crate::spelling::parse_error::ParseErrorKind;
+use crate::spelling::parse_error::{Hint, ParseErrorKind};
 use crate::spelling::plausible::could_be_rows;
 use crate::spelling::unescape::Unescaped;
 use crate::stated::Stated;
@@ -177,6 +177,18 @@ pub fn grid_of_another_size(text: &[u8], size: Size) -> Option<(Range<usize>, us
     })
 }
 
+/// What gets a row although it stands between grids: a grid of another size, or the zero bytes that binary data
+/// has, and that a crash or a broken download leaves in place of text.
+fn damage_between_grids(text: &[u8], size: Size) -> Option<(Range<usize>, ParseErrorKind)> {
+    let (side, mut zeros) = (size.side(), memchr::memchr_iter(0, text));
+    if let Some((first, last)) = zeros.next().zip(zeros.next_back()) {
+        let (cells, hint) = (last + 1 - first, Some(Hint::Foreign('\0')));
+        return Some((first..last + 1, ParseErrorKind::Length { cells, side, hint }));
+    }
+    grid_of_another_size(text, size)
+        .map(|(span, found)| (span, ParseErrorKind::OtherSize { found, side }))
+}
+
 struct Prose {
     plan: Plan,
     context: Context,
@@ -311,17 +323,16 @@ impl Walk<'_> {
         self.lines.pass(row.end, Span::Record, rows);
     }
 
-    /// Looks at the text between grids, up to this offset, for comments and for grids of another size.
+    /// Looks at the text between grids, up to this offset, for comments and for damage.
     #[inline(always)]
     fn pass_between(&mut self, end: usize, rows: &mut RowList) {
         let (text, alphabet) = (self.lines.text, self.prose.plan.alphabet());
         if self.prose.context == Context::FreeText || end < rows.settled + 16 {
             return;
         }
-        while let Some((span, found)) =
-            grid_of_another_size(&text[rows.settled..end], alphabet.size())
+        while let Some((span, error)) =
+            damage_between_grids(&text[rows.settled..end], alphabet.size())
         {
-            let error = ParseErrorKind::OtherSize { found, side: alphabet.size().side() };
             let board = rows.boards.add_outcome(Err(error.into()));
             self.add(rows.settled + span.start..rows.settled + span.end, board, rows);
             if rows.settled >= end {

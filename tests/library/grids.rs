@@ -100,3 +100,14 @@ fn a_board_of_the_other_shape_is_never_passed_over() {
         (&format!("{valid}{}", "$P\n".repeat(12)), "1:length *9:length 10:valid *"),
     ]);
 }
+
+#[test]
+fn zero_bytes_in_place_of_grids_are_one_row() {
+    let (valid, zeros) = (lines(PUZZLE, 0..9), "\0".repeat(500));
+    let many = valid.repeat(100);
+    assert_reads(&[
+        (&format!("{many}{zeros}"), "*892:valid 901:length"),
+        (&format!("{many}{zeros}\n{zeros}\n{valid}"), "*892:valid 901:length 903:valid"),
+        (&format!("{many}{zeros}{valid}"), "*892:valid 901:length*"),
+    ]);
+}
