@@ -6,7 +6,7 @@ use crate::batch::fields::Record;
 use crate::detect::likeness::{Likeness, look};
 use crate::detect::values::{after_comment_marker, without_digits};
 use crate::detect::{BoardColumn, CheckedColumn, Plan, Setting};
-use crate::lines::lines;
+use crate::lines::{Line, line_at, lines};
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::lexer::{characters, is_box_drawing};
 use crate::spelling::thresholds::MOST_CELLS;
@@ -111,14 +111,18 @@ impl Table {
     pub fn swallows_a_row(&self, record: Record, text: &[u8]) -> bool {
         let (mut splitter, CheckedColumn { column, alphabet, .. }) =
             (Splitter::new(self.separator), &self.plan.board);
-        let mut own = column.parse(record, alphabet).ok();
-        lines(text).any(|line| {
+        // Between 81 empty cells stand 80 separators, and no board is shorter.
+        let has_room = |line: &Line| line.content.len() + 1 >= alphabet.size().cells();
+        let mut has_met_its_own = false;
+        lines(text).filter(has_room).any(|line| {
             let unquoted: Vec<u8> =
                 line.content.iter().copied().filter(|&byte| byte != b'"').collect();
-            let (row, _) = splitter.read(&unquoted, crate::lines::line_at(&unquoted, 0));
+            let (row, _) = splitter.read(&unquoted, line_at(&unquoted, 0));
             let board =
                 column.parse(row, alphabet).ok().filter(|_| row.width() >= self.usual_width.max(2));
-            board.is_some() && board != own.take()
+            board.is_some()
+                && (std::mem::replace(&mut has_met_its_own, true)
+                    || board != column.parse(record, alphabet).ok())
         })
     }
 }
