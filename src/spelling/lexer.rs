@@ -301,8 +301,9 @@ impl<'a> Lexer<'a> {
             0 => {
                 let bytes = characters(&self.text[at..]).next()?;
                 let is_cell = self.alphabet.cell(bytes).is_some();
-                let is_a_mark =
-                    str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_alphanumeric));
+                // Drawings are mostly box characters, and Unicode's tables are slow.
+                let is_a_mark = is_box_drawing(bytes)
+                    || str::from_utf8(bytes).is_ok_and(|it| !it.contains(char::is_alphanumeric));
                 (is_cell || !is_a_mark).then_some((bytes.len(), is_cell))
             }
             _ => None,
