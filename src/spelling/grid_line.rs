@@ -483,7 +483,13 @@ pub fn plain_line(kernel: Kernel, window: &[u8; WINDOW]) -> Option<(u32, usize)>
     let bars = kernel.positions(window, *b"|") & line;
     let spaces = kernel.positions(window, *b" ");
     let is_bare = (cells | spaces | bars) & line == line && bars.count_ones() < 8;
-    (is_even && is_bare && cells.count_ones() == 9).then_some((cells, length))
+    if !is_bare {
+        // In a row of a table, one comma or tab follows each cell but the last, so that no place is empty.
+        let separators = kernel.positions(window, *b",\t") & line;
+        let is_all_known = (cells | spaces | separators) & line == line;
+        (is_all_known && separators | 1 << length == cells << 1).then_some(())?;
+    }
+    (is_even && cells.count_ones() == 9).then_some((cells, length))
 }
 
 #[test]
@@ -491,12 +497,20 @@ fn a_plain_line_is_what_the_lexer_makes_of_it() {
     let (mut rng, alphabet) = (fastrand::Rng::with_seed(55), Alphabet::default());
     let mut quick = 0;
     for _ in 0..20_000 {
-        let styles =
-            ["#########", "# # # | # # # | # # #", "| ### | ### | ### |", "---+---+---", ""];
+        let styles = [
+            "#########",
+            "# # # | # # # | # # #",
+            "| ### | ### | ### |",
+            "---+---+---",
+            "",
+            "#,#,#,#,#,#,#,#,#",
+            "#, #, #, #, #, #, #, #, #",
+            "#\t#\t#\t#\t#\t#\t#\t#\t#",
+        ];
         let cell = |mark| if mark == b'#' { rng.choice(*b".0_123456789").unwrap() } else { mark };
-        let mut line: Vec<u8> = styles[quick % 5].bytes().map(cell).collect();
+        let mut line: Vec<u8> = styles[quick % styles.len()].bytes().map(cell).collect();
         if rng.bool() {
-            line.insert(rng.usize(..=line.len()), rng.choice(*b" |5.-+x").unwrap());
+            line.insert(rng.usize(..=line.len()), rng.choice(*b" |5.-+x,\t").unwrap());
         }
         let mut window = [b'\n'; WINDOW];
         window[..line.len()].copy_from_slice(&line);

@@ -897,10 +897,16 @@ fn the_fast_paths_find_what_the_lexer_does() {
         for _ in 0..4 {
             let ruler = rng.choice(["", "", "\n", "---+---+---\n"]).unwrap();
             text.extend([(); 2].map(|()| rng.choice(between).unwrap()).concat().bytes());
+            let gap = rng.choice(["", "", " ", ",", ", ", "\t"]).unwrap();
             for (index, row) in well_filled_board(&mut rng).chunks(9).enumerate() {
+                let row = Vec::from_iter(row.chunks(1)).join(gap.as_bytes());
                 text.extend(
-                    [row, b"\n", if index == 2 || index == 5 { ruler.as_bytes() } else { b"" }]
-                        .concat(),
+                    [
+                        &row[..],
+                        b"\n",
+                        if index == 2 || index == 5 { ruler.as_bytes() } else { b"" },
+                    ]
+                    .concat(),
                 );
             }
         }
