@@ -399,7 +399,7 @@ fn is_a_bar(mark: &[u8]) -> bool {
 pub fn names_another_unit(word: &[u8]) -> bool {
     let letters = || word.iter().filter(|it| it.is_ascii_alphabetic()).map(|it| it | 0x20);
     let starts_with = |name: &[u8]| letters().take(name.len()).eq(name.iter().copied());
-    [&b"col"[..], b"box", b"block"].into_iter().any(starts_with)
+    [&b"col"[..], b"box", b"block", b"subgrid"].into_iter().any(starts_with)
         || (word.iter().any(u8::is_ascii_digit) && (letters().eq(*b"c") || letters().eq(*b"b")))
 }
 

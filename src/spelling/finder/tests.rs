@@ -852,7 +852,7 @@ fn index_tables_and_nine_fractions_are_no_boards() {
 
 #[test]
 fn columns_and_boxes_are_no_grid() {
-    for name in ["Column", "Box", "Block"] {
+    for name in ["Column", "Box", "Block", "Subgrid"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
         assert_eq!(found_in(&format!("$G\n\n{}", lines.collect::<String>())), "=");
     }
