@@ -6,7 +6,7 @@ use super::alphabet::Alphabet;
 use super::finder::{Finder, has_a_board};
 use super::plausible::is_a_lookalike;
 use super::unescape::Unescaped;
-use crate::rule::cell::same_digits;
+use crate::rule::cell::{digit_of, same_digits};
 use crate::rule::size::MAX_CELLS;
 
 /// Where a board is in a field of free text.
@@ -91,7 +91,9 @@ pub fn last_board(text: &[u8], puzzle: Option<&[u8]>, alphabet: &Alphabet) -> Op
     let unescaped = Unescaped::of(text, false);
     let (mut finder, mut last) = (Finder::of_whole(&unescaped.text, alphabet), None);
     while let Some(found) = finder.next(cells) {
-        if found.outcome.is_err() || is_an_attempt(cells) {
+        let is_a_checklist =
+            || is_a_checklist(&unescaped.text[found.span.clone()], cells, alphabet);
+        if found.outcome.is_err() || (is_an_attempt(cells) && !is_a_checklist()) {
             last = Some(found.span);
         }
     }
@@ -110,11 +112,23 @@ pub fn only_text_with_a_board<'a>(
     with_boards.next().is_none().then_some(first)
 }
 
+/// Whether a grid only says which digits each row has, as nine lines of `Row 3 has 1, 2, 3, ...` do.
+fn is_a_checklist(text: &[u8], cells: &[u8], alphabet: &Alphabet) -> bool {
+    let digits = (1..=alphabet.size().side() as u8).cycle().take(cells.len());
+    digits.eq(cells.iter().map(|&cell| digit_of(cell)))
+        && text.windows(3).any(|word| word.eq_ignore_ascii_case(b"row"))
+}
+
 #[test]
 fn a_solution_is_the_last_attempt_outside_of_thoughts() {
     let [a, b, c] = crate::testing::THREE_BOARDS;
     let (last, in_tag) = (&Extract::LastBoard, &Extract::InTag("answer".into()));
+    let checklist =
+        String::from_iter((1..=9).map(|row| format!("Row {row} has 1, 2, 3, 4, 5, 6, 7, 8, 9\n")));
+    let lazy = ["123456789"; 9].join("\n");
     for (extract, reply, expected) in [
+        (last, format!("{a}\n\n{checklist}"), Some(a)),
+        (last, format!("{a}\n\n{lazy}"), Some(&lazy)),
         (last, format!("{a} <think>{b}</think> So: {c}"), Some(c)),
         (last, format!("{a} is a draft</think> I give up."), None),
         (last, format!("<think>{a}</think> So: {b} <THINK>Or {c}?</THINK> Done."), Some(b)),
