@@ -468,6 +468,8 @@ impl<'a> GridReader<'a> {
             Context::FreeText => {
                 (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
                     .contains(&(count * side))
+                    // At 4x4, a list of moves such as `(1,2) = 3` has a row's width.
+                    && !lines().all(|line| line.foreign == '=')
                     && is_plausible()
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }

@@ -826,6 +826,12 @@ fn a_few_lines_of_fractions_or_dates_are_no_damaged_grid() {
 }
 
 #[test]
+fn a_list_of_moves_is_no_damaged_grid() {
+    let moves = "(1,2) = 3\n(2,1) = 4\n(2,3) = 1\n(3,4) = 2\n(4,2) = 1\n";
+    assert_eq!(boards(moves, &Alphabet::usual(Size::new(4).unwrap())), []);
+}
+
+#[test]
 fn tables_of_constants_are_no_damaged_grids() {
     let mut rng = fastrand::Rng::with_seed(95);
     let checksums = String::from_iter((0..256).map(|_| format!("    {},\n", rng.u32(..))));
