@@ -436,6 +436,13 @@ impl<'a> Lexer<'a> {
             _ if is_before_a_board => self.longest_word(word.start, word.start + last_run),
             // A full stop ends a sentence, and is no blank.
             _ if bytes[before..] == *b"." => word,
+            // Where letters are cells, `Column` does not start with one.
+            _ if bytes.len() < self.alphabet.size().side()
+                && bytes[0].is_ascii_alphabetic()
+                && bytes[1..].iter().all(u8::is_ascii_lowercase) =>
+            {
+                word
+            }
             _ if is_text(&bytes[..before]) => self.longest_word(word.start, word.start + before),
             _ if is_text(&bytes[after..]) => self.longest_word(word.start, word.start + after),
             _ => word,

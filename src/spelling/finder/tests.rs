@@ -861,6 +861,9 @@ fn columns_and_boxes_are_no_grid() {
     for name in ["Column", "Box", "Block", "Subgrid"] {
         let lines = (1..=9).map(|number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9\n"));
         assert_eq!(found_in(&format!("$G\n\n{}", lines.collect::<String>())), "=");
+        let line = |number| format!("{name} {number}: 1 2 3 4 5 6 7 8 9 A B C D E F G\n");
+        let sixteen = Alphabet::usual(Size::new(16).unwrap());
+        assert_eq!(boards(&String::from_iter((1..=16).map(line)), &sixteen), []);
     }
 }
 
