@@ -28,6 +28,7 @@ use crate::spelling::grid::{Context, Found, GridReader};
 use crate::spelling::lexer::class::{GAP, LINE_END, OPEN};
 use crate::spelling::parse_error::{Hint, ParseErrorKind};
 use crate::spelling::plausible::could_be_rows;
+use crate::spelling::thresholds::FEWEST_CELLS;
 use crate::spelling::unescape::Unescaped;
 use crate::stated::Stated;
 
@@ -318,6 +319,13 @@ impl Walk<'_> {
             row = line_start..if is_the_last { line_at(text, end).end } else { end };
         }
         self.lines.pass(row.start, Span::Other, rows);
+        // A comment between a grid's rows may hold another board.
+        if self.prose.context == Context::Grids
+            && row.len() > alphabet.size().cells() + alphabet.size().scaled(FEWEST_CELLS)
+            && memchr::memchr3(b'#', b'%', b'/', &text[row.clone()]).is_some()
+        {
+            self.note_comments(row.end, rows);
+        }
         let slots = Slots { board, solution: Slot::ABSENT };
         self.sink.add_unaudited(rows, row.clone(), Record::EMPTY, slots);
         self.lines.pass(row.end, Span::Record, rows);
@@ -339,9 +347,14 @@ impl Walk<'_> {
                 return;
             }
         }
-        for (line, number) in lines(&text[rows.settled..end]).zip(rows.lines..) {
+        self.note_comments(end, rows);
+    }
+
+    /// Looks for boards in the comments from the end of the settled text up to this offset.
+    fn note_comments(&self, end: usize, rows: &mut RowList) {
+        for (line, number) in lines(&self.lines.text[rows.settled..end]).zip(rows.lines..) {
             if is_comment(line.content) {
-                rows.comments.note(line.content, number.into(), alphabet);
+                rows.comments.note(line.content, number.into(), self.prose.plan.alphabet());
             }
         }
     }

@@ -102,6 +102,12 @@ fn a_board_of_the_other_shape_is_never_passed_over() {
 }
 
 #[test]
+fn a_board_in_a_comment_between_the_bands_is_warned_of() {
+    let grid = format!("{}# $I\n{}", lines(PUZZLE, 0..3), lines(PUZZLE, 3..9));
+    assert_reads(&[(&grid, "1:valid warning: *comment*line 4")]);
+}
+
+#[test]
 fn zero_bytes_in_place_of_grids_are_one_row() {
     let (valid, zeros) = (lines(PUZZLE, 0..9), "\0".repeat(500));
     let many = valid.repeat(100);
