@@ -115,17 +115,7 @@ fn options(settings: &Bound<PyDict>) -> PyResult<Options> {
             "with_solution" => options.with_solution = value.extract()?,
             "with_canonical" => options.with_canonical = value.extract()?,
             "with_difficulty" => options.with_difficulty = value.extract()?,
-            "match" => {
-                options.matching = choice(
-                    &value,
-                    "match",
-                    &[
-                        ("exact", Matching::Exact),
-                        ("symmetry", Matching::Symmetry),
-                        ("solution", Matching::Solution),
-                    ],
-                )?
-            }
+            "match" => options.matching = choice(&value, "match", Matching::ALL, Matching::name)?,
             "column" => options.column = Some(column(&value)?),
             "solution" => {
                 options.solution = match value.extract::<String>() {
@@ -140,18 +130,11 @@ fn options(settings: &Bound<PyDict>) -> PyResult<Options> {
                     _ => return Err(wrong("delimiter must be one ASCII character")),
                 })
             }
-            "format" => {
-                options.format = Some(choice(
-                    &value,
-                    "format",
-                    &Vec::from_iter(Format::ALL.iter().map(|&it| (it.name(), it))),
-                )?)
-            }
+            "format" => options.format = Some(choice(&value, "format", Format::ALL, Format::name)?),
             "rule" => {
-                let names = Vec::from_iter(NamedRule::ALL.iter().map(|&it| (it.name(), it)));
                 options.rules = value
                     .try_iter()?
-                    .map(|name| choice(&name?, "rule", &names))
+                    .map(|name| choice(&name?, "rule", NamedRule::ALL, NamedRule::name))
                     .collect::<PyResult<_>>()?
             }
             "map" => options.regions = Some(Regions::Map(value.extract()?)),
@@ -199,13 +182,16 @@ fn column(value: &Bound<PyAny>) -> PyResult<Column> {
         .or_else(|_| positive(value, "a column's number").map(Column::Number))
 }
 
-fn choice<T: Copy>(value: &Bound<PyAny>, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
+/// The one of `all` that the value names.
+fn choice<T: Copy>(
+    value: &Bound<PyAny>,
+    option: &str,
+    all: &[T],
+    name_of: fn(T) -> &'static str,
+) -> PyResult<T> {
     let given: String = value.extract()?;
-    let found = choices.iter().find(|(word, _)| *word == given).map(|(_, choice)| *choice);
-    found.ok_or_else(|| {
-        wrong(format!(
-            "{name} must be one of {:?}, not {given:?}",
-            Vec::from_iter(choices.iter().map(|(word, _)| word))
-        ))
+    all.iter().copied().find(|&it| name_of(it) == given).ok_or_else(|| {
+        let names = Vec::from_iter(all.iter().copied().map(name_of));
+        wrong(format!("{option} must be one of {names:?}, not {given:?}"))
     })
 }

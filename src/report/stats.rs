@@ -5,7 +5,6 @@ use serde::{Serialize, Serializer};
 use super::input_summary::InputSummary;
 use super::summary::Summary;
 use crate::rule::difficulty::Difficulty;
-use crate::rule::matching::Matching;
 use crate::rule::status::Status;
 
 /// What `--stats` writes. Every key is there in every run.
@@ -99,11 +98,7 @@ impl From<Summary> for Stats {
             },
             clues: clues.map(|(clues, &count)| (clues.to_string(), count)).collect(),
             difficulty: grades().map(|grade| (grade.name(), summary.graded(grade))).collect(),
-            matching: match summary.matching {
-                Matching::Exact => "exact",
-                Matching::Symmetry => "symmetry",
-                Matching::Solution => "solution",
-            },
+            matching: summary.matching.name(),
             skipped_lines: summary.skipped_lines(),
             left_out: summary.left_out,
             bytes: summary.bytes(),

@@ -12,3 +12,17 @@ pub enum Matching {
     /// Its only solution has the same canonical form as the other's.
     Solution,
 }
+
+impl Matching {
+    /// Every way of matching.
+    pub const ALL: &'static [Matching] = &[Matching::Exact, Matching::Symmetry, Matching::Solution];
+
+    /// The word for it after `--match`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Matching::Exact => "exact",
+            Matching::Symmetry => "symmetry",
+            Matching::Solution => "solution",
+        }
+    }
+}

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use ninefold::{Column, Format, GroupBy};
+use ninefold::{Column, Format, GroupBy, Matching};
 
-use crate::input_args::{DataArgs, InputArgs, column};
+use crate::input_args::{DataArgs, InputArgs, column, one_of};
 
 const EXAMPLES_FIRST: &str =
     "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -121,11 +121,12 @@ pub struct CheckArgs {
     #[arg(
         long = "match",
         value_name = "HOW",
+        value_parser = one_of(Matching::ALL, Matching::name),
         requires = "index",
         hide_possible_values = true,
         help_heading = "Deeper checks"
     )]
-    pub matching: Option<MatchChoice>,
+    pub matching: Option<Matching>,
     /// Take the solutions or predictions from FILE, in order
     #[arg(long, value_name = "FILE", help_heading = "Deeper checks")]
     pub solution_file: Option<PathBuf>,
@@ -193,13 +194,6 @@ pub enum RowChoice {
     Problems,
     Valid,
     None,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum MatchChoice {
-    Exact,
-    Symmetry,
-    Solution,
 }
 
 #[derive(Args)]

@@ -107,7 +107,7 @@ impl DataArgs {
 }
 
 /// Parses the name of one of these values.
-fn one_of<T: Copy + Send + Sync>(
+pub fn one_of<T: Copy + Send + Sync>(
     all: &'static [T],
     name_of: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {

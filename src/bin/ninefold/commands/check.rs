@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use ninefold::{Check, Incomplete, Input, Kernel, Matching, Options, Selection, Status, Summary};
+use ninefold::{Check, Incomplete, Input, Kernel, Options, Selection, Status, Summary};
 
 use super::input;
-use crate::args::{CheckArgs, MatchChoice, RowChoice};
+use crate::args::{CheckArgs, RowChoice};
 use crate::exit::{CommandError, Exit};
 use crate::output::{self, Destination, Output, is_dash, print};
 use crate::terminal::problems::{FirstProblems, Screen};
@@ -104,11 +104,7 @@ fn options(args: &CheckArgs, is_for_reading: bool) -> Result<Options, CommandErr
     let mut options = args.input.clone().into_options()?;
     options.unique_solution = args.unique_solution;
     options.minimal = args.minimal;
-    options.matching = match args.matching {
-        None | Some(MatchChoice::Exact) => Matching::Exact,
-        Some(MatchChoice::Symmetry) => Matching::Symmetry,
-        Some(MatchChoice::Solution) => Matching::Solution,
-    };
+    options.matching = args.matching.unwrap_or_default();
     options.duplicates = args.duplicates;
     options.rows = match args.rows {
         _ if is_for_reading => Selection::Problems,
