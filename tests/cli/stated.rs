@@ -76,7 +76,13 @@ fn answers_are_extracted_from_replies() {
             .exits(1)
             .column("reason")
     };
-    assert_eq!(reasons("--extract=answer"), ["", "missing", "missing"]);
+    for tag in ["answer", "<answer>", "</answer>"] {
+        assert_eq!(reasons(&format!("--extract={tag}")), ["", "missing", "missing"], "{tag}");
+    }
+    scratch
+        .run("check a.jsonl --solution response --extract=<a>...</a>")
+        .exits(2)
+        .says("tag's name");
     assert_eq!(reasons("--extract"), ["repeat", "", "missing"]);
     scratch.run("check a.jsonl --size 4").exits(2).says("response");
     scratch.run("check a.jsonl --size 4 --solution none").exits(0);

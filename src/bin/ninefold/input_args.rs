@@ -30,8 +30,8 @@ pub struct DataArgs {
     #[arg(long, value_name = "NAME|N|none", value_parser = solution)]
     solution: Option<SolutionColumn>,
     /// Those columns are free text: take its last board, a solution from inside <TAG>
-    #[arg(long, value_name = "TAG", num_args = 0..=1, require_equals = true, default_missing_value = "")]
-    extract: Option<String>,
+    #[arg(long, value_name = "TAG", num_args = 0..=1, require_equals = true, default_missing_value = "", value_parser = extract)]
+    extract: Option<Extract>,
     /// What separates the fields
     #[arg(long, value_name = "CHAR|tab|space", value_parser = delimiter)]
     delimiter: Option<Delimiter>,
@@ -77,10 +77,7 @@ impl DataArgs {
         options.solution = self.solution.unwrap_or_default();
         options.delimiter = self.delimiter;
         options.globs = self.glob;
-        options.extract = self.extract.map(|tag| match tag.trim_matches(['<', '>']) {
-            "" => Extract::LastBoard,
-            tag => Extract::InTag(tag.into()),
-        });
+        options.extract = self.extract;
         options.format = format;
         (options.rules, options.regions) = (self.rule, self.regions);
         options.extra_regions = self.extra_regions;
@@ -155,6 +152,15 @@ fn solution(text: &str) -> Result<SolutionColumn, &'static str> {
         Ok(SolutionColumn::None)
     } else {
         column(text).map(SolutionColumn::At)
+    }
+}
+
+/// Takes a tag with or without its brackets. Any other pattern would match no reply, and so score them all as missing.
+fn extract(text: &str) -> Result<Extract, &'static str> {
+    match text.trim_matches(['<', '>', '/', ' ']) {
+        "" => Ok(Extract::LastBoard),
+        tag if tag.contains(['<', '>']) => Err("give only the tag's name, such as answer"),
+        tag => Ok(Extract::InTag(tag.into())),
     }
 }
 
