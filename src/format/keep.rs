@@ -8,6 +8,7 @@ use crate::batch::Batch;
 use crate::error::ErrorKind;
 use crate::lines::lines;
 use crate::source::encoding::encode;
+use crate::spelling::alphabet::Alphabet;
 use crate::spelling::grid::numbers_the_columns;
 
 /// How rows are left out of a format.
@@ -50,6 +51,8 @@ impl Keeper {
         {
             return Err(ErrorKind::KeepWouldMisalign);
         }
+        // Columns are numbered in the usual digits, whatever those of the boards are.
+        let usual = Alphabet::usual(rows.boards.size);
         let mut from = 0;
         self.kept.clear();
         for index in dropped {
@@ -65,7 +68,7 @@ impl Keeper {
                 }
                 Keeping::Xml(_) => self.copy(before.trim_ascii_end()),
                 Keeping::Grids => lines(before)
-                    .filter(|line| !numbers_the_columns(line.content, rows.boards.size))
+                    .filter(|line| !numbers_the_columns(line.content, &usual))
                     .for_each(|line| self.copy(&before[line.start..line.end])),
                 _ => self.copy(before),
             }

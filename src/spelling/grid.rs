@@ -109,9 +109,9 @@ pub fn is_a_row(line: &[u8], alphabet: &Alphabet) -> bool {
 }
 
 /// Whether the line numbers the columns of a grid, from 0 or from 1.
-pub fn numbers_the_columns(line: &[u8], size: Size) -> bool {
-    let row = LineReader::new(&Alphabet::usual(size)).read(line);
-    row.kind == LineKind::Row && row.counts_up(size.side()) && !is_comment(line)
+pub fn numbers_the_columns(line: &[u8], alphabet: &Alphabet) -> bool {
+    let row = LineReader::new(alphabet).read(line);
+    row.kind == LineKind::Row && row.counts_up(alphabet.size().side()) && !is_comment(line)
 }
 
 /// Whether the text is a comment of some source code, and too short to hold a board.
