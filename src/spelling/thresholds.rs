@@ -6,6 +6,8 @@ use crate::rule::size::Size;
 /// From this many cells up to [`MOST_CELLS`], text is a board, though perhaps a damaged one.
 pub const FEWEST_CELLS: usize = 50;
 pub const MOST_CELLS: usize = 90;
+/// Of more cells than that, the first so many are searched for a board.
+pub const SEARCHED_CELLS: usize = 162;
 
 /// How many rows it takes to have [`FEWEST_CELLS`]: six, at 9x9.
 pub fn fewest_rows(size: Size) -> usize {

@@ -10,7 +10,7 @@ use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::is_decimal;
 use crate::spelling::plausible::{could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
-use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, SEARCHED_CELLS};
 
 /// No number is written as `070` or `5..`, though a group of cells may be.
 fn is_a_number(word: &[u8]) -> bool {
@@ -67,21 +67,19 @@ impl Finder<'_> {
         let is_of_one_style = singles.max(groups).max(packed) == total;
         let is_whole = is_of_one_style && total == size.cells();
         let may_be_joined = is_of_one_style && total.is_multiple_of(size.cells());
-        let is_short_enough = total <= size.scaled(MOST_CELLS) || may_be_joined;
-        match is_short_enough {
-            true => is_whole || self.is_damaged(words, counts),
-            false => {
-                let first = self.symbols_of(words.take(2 * size.cells()), counts);
-                self.starts_with_a_board(first.into_iter())
-            }
+        if total > size.scaled(MOST_CELLS) && !may_be_joined {
+            let first = self.symbols_of(words.take(size.scaled(SEARCHED_CELLS)), counts);
+            return self.starts_with_a_board(first.into_iter());
         }
+        is_whole || self.is_damaged(words, counts)
     }
 
     /// Whether too many symbols for a board have one near their start, as an id, a puzzle and its solution
     /// have. Only the rule tells that from a long number, or from a table of small ones.
     fn starts_with_a_board<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
         let (size, alphabet) = (self.size, self.fields.alphabet);
-        let cells = symbols.take(2 * size.cells()).map(|it| alphabet.cell(it).unwrap_or(0));
+        let cells =
+            symbols.take(size.scaled(SEARCHED_CELLS)).map(|it| alphabet.cell(it).unwrap_or(0));
         let is_one = |cells: &[u8]| !cells.contains(&0) && hardly_break_the_rule(size, cells);
         Vec::from_iter(cells).windows(size.cells()).any(is_one)
     }
