@@ -139,10 +139,10 @@ pub fn may_hold_boards(sample: &[u8], alphabet: &Alphabet) -> Option<bool> {
         return Some(true);
     }
     let (element, data) = (ElementType::named(&header.element?)?, sample.get(header.length..)?);
-    let length = (data.len() / element.width).min(unread::SAMPLED_CELLS) * element.width;
+    let length = (data.len() / element.width).min(unread::column::SAMPLED_CELLS) * element.width;
     let texts = ArrayReader::new(element, false, alphabet).texts(&data[..length]);
     let values = Vec::from_iter(texts.all().fields());
-    let fits = |alphabet| unread::are_cells_of_boards(&values, alphabet, axes.len() == 1);
+    let fits = |alphabet| unread::column::are_cells_of_boards(&values, alphabet, axes.len() == 1);
     // A board's cells do not lie together in (N, 81, 2).
     let side = size.side() as u64;
     let has_its_axes = axes.windows(1).chain(axes.windows(2)).any(|it| is_a_board(it, side));
