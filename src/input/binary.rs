@@ -8,7 +8,7 @@ use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::Size;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::plausible::nearly_keep_the_rule;
+use crate::spelling::plausible::{nearly_keep_the_rule, periodic_clues};
 use crate::spelling::thresholds::FEWEST_CLUES;
 use crate::spelling::vector;
 
@@ -61,14 +61,9 @@ fn has_boards_as_numbers(sample: &[u8]) -> bool {
 fn follow_each_other(cells: &[u8]) -> bool {
     let weight = |(start, board): (usize, &[u8])| {
         let clues = count(board, is_clue);
-        // A pattern that repeats keeps the rule far more often than by chance.
-        let repeats_after = |distance: usize| {
-            let pairs = board.iter().zip(&cells[start + distance..]);
-            pairs.filter(|(cell, later)| cell == later && is_clue(**cell)).count() * 2 > clues
-        };
         let is_a_board = clues >= FEWEST_CLUES
             && keeps_the_rule(Size::NINE, board)
-            && !(1..81).any(repeats_after);
+            && periodic_clues(Size::NINE, &cells[start..]) * 2 <= clues;
         is_a_board.then_some(clues * clues)
     };
     let weights = Vec::from_iter(cells.windows(81).enumerate().map(weight));

@@ -87,6 +87,16 @@ pub fn are_rows_of_a_puzzle(size: Size, cells: &[u8]) -> bool {
         && could_be_rows(size, cells)
 }
 
+/// The most clues of the board at the start of these cells that come again at one distance. If they are many, it is
+/// a pattern, and a pattern keeps the rule far more often than by chance.
+pub fn periodic_clues(size: Size, cells: &[u8]) -> usize {
+    let repeats_after = |distance: usize| {
+        let pairs = cells[..size.cells()].iter().zip(&cells[distance..]);
+        pairs.filter(|(cell, later)| cell == later && is_clue(**cell)).count()
+    };
+    (1..size.cells()).map(repeats_after).max().unwrap_or(0)
+}
+
 fn repeats_in_rows(size: Size, cells: &[u8]) -> usize {
     let digits = cells.chunks(size.side()).map(|row| different_digits(row.iter().copied()));
     count(cells, is_clue) - digits.sum::<u32>() as usize
