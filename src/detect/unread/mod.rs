@@ -10,10 +10,11 @@ use crate::rule::bits::count;
 use crate::rule::cell::{different_digits, is_clue};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::size::Size;
+use crate::rule::units::Rule;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::has_a_board;
 use crate::spelling::lexer::characters;
-use crate::spelling::plausible::could_be_a_grid;
+use crate::spelling::plausible::{could_be_a_grid, periodic_clues};
 use crate::spelling::thresholds::FEWEST_CLUES;
 
 /// `is_whole` says that the sample is the entire input.
@@ -33,10 +34,7 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
     } else if column::has_a_column_of_cells(sample, alphabet) {
         ("boards with a line for each cell are not read", "save each board on one line")
     } else if placed::has_placed_clues(sample) {
-        (
-            "boards with a row and a column for each clue are not read",
-            "save each with all its cells",
-        )
+        ("boards with a place for each clue are not read", "save each with all its cells")
     } else if has_a_full_width_board(sample, alphabet) {
         (
             "boards in full-width digits are not read",
@@ -65,6 +63,21 @@ fn has_a_full_width_board(text: &[u8], alphabet: &Alphabet) -> bool {
 fn is_like_a_board(size: Size, cells: &[u8]) -> bool {
     size.side() >= 9
         && could_be_a_grid(size, cells)
-        && different_digits(cells.iter().copied()) as usize * 4 >= size.side() * 3
+        && has_most_digits(size, cells)
         && (count(cells, is_clue) * 4 <= size.cells() * 3 || keeps_the_rule(size, cells))
+}
+
+/// Whether cells that were picked from very many are a puzzle or a solution, perhaps with a mistake. A wrong digit may
+/// repeat in its row, its column and its box.
+fn is_a_puzzle(size: Size, cells: &[u8]) -> bool {
+    let clues = count(cells, is_clue);
+    clues >= size.scaled(FEWEST_CLUES)
+        && could_be_a_grid(size, cells)
+        && has_most_digits(size, cells)
+        && Rule::classic(size).conflicts(cells).len() * 8 <= clues
+        && periodic_clues(size, cells) * 2 <= clues
+}
+
+fn has_most_digits(size: Size, cells: &[u8]) -> bool {
+    different_digits(cells.iter().copied()) as usize * 4 >= size.side() * 3
 }

@@ -1,45 +1,72 @@
 //! Recognises boards that list their clues, each with its place.
 
-use crate::rule::bits::count;
-use crate::rule::cell::different_digits;
+use super::is_a_puzzle;
+use crate::rule::cell::character_of;
+use crate::rule::size::Size;
 use crate::spelling::thresholds::FEWEST_CLUES;
 
-/// Whether the text lists the clues or cells of a 9x9 board in order, each after its place, as `"2,3": 7` and `B3 = 7` do.
+/// The ways to number the cells in the order in which they are listed.
+#[derive(Clone, Copy)]
+enum Numbering {
+    /// One number runs through all cells, as in `{20: 7}`.
+    Index,
+    RowAndColumn,
+    /// The second number is the one that changes slowly.
+    ColumnAndRow,
+}
+
+impl Numbering {
+    /// How many numbers a clue has, with its digit.
+    fn width(self) -> usize {
+        if matches!(self, Numbering::Index) { 2 } else { 3 }
+    }
+
+    /// The index and the digit of a clue, whose place counts from `first`. `None` if they fit no 9x9 board.
+    fn clue(self, numbers: &[u8], first: u8) -> Option<(usize, u8)> {
+        let below = |at: usize, end: u8| numbers[at].checked_sub(first).filter(|&it| it < end);
+        let index = match self {
+            Numbering::Index => below(0, 81)?,
+            Numbering::RowAndColumn => below(0, 9)? * 9 + below(1, 9)?,
+            Numbering::ColumnAndRow => below(1, 9)? * 9 + below(0, 9)?,
+        };
+        Some((index.into(), *numbers.last().filter(|&&digit| digit <= 9)?))
+    }
+
+    /// Whether the numbers start with a puzzle's clues, in order.
+    fn starts_a_puzzle(self, numbers: &[u8], first: u8) -> bool {
+        let (mut cells, mut next) = ([b'.'; 81], 0);
+        let clues = numbers.chunks_exact(self.width()).map_while(|clue| {
+            let (index, digit) = self.clue(clue, first).filter(|&(index, _)| index >= next)?;
+            (cells[index], next) = (character_of(digit), index + 1);
+            Some(())
+        });
+        clues.count() >= FEWEST_CLUES && is_a_puzzle(Size::NINE, &cells)
+    }
+}
+
+/// Whether the text lists the clues or cells of a 9x9 board in order, each after its place, as `"2,3": 7`, `B3 = 7`
+/// and `20:7` do.
 pub fn has_placed_clues(text: &[u8]) -> bool {
     let mut numbers = Vec::new();
     for word in text.split(|byte| !byte.is_ascii_alphanumeric()) {
         if let [row @ b'A'..=b'I', b'1'..=b'9'] = word {
             numbers.push(row - b'A' + 1);
         }
-        let runs = word.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
-        numbers.extend(runs.map(|run| if run.len() == 1 { run[0] - b'0' } else { u8::MAX }));
+        numbers.extend(word.split(|byte| !byte.is_ascii_digit()).filter_map(|run| match run {
+            [] => None,
+            [ones] => Some(ones - b'0'),
+            [tens, ones] => Some((tens - b'0') * 10 + (ones - b'0')),
+            _ => Some(u8::MAX),
+        }));
     }
-    let starts_a_board = |start: usize, by_columns: bool| {
-        let place = |&[a, b, _]: &[u8; 3]| if by_columns { [b, a] } else { [a, b] };
-        let triples = numbers[start..].as_chunks().0;
-        let is_next = |pair: &&[[u8; 3]]| {
-            place(&pair[0]) < place(&pair[1]) && pair.as_flattened().iter().all(|&it| it <= 9)
-        };
-        let count = triples.windows(2).take_while(is_next).count() + 1;
-        count >= FEWEST_CLUES
-            && are_clues(triples[..count].iter().filter(|it| it[2] != 0).copied().collect())
-    };
-    (0..numbers.len()).any(|start| starts_a_board(start, false) || starts_a_board(start, true))
-}
-
-/// Whether these places and digits are those of a puzzle, whichever number the places count from.
-fn are_clues(clues: Vec<[u8; 3]>) -> bool {
-    let clash = |a: &[u8; 3], b: &[u8; 3]| a[2] == b[2] && (a[0] == b[0] || a[1] == b[1]);
-    let clashes = (0..clues.len()).filter(|&at| clues[..at].iter().any(|it| clash(it, &clues[at])));
-    let digits = Vec::from_iter(clues.iter().map(|clue| b'0' + clue[2]));
-    clues.len() >= FEWEST_CLUES
-        && digits.iter().all(|&digit| count(&digits, |it| it == digit) * 3 <= digits.len())
-        && different_digits(digits) >= 7
-        && clashes.count() * FEWEST_CLUES <= clues.len()
+    [Numbering::Index, Numbering::RowAndColumn, Numbering::ColumnAndRow].into_iter().any(|it| {
+        let mut rests = (0..numbers.len()).map(|start| &numbers[start..]);
+        rests.any(|rest| it.starts_a_puzzle(rest, 0) || it.starts_a_puzzle(rest, 1))
+    })
 }
 
 #[test]
-fn clues_with_their_places_are_named_and_other_triples_are_not() {
+fn clues_with_their_places_are_named_and_other_numbers_are_not() {
     use crate::rule::cell::is_clue;
     use crate::spelling::alphabet::Alphabet;
     type Clue = (u8, u8, u8);
@@ -55,11 +82,14 @@ fn clues_with_their_places_are_named_and_other_triples_are_not() {
                 .filter(|it| is_clue(it.1))
                 .map(|(at, it)| (at / 9, at % 9, it - b'0'))
         };
-        let styles: [fn(Clue) -> String; 4] = [
+        let styles: [fn(Clue) -> String; 7] = [
             |(row, column, digit)| format!("{row},{column},{digit}\n"),
             |(row, column, digit)| format!(r#"{{"c": {column}, "r": {row}, "value": {digit}}}"#),
             |(row, column, digit)| format!("R{}C{}={digit} ", row + 1, column + 1),
             |(row, column, digit)| format!("{}{} = {digit}\n", char::from(b'A' + row), column + 1),
+            |(row, column, digit)| format!("{}:{digit} ", row * 9 + column + 1),
+            |(row, column, digit)| format!("board[{}] = {digit};\n", row * 9 + column),
+            |(row, column, digit)| format!(r#"{{"at": {}, "is": {digit}}},"#, row * 9 + column),
         ];
         for style in styles {
             assert!(is_refused(format!("size 9\n{}", String::from_iter(clues().map(style)))));
@@ -67,8 +97,10 @@ fn clues_with_their_places_are_named_and_other_triples_are_not() {
         let ratings =
             (0..900).map(|_| format!("{},{},{}\n", rng.u8(..9), rng.u8(..9), rng.u8(1..10)));
         assert!(!is_refused(ratings.collect()));
+        assert!(!is_refused((0..81).map(|level| format!("{level}={} ", rng.u8(..10))).collect()));
     }
     assert!(!is_refused(
         (0..81).map(|at| format!("{} {} {}\n", at / 9, at % 9, at % 9 + 1)).collect()
     ));
+    assert!(!is_refused((0..81).map(|at| format!("{at}: {}\n", at % 10)).collect()));
 }
