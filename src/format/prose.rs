@@ -85,11 +85,11 @@ impl<'a> Sample<'a> {
         self.boards.is_empty()
     }
 
-    /// The text that was studied, with spaces in place of its whole boards.
-    pub fn without_boards(&self) -> Vec<u8> {
+    /// The text that was studied, with spaces in place of its whole boards, and perhaps of the damaged ones too.
+    pub fn without_boards(&self, damaged_too: bool) -> Vec<u8> {
         let mut text = self.studied().to_vec();
-        let whole = self.boards.iter().filter(|(_, cells)| cells.is_some());
-        whole.for_each(|(span, _)| text[span.clone()].fill(b' '));
+        let boards = self.boards.iter().filter(|(_, cells)| damaged_too || cells.is_some());
+        boards.for_each(|(span, _)| text[span.clone()].fill(b' '));
         text
     }
 

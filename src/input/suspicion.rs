@@ -1,7 +1,10 @@
 //! Looks at a file of a folder that is no dump, for signs of boards that would go unchecked.
 
+use std::cell::LazyCell;
+
 use super::layout::most_lines_pass;
 use super::{binary, members};
+use crate::detect::unread::symbols::has_a_board_in_any_symbols;
 use crate::detect::{names, unread};
 use crate::error::ErrorKind;
 use crate::format::{npy, prose};
@@ -43,9 +46,13 @@ impl Suspicion {
 fn of_text(sample: &[u8], is_whole: bool, stated: &Stated) -> Option<Suspicion> {
     let refusal = |text: &[u8]| unread::refusal(text, is_whole, &stated.alphabet);
     // Some boards that are read look like those that are not, as `[Cell(5), Cell(3), ...` does.
-    let rest = || prose::Sample::of(sample, Context::FreeText, stated).without_boards();
-    match refusal(sample).and_then(|_| refusal(&rest())) {
+    let found = LazyCell::new(|| prose::Sample::of(sample, Context::FreeText, stated));
+    let has_symbols = |text: &[u8]| has_a_board_in_any_symbols(text, stated.alphabet.size());
+    match refusal(sample).and_then(|_| refusal(&found.without_boards(false))) {
         Some(ErrorKind::Unsupported { what, .. }) => Some(Suspicion::Unread(what)),
+        _ if has_symbols(sample) && has_symbols(&found.without_boards(true)) => Some(
+            Suspicion::Unread("it has a board whose symbols are not the run's digits and blank"),
+        ),
         _ => is_a_lost_dump(sample, stated).then_some(Suspicion::LostDump),
     }
 }

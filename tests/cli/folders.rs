@@ -123,6 +123,35 @@ fn a_board_in_full_width_digits_is_a_doubt_until_they_are_stated() {
 }
 
 #[test]
+fn a_board_in_letters_is_a_doubt_until_they_are_stated() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let board = scratch.board(1).trim().to_owned();
+    let letter = |it: u8| if it == b'.' { '-' } else { char::from(it - b'1' + b'a') };
+    scratch.write(
+        "app/seeds.js",
+        format!("add('{}');\n", String::from_iter(board.bytes().map(letter))),
+    );
+    scratch.run("check app").exits(2).says("seeds.js: ").says("symbols").says("-g");
+    assert_eq!(scratch.run("check app --digits a-i").exits(1).column("status"), ["invalid"]);
+    // A damaged board has its row, so nothing is in doubt.
+    scratch.write("app/seeds.js", format!("add('{board}5');\n"));
+    assert_eq!(scratch.run("check app").exits(1).column("status"), ["malformed"]);
+}
+
+#[test]
+fn a_solution_with_a_minus_before_its_hidden_cells_is_a_doubt() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    scratch.write("app/bank.txt", scratch.board(0));
+    let grid = "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
+    let cell = |(at, digit)| format!("{}{digit}", if at % 5 < 3 { "-" } else { "" });
+    let cells = Vec::from_iter(grid.char_indices().map(cell));
+    scratch.write("app/level.js", format!("level = [{}];\n", cells.join(", ")));
+    scratch.run("check app").exits(2).says("level.js: ").says("symbols");
+}
+
+#[test]
 fn source_code_does_not_hide_a_board_in_a_form_that_is_not_read() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("app")).unwrap();

@@ -4,6 +4,7 @@
 pub mod column;
 mod keyed;
 mod placed;
+pub mod symbols;
 
 use crate::error::ErrorKind;
 use crate::rule::bits::count;
