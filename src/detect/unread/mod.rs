@@ -75,7 +75,7 @@ fn is_a_puzzle(size: Size, cells: &[u8]) -> bool {
     clues >= size.scaled(FEWEST_CLUES)
         && could_be_a_grid(size, cells)
         && has_most_digits(size, cells)
-        && Rule::classic(size).conflicts(cells).len() * 8 <= clues
+        && Rule::classic(size).conflicts(cells).len() <= (clues / 8).min(3)
         && periodic_clues(size, cells) * 2 <= clues
 }
 
