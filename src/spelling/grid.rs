@@ -512,7 +512,8 @@ impl GridLine {
         match column.filter(|_| count == side) {
             Some(column) => {
                 let cell = size.cell(row * side + column);
-                ParseErrorKind::Foreign { found: Some(self.foreign), cell, count: foreign }
+                let found = (!self.is_foreign_long).then_some(self.foreign);
+                ParseErrorKind::Foreign { found, cell, count: foreign }
             }
             None if count != side || self.label.is_like_a_cell => {
                 let cells = count + usize::from(self.label.is_like_a_cell);

@@ -59,6 +59,8 @@ pub struct GridLine {
     pub cells: [u8; WINDOW],
     /// The first character of the first such symbol.
     pub foreign: char,
+    /// That symbol has more characters, as `10` has.
+    pub is_foreign_long: bool,
 }
 
 /// Its lists are only room to work in.
@@ -249,7 +251,8 @@ impl<'a> LineReader<'a> {
                 for (at, &cell) in (first..).zip(part.cells.iter().take(part.count.into())) {
                     let index = number * cells + at.min(cells - 1);
                     if cell == 0 && bad_place.is_none() {
-                        (bad_place, row.foreign) = (Some((index, word.length)), part.foreign);
+                        bad_place = Some((index, word.length));
+                        (row.foreign, row.is_foreign_long) = (part.foreign, part.is_foreign_long);
                         continue;
                     }
                     // Whoever writes some blanks does not leave others out.
@@ -427,6 +430,7 @@ impl GridLine {
             }
             if cell == 0 && self.foreign == '\0' {
                 self.foreign = String::from_utf8_lossy(symbol).chars().next().unwrap_or('?');
+                self.is_foreign_long = characters(symbol).nth(1).is_some();
             }
             self.blanks |= if matches!(symbol, b"-" | b"*") { DASHES } else { 0 };
             self.count = self.count.saturating_add(1);

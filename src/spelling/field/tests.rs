@@ -10,6 +10,20 @@ fn complaint(text: &str) -> String {
 }
 
 #[test]
+fn a_long_value_in_a_grid_is_not_named_by_its_first_character() {
+    for (separator, blank) in [(" ", "."), (",", "")] {
+        for value in ["10", "1a", "no"] {
+            let mut cells =
+                Vec::from_iter(BOARD.chars().map(|it| it.to_string().replace('.', blank)));
+            cells[13] = value.into();
+            let rows = Vec::from_iter(cells.chunks(9).map(|row| row.join(separator)));
+            let expected = "character: the value at r2c5 is not one digit or a blank";
+            assert_eq!(complaint(&rows.join("\n")), expected, "{rows:?}");
+        }
+    }
+}
+
+#[test]
 fn damage_is_named() {
     assert_eq!(complaint(""), "missing: no board in this row");
     assert_eq!(complaint(&BOARD[1..]), "length: 80 cells instead of 81");
