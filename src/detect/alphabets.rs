@@ -9,7 +9,7 @@ use crate::rule::cell::{is_clue, is_full};
 use crate::rule::conflict::keeps_the_rule;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::finder::whole_boards;
-use crate::spelling::lexer::{CLASSES, characters, is_box_drawing};
+use crate::spelling::lexer::{characters, is_box_drawing, plain_words};
 use crate::spelling::numbers::whole_number;
 use crate::spelling::unescape::Unescaped;
 use crate::spelling::vector;
@@ -124,8 +124,7 @@ fn commonest_marks<'a>(text: &'a [u8], alphabet: &Alphabet) -> Vec<(&'a [u8], us
             *counts.entry(mark).or_insert(0) += 1;
         }
     };
-    let mut words =
-        text.split(|&byte| CLASSES.get(byte) != 0).filter(|word| !word.is_empty()).peekable();
+    let mut words = plain_words(text).peekable();
     let mut before = &b""[..];
     while let Some(word) = words.next() {
         let neighbours = [std::mem::replace(&mut before, word), words.peek().map_or(b"", |it| it)];

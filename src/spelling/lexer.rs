@@ -477,6 +477,11 @@ pub fn is_box_drawing(character: &[u8]) -> bool {
     matches!(character, [0xE2, 0x94 | 0x95, _])
 }
 
+/// The runs of bytes between ASCII decoration and operators. Unlike a [`Lexer`]'s words, they need no alphabet.
+pub fn plain_words(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    text.split(|&byte| CLASSES.get(byte) != 0).filter(|word| !word.is_empty())
+}
+
 /// The bytes of each UTF-8 character. A byte that is part of none counts as one.
 pub fn characters(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     std::iter::from_fn(move || {

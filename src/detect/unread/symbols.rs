@@ -8,7 +8,7 @@ use crate::rule::bits::count;
 use crate::rule::cell::{character_of, is_clue};
 use crate::rule::size::Size;
 use crate::rule::units::Rule;
-use crate::spelling::lexer::{CLASSES, characters};
+use crate::spelling::lexer::{characters, plain_words};
 use crate::spelling::plausible::periodic_clues;
 
 /// So many symbols before a board may happen to be of its kinds.
@@ -23,22 +23,20 @@ type Test = fn(Size, &[u8]) -> bool;
 
 /// Whether the text has a board whose cells are characters, words, or the items of a list.
 pub fn has_a_board_in_any_symbols(text: &[u8], size: Size) -> bool {
-    let is_decoration = |byte: u8| CLASSES.get(byte) != 0;
-    let words = |text| <[u8]>::split(text, |&it| is_decoration(it)).filter(|it| !it.is_empty());
     // The last word tells `Cell::Digit(Five)` from `Cell::Empty`.
     let items =
-        text.split(|byte| b",;\n".contains(byte)).filter_map(|item| words(item).next_back());
+        text.split(|byte| b",;\n".contains(byte)).filter_map(|item| plain_words(item).next_back());
     // Some games store the solution, with a minus before each cell that is hidden.
     let items = items.map(|item| item.strip_prefix(b"-").unwrap_or(item));
     let is_a_board_long =
         |word: &&[u8]| word.len() >= size.cells() && characters(word).count() == size.cells();
     // A smaller board than 9x9 has too few cells to tell.
     size.side() >= 9
-        && (words(text)
+        && (plain_words(text)
             .filter(is_a_board_long)
             .any(|it| has_a_board(characters(it), size, is_a_puzzle))
-            || has_a_board(words(text).flat_map(characters), size, is_beyond_chance)
-            || has_a_board(words(text), size, is_beyond_chance)
+            || has_a_board(plain_words(text).flat_map(characters), size, is_beyond_chance)
+            || has_a_board(plain_words(text), size, is_beyond_chance)
             || has_a_board(items, size, is_beyond_chance))
 }
 
