@@ -34,14 +34,14 @@ pub fn has_a_board_in_any_symbols(text: &[u8], size: Size) -> bool {
     size.side() >= 9
         && (plain_words(text)
             .filter(is_a_board_long)
-            .any(|it| has_a_board(characters(it), size, is_a_puzzle))
-            || has_a_board(plain_words(text).flat_map(characters), size, is_beyond_chance)
-            || has_a_board(plain_words(text), size, is_beyond_chance)
-            || has_a_board(items, size, is_beyond_chance))
+            .any(|it| has_a_puzzle(characters(it), size, is_a_puzzle))
+            || has_a_puzzle(plain_words(text).flat_map(characters), size, is_beyond_chance)
+            || has_a_puzzle(plain_words(text), size, is_beyond_chance)
+            || has_a_puzzle(items, size, is_beyond_chance))
 }
 
 /// Looks at the start of each stretch of symbols that is long enough for a board, and has few enough kinds.
-fn has_a_board<'a>(symbols: impl Iterator<Item = &'a [u8]>, size: Size, test: Test) -> bool {
+fn has_a_puzzle<'a>(symbols: impl Iterator<Item = &'a [u8]>, size: Size, test: Test) -> bool {
     let hash = |symbol: &[u8]| {
         symbol.iter().fold(0u32, |hash, &byte| hash.wrapping_mul(257).wrapping_add(byte.into()))
     };
