@@ -1,8 +1,10 @@
 //! Recognises boards that list their clues, each with its place.
 
-use super::is_a_puzzle;
+use super::{has_most_digits, is_a_puzzle};
+use crate::rule::bits::count;
 use crate::rule::cell::{character_of, is_clue};
 use crate::rule::size::Size;
+use crate::spelling::plausible::hardly_break_the_rule;
 use crate::spelling::thresholds::FEWEST_CLUES;
 
 /// The ways to number the cells in the order in which they are listed.
@@ -37,19 +39,26 @@ impl Numbering {
         Some((index.into(), Some(numbers[self.width() - 1]).filter(|&digit| digit <= 9)?))
     }
 
-    /// Whether the numbers start with a puzzle's clues, in order, each followed by so many `others`.
-    fn starts_a_puzzle(self, numbers: &[u8], first: u8, others: usize) -> bool {
-        let (mut cells, mut next) = ([b'.'; 81], 0);
-        let clues =
-            numbers.windows(self.width()).step_by(self.width() + others).map_while(|clue| {
-                let (index, digit) = self.clue(clue, first).filter(|&(index, _)| index >= next)?;
-                (cells[index], next) = (character_of(digit), index + 1);
-                Some(())
-            });
-        // A puzzle with one solution has a clue in any two rows of a band.
-        clues.count() >= FEWEST_CLUES
-            && [&cells[..18], &cells[63..]].iter().all(|rows| rows.iter().any(|&it| is_clue(it)))
-            && is_a_puzzle(Size::NINE, &cells)
+    /// Whether some run of these clues, whose places go up, is a puzzle. Each clue is followed by so many `others`.
+    fn has_a_puzzle(self, numbers: &[u8], first: u8, others: usize) -> bool {
+        let clues = numbers.windows(self.width()).step_by(self.width() + others);
+        let clues = Vec::from_iter(clues.map(|clue| self.clue(clue, first)));
+        let runs = clues.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| a.0 < b.0));
+        runs.filter(|run| run.len() >= FEWEST_CLUES).any(|run| {
+            let mut cells = [b'.'; 81];
+            run.iter().flatten().for_each(|&(index, digit)| cells[index] = character_of(digit));
+            // Bare rows and columns are a strong sign, so the board may be a jigsaw or have empty rows.
+            if self.width() == 3 && others == 0 {
+                let is_common =
+                    |digit| count(&cells, |it| it == digit) * 3 > count(&cells, is_clue);
+                return has_most_digits(Size::NINE, &cells)
+                    && !(b'1'..=b'9').any(is_common)
+                    && hardly_break_the_rule(Size::NINE, &cells);
+            }
+            // A puzzle with one solution has a clue in any two rows of a band.
+            [&cells[..18], &cells[63..]].iter().all(|rows| rows.iter().any(|&it| is_clue(it)))
+                && is_a_puzzle(Size::NINE, &cells)
+        })
     }
 }
 
@@ -69,12 +78,10 @@ pub fn has_placed_clues(text: &[u8]) -> bool {
         }));
     }
     [Numbering::Index, Numbering::RowAndColumn, Numbering::ColumnAndRow].into_iter().any(|it| {
-        let starts_a_puzzle = |rest: &[u8], first: u8| {
-            it.clue(rest, first).is_some()
-                && (0..=it.most_others()).any(|others| it.starts_a_puzzle(rest, first, others))
-        };
-        let mut rests = (0..numbers.len().saturating_sub(FEWEST_CLUES)).map(|at| &numbers[at..]);
-        rests.any(|rest| starts_a_puzzle(rest, 0) || starts_a_puzzle(rest, 1))
+        (0..=it.most_others()).any(|others| {
+            let mut rests = (0..it.width() + others).filter_map(|start| numbers.get(start..));
+            rests.any(|rest| it.has_a_puzzle(rest, 0, others) || it.has_a_puzzle(rest, 1, others))
+        })
     })
 }
 
@@ -118,4 +125,26 @@ fn clues_with_their_places_are_named_and_other_numbers_are_not() {
         (0..81).map(|at| format!("{} {} {}\n", at / 9, at % 9, at % 9 + 1)).collect()
     ));
     assert!(!is_refused((0..81).map(|at| format!("{at}: {}\n", at % 10)).collect()));
+}
+
+#[test]
+fn a_board_with_empty_rows_or_other_boxes_is_named_and_a_table_of_digits_is_not() {
+    let mut rng = fastrand::Rng::with_seed(74);
+    let is_named = |cells: &[u8]| {
+        let clues = cells.iter().enumerate().filter(|(_, cell)| is_clue(**cell));
+        let line = |(at, &cell)| format!("b[{}][{}] = {};\n", at / 9, at % 9, char::from(cell));
+        has_placed_clues(String::from_iter(clues.map(line)).as_bytes())
+    };
+    for _ in 0..200 {
+        let grid = crate::testing::random_grid(&mut rng);
+        let mut board = crate::testing::puzzle_of(&grid, 45, &mut rng);
+        // With the rows in disorder, only the boxes break the rule, as those of a jigsaw do.
+        rng.shuffle(board.as_chunks_mut::<9>().0);
+        assert!(is_named(&board), "{}", board.escape_ascii());
+        board[..18].fill(b'.');
+        assert!(is_named(&board), "{}", board.escape_ascii());
+        assert!(!is_named(&[(); 81].map(|()| rng.u8(b'1'..=b'9'))));
+    }
+    let unrolled_loop = (1..=9).map(|row| format!("{row} 1 {row}; {row} {} 2;", row + 1));
+    assert!(!has_placed_clues(String::from_iter(unrolled_loop).as_bytes()));
 }
