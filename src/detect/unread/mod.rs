@@ -2,6 +2,7 @@
 //! cannot pass for a file without boards.
 
 pub mod column;
+mod encoded;
 mod keyed;
 mod placed;
 pub mod symbols;
@@ -36,6 +37,11 @@ pub fn refusal(sample: &[u8], is_whole: bool, alphabet: &Alphabet) -> Option<Err
         ("boards with a line for each cell are not read", "save each board on one line")
     } else if placed::has_placed_clues(sample) {
         ("boards with a place for each clue are not read", "save each with all its cells")
+    } else if encoded::has_an_encoded_board(sample, alphabet) {
+        (
+            "boards in Base64 or run lengths are not read",
+            "decode them, and save each with all its cells",
+        )
     } else if has_a_full_width_board(sample, alphabet) {
         (
             "boards in full-width digits are not read",
