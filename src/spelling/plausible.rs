@@ -37,10 +37,37 @@ fn has_a_high_digit(cells: &[u8]) -> bool {
 
 /// Whether these cells could be the rows of a board, wherever the rows start.
 pub fn could_be_rows(size: Size, cells: &[u8]) -> bool {
-    // A board has one mark for its blanks, and `0.5-2.07` has three.
+    has_one_blank_mark(size, cells) && seldom_repeat(size, cells)
+}
+
+/// A board has one mark for nearly all its blanks, and `0.5-2.07` has three.
+fn has_one_blank_mark(size: Size, cells: &[u8]) -> bool {
     let blanks = || cells.iter().filter(|&&cell| cell != 0 && !is_clue(cell));
     let of_one_mark = blanks().map(|&mark| count(cells, |cell| cell == mark)).max();
-    blanks().count() <= of_one_mark.unwrap_or(0) + size.side() / 3 && seldom_repeat(size, cells)
+    blanks().count() <= of_one_mark.unwrap_or(0) + size.side() / 3
+}
+
+/// Whether cells that are written like a list of numbers are a board all the same. They must repeat far less than
+/// random digits do, as those of a puzzle do, or of an attempt that gets only its rows right.
+pub fn are_unlike_numbers(size: Size, cells: &[u8]) -> bool {
+    let has_sound_rows =
+        || pieces_without_a_repeat(cells) * size.side() * 2 <= count(cells, is_clue) * 3;
+    has_one_blank_mark(size, cells) && (seldom_clash(size, cells) || has_sound_rows())
+}
+
+/// Whether the cells keep the rule far better than random digits do, even if some were lost or added. Only the cells
+/// close beside and below each clue are compared with it, so a shift spoils few of the pairs.
+fn seldom_clash(size: Size, cells: &[u8]) -> bool {
+    let (side, mut pairs, mut clashes) = (size.side(), 0, 0);
+    for distance in [1, 2, side, 2 * side, 3 * side] {
+        for (&cell, &other) in cells.iter().zip(cells.iter().skip(distance)) {
+            pairs += usize::from(is_clue(cell) && is_clue(other));
+            clashes += usize::from(is_clue(cell) && cell == other);
+        }
+    }
+    // Of random digits, one pair in `side` clashes. A puzzle has so few pairs that a mistake or two would outweigh them.
+    let allowed = if count(cells, is_clue) * 2 < cells.len() { 3 } else { 0 };
+    clashes <= pairs * 3 / (side * 5) + allowed
 }
 
 /// Whether these cells, which are lines of a board's width, could be a grid. Numbers that count up share
@@ -103,8 +130,12 @@ fn repeats_in_rows(size: Size, cells: &[u8]) -> usize {
 }
 
 /// A row has no digit twice, so with a mistake in each, nine rows can be cut into 18 pieces without a repeat.
-/// Random digits take more: `1409286144` is the three pieces `1409286`, `14` and `4`.
 fn seldom_repeat(size: Size, cells: &[u8]) -> bool {
+    pieces_without_a_repeat(cells) <= 2 * cells.len().div_ceil(size.side())
+}
+
+/// Random digits take many pieces: `1409286144` is the three pieces `1409286`, `14` and `4`.
+fn pieces_without_a_repeat(cells: &[u8]) -> usize {
     let (mut pieces, mut seen) = (1, 0u32);
     for &clue in cells.iter().filter(|&&cell| is_clue(cell)) {
         let bit = 1 << digit_of(clue);
@@ -113,5 +144,5 @@ fn seldom_repeat(size: Size, cells: &[u8]) -> bool {
         }
         seen |= bit;
     }
-    pieces <= 2 * cells.len().div_ceil(size.side())
+    pieces
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::Finder;
 use super::run::Mark;
+use crate::rule::bits;
 use crate::rule::cell::different_digits;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::is_decimal;
-use crate::spelling::plausible::{could_be_rows, hardly_break_the_rule};
+use crate::spelling::plausible::{are_unlike_numbers, could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, SEARCHED_CELLS};
 
@@ -41,9 +42,10 @@ impl Finder<'_> {
             if count > self.size.scaled(MOST_CELLS) && !may_be_joined {
                 return self.starts_with_a_board(symbols);
             }
-            !(is_decimal(&text[start..end]) && count != cells)
-                && self.resembles_a_board(symbols.clone(), count)
-                && (count == cells || word.foreign == 0 || self.could_be_rows(symbols))
+            let are_numbers = is_decimal(&text[start..end]);
+            let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
+            self.resembles_a_board(symbols.clone(), count)
+                && (count == cells || (!are_numbers && (word.foreign == 0 || has_rows())))
         };
         ((count == cells && word.foreign == 0) || is_damaged()).then_some(start..end)
     }
@@ -77,11 +79,9 @@ impl Finder<'_> {
     /// Whether too many symbols for a board have one near their start, as an id, a puzzle and its solution
     /// have. Only the rule tells that from a long number, or from a table of small ones.
     fn starts_with_a_board<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
-        let (size, alphabet) = (self.size, self.fields.alphabet);
-        let cells =
-            symbols.take(size.scaled(SEARCHED_CELLS)).map(|it| alphabet.cell(it).unwrap_or(0));
+        let size = self.size;
         let is_one = |cells: &[u8]| !cells.contains(&0) && hardly_break_the_rule(size, cells);
-        Vec::from_iter(cells).windows(size.cells()).any(is_one)
+        self.cells_of(symbols.take(size.scaled(SEARCHED_CELLS))).windows(size.cells()).any(is_one)
     }
 
     /// What stands for each cell of a run: its characters if most cells touch, and else its words.
@@ -104,20 +104,22 @@ impl Finder<'_> {
         let symbols = self.symbols_of(words.clone(), counts);
         // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
         let are_numbers = groups * 2 >= total && in_most(words.clone(), is_a_number);
-        let is_like_rows = (!are_numbers || symbols.len().abs_diff(size.cells()) <= 1)
-            && counts.closing_brackets <= 2 * size.side();
-        let is_spelled_out =
-            (singles + strays).max(groups).max(packed) * 4 >= total * 3 || total == size.cells();
-        // Several long words that are no whole rows are more often long numbers.
-        let is_a_fragment =
-            |word: &&[u8]| !word.len().is_multiple_of(size.side()) || is_decimal(word);
+        let is_spelled_out = counts.closing_brackets <= 2 * size.side()
+            && ((singles + strays).max(groups).max(packed) * 4 >= total * 3
+                || total == size.cells());
+        // Several long words that are no rows or bands are more often long numbers.
+        let lengths = [size.side(), size.box_rows() * size.side()];
+        let is_a_fragment = |word: &&[u8]| !lengths.contains(&word.len()) || is_decimal(word);
         let has_fragments = packed > singles && words.filter(is_a_fragment).count() > 1;
-        let is_far_from_a_board = has_fragments || are_numbers || total > 2 * size.cells();
+        let cells = self.cells_of(symbols.iter().copied());
+        let is_wrong_twice =
+            bits::count(&cells, |cell| cell == 0) > 2 && total.abs_diff(size.cells()) > size.side();
+        let is_far_from_a_board =
+            has_fragments || are_numbers || is_wrong_twice || total > 2 * size.cells();
         has_enough
-            && is_like_rows
             && is_spelled_out
             && self.resembles_a_board(symbols.iter().copied(), total)
-            && (!is_far_from_a_board || self.could_be_rows(symbols.into_iter()))
+            && (!is_far_from_a_board || are_unlike_numbers(size, &cells))
     }
 
     /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
@@ -139,9 +141,9 @@ impl Finder<'_> {
         is_close && different_digits(symbols.filter_map(|it| alphabet.cell(it))) >= FEWEST_DIGITS
     }
 
-    fn could_be_rows<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
-        let cells = symbols.map(|it| self.fields.alphabet.cell(it).unwrap_or(0));
-        could_be_rows(self.size, &cells.collect::<Vec<_>>())
+    /// The cell for each symbol, or zero if it is none.
+    fn cells_of<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> Vec<u8> {
+        symbols.map(|it| self.fields.alphabet.cell(it).unwrap_or(0)).collect()
     }
 }
 

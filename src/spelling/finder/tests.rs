@@ -1,3 +1,4 @@
+mod numbers;
 mod scattered;
 
 use super::*;
@@ -1046,7 +1047,7 @@ fn groups_of_cells_are_not_taken_for_numbers() {
     for damaged in [board[4..].to_owned(), format!("123 {board}"), board[4..].replace('.', "0")] {
         assert_eq!(found_in(&format!("Try {damaged} next")), "length", "{damaged}");
     }
-    for numbers in ["7.3 2.8 1.4 ".repeat(9), "1 0.5 3 0.7 ".repeat(10), "123 456 789 ".repeat(8)] {
+    for numbers in ["7.3 2.8 1.4 ".repeat(9), "1 0.5 3 0.7 ".repeat(10), "128 255 192 ".repeat(8)] {
         assert_eq!(found_in(&numbers), "", "{numbers}");
     }
 }

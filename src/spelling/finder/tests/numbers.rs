@@ -1,0 +1,39 @@
+//! Ordinary numbers that are no boards, and the boards that are written most like them.
+
+use super::*;
+
+/// How many of 300 texts have a board, whole or damaged.
+fn alarms(mut text: impl FnMut(&mut fastrand::Rng) -> String) -> usize {
+    let mut rng = fastrand::Rng::with_seed(137);
+    (0..300).filter(|_| !boards(&text(&mut rng), &Alphabet::default()).is_empty()).count()
+}
+
+fn board_with_zeros(rng: &mut fastrand::Rng) -> String {
+    symbols_of(&well_filled_board(rng), "0").concat()
+}
+
+fn in_pieces(text: &str, width: usize, gap: &str) -> String {
+    Vec::from_iter(text.as_bytes().chunks(width).map(String::from_utf8_lossy)).join(gap)
+}
+
+#[test]
+fn three_long_fractions_are_seldom_a_damaged_board() {
+    let fractions =
+        |rng: &mut fastrand::Rng| [(); 3].map(|()| rng.u64(10u64.pow(15)..10u64.pow(16)));
+    assert!(
+        alarms(|rng| format!("[{}]", fractions(rng).map(|it| format!("-.{it}")).join(","))) < 40
+    );
+}
+
+#[test]
+fn small_numbers_among_larger_ones_are_no_damaged_board() {
+    let number = |rng: &mut fastrand::Rng, at| if at % 16 == 8 { 26 } else { rng.u8(..4) };
+    assert_eq!(alarms(|rng| format!("{:?}", Vec::from_iter((0..66).map(|at| number(rng, at))))), 0);
+}
+
+#[test]
+fn a_board_in_groups_that_is_cut_short_is_damaged_and_not_lost() {
+    let cut_short =
+        |rng: &mut fastrand::Rng| in_pieces(&board_with_zeros(rng)[..rng.usize(54..80)], 3, " ");
+    assert_eq!(alarms(cut_short), 300);
+}
