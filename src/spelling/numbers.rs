@@ -1,5 +1,7 @@
 //! The ways in which programs print a number, or what a spreadsheet has left of one.
 
+use crate::rule::bits::count;
+
 /// A whole number without the decimals of a float: `4.0`, `4.` and `4.000e+00` all give `4`. pandas
 /// and NumPy write those. So does the byte `0x04`. Any other symbol is returned as it is.
 #[inline]
@@ -34,6 +36,14 @@ pub fn is_decimal(word: &[u8]) -> bool {
     matches!(word, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
         && !word.iter().all(u8::is_ascii_digit)
         && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
+}
+
+/// Whether the word is numbers that only their signs and points set apart, as `1.526-.484-.408.036` in an icon's path is.
+pub fn is_an_svg_path(word: &[u8]) -> bool {
+    let is_used_as_in_numbers = |mark: u8| {
+        count(word, |byte| byte == mark) >= 2 && !word.windows(2).any(|pair| pair == [mark, mark])
+    };
+    is_used_as_in_numbers(b'.') && is_used_as_in_numbers(b'-')
 }
 
 /// Scientific notation, with a point or a comma, for a number of about a board's length.

@@ -16,17 +16,17 @@ pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
     let is_blank_or_a_mask = || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(size, cells);
     let is_an_index =
         || count(cells, |it| it == b'0') == side && regions::pieces(size, cells) == side;
-    let has_a_point_or_two =
-        |row: &[u8]| (1..=2).contains(&row.iter().filter(|&&it| it == b'.').count());
+    let has_a_few_points =
+        |row: &[u8]| (1..=3).contains(&row.iter().filter(|&&it| it == b'.').count());
     let are_numbers = || {
-        cells.chunks(side).all(has_a_point_or_two)
+        cells.chunks(side).all(has_a_few_points)
             && cells.iter().any(|cell| b"0-".contains(cell))
             && !keeps_the_rule(size, cells)
     };
     // Nearly every puzzle passes each of the three quick tests that come first.
     (!has_a_high_digit(cells) && is_blank_or_a_mask())
         || (cells[0] == b'0' && cells[cells.len() - 1] == last_index && is_an_index())
-        || (has_a_point_or_two(&cells[..side]) && are_numbers())
+        || (has_a_few_points(&cells[..side]) && are_numbers())
 }
 
 /// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.

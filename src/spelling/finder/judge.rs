@@ -8,7 +8,7 @@ use crate::rule::bits;
 use crate::rule::cell::different_digits;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
-use crate::spelling::numbers::is_decimal;
+use crate::spelling::numbers::{is_an_svg_path, is_decimal};
 use crate::spelling::plausible::{are_unlike_numbers, could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, SEARCHED_CELLS};
@@ -42,7 +42,7 @@ impl Finder<'_> {
             if count > self.size.scaled(MOST_CELLS) && !may_be_joined {
                 return self.starts_with_a_board(symbols);
             }
-            let are_numbers = is_decimal(&text[start..end]);
+            let are_numbers = is_decimal(&text[start..end]) || is_an_svg_path(&text[start..end]);
             let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
             self.resembles_a_board(symbols.clone(), count)
                 && (count == cells || (!are_numbers && (word.foreign == 0 || has_rows())))

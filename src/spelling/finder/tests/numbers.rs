@@ -37,3 +37,21 @@ fn a_board_in_groups_that_is_cut_short_is_damaged_and_not_lost() {
         |rng: &mut fastrand::Rng| in_pieces(&board_with_zeros(rng)[..rng.usize(54..80)], 3, " ");
     assert_eq!(alarms(cut_short), 300);
 }
+
+#[test]
+fn the_path_of_an_icon_is_no_damaged_board() {
+    let step = |rng: &mut fastrand::Rng, at: usize| {
+        format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
+    };
+    assert_eq!(alarms(|rng| (0..12).map(|at| step(rng, at)).collect()), 0);
+    assert_eq!(found_in("--$B--"), "length");
+    assert_eq!(found_in(&in_pieces(THREE_BOARDS[0], 9, "-")), "length");
+}
+
+#[test]
+fn nine_object_identifiers_are_no_board() {
+    assert_eq!(
+        found_in(&String::from_iter((20..29).map(|last| format!("add('2.5.29.{last}');\n")))),
+        ""
+    );
+}
