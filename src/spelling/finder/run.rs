@@ -163,6 +163,8 @@ impl Finder<'_> {
             _ if is_escaped() => Style::Packed,
             _ if word.cell != 0 && !goes_on_in_groups() => Style::Single,
             _ if length >= size.scaled(FEWEST_CELLS) => return self.add_long(word),
+            // A board may be wrapped at any width, and one bad cell must not cost it a whole line.
+            _ if word.foreign == 1 && length >= FRAGMENT && !is_decimal(bytes) => Style::Packed,
             _ if word.foreign > 0 && !has_another_blank(bytes, length, self.fields.alphabet) => {
                 Style::Stray
             }

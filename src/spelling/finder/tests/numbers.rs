@@ -55,3 +55,13 @@ fn nine_object_identifiers_are_no_board() {
         ""
     );
 }
+
+#[test]
+fn a_wrapped_board_with_a_bad_cell_is_damaged_and_not_lost() {
+    let wrapped = |rng: &mut fastrand::Rng| {
+        let (mut board, at) = (board_with_zeros(rng), rng.usize(..81));
+        board.replace_range(at..=at, "x");
+        in_pieces(&board, 41, "\n")
+    };
+    assert_eq!(alarms(wrapped), 300);
+}
