@@ -7,7 +7,7 @@ use super::alphabet::Alphabet;
 use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
-use super::plausible::{are_rows_of_a_puzzle, could_be_a_grid, could_be_rows};
+use super::plausible::{are_rows_of_a_puzzle, are_unlike_numbers, could_be_a_grid, could_be_rows};
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, fewest_rows};
 use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
@@ -165,7 +165,10 @@ impl<'a> GridReader<'a> {
         if matches!(kind, LineKind::Text | LineKind::Gap) {
             return None;
         }
-        let here = self.rows_from(0).filter(|&rows| !self.starts_with_column_numbers(rows));
+        let here = self.rows_from(0).filter(|&rows| {
+            let indices = rows.indices[..side].iter().map(|&index| usize::from(index));
+            !self.are_other_numbers(indices) && !self.starts_with_column_numbers(rows)
+        });
         if let Some(rows) = here.filter(|rows| rows.is_bounded && kind == LineKind::Row) {
             return Some(self.whole(rows, cells));
         }
@@ -293,6 +296,15 @@ impl<'a> GridReader<'a> {
         self.lines.push_back(Line { content: start..start + length, is_comment: false, row });
         self.next_line = next;
         Some(())
+    }
+
+    /// Whether the lines with these indices are a table of numbers in free text, such as a font's metrics.
+    fn are_other_numbers(&self, indices: impl ExactSizeIterator<Item = usize> + Clone) -> bool {
+        let rows = indices.map(|index| &self.lines[index].row);
+        let cells = rows.clone().flat_map(|row| &row.cells[..self.size().side()]).copied();
+        self.context == Context::FreeText
+            && rows.clone().filter(|row| row.is_uneven).count() * 2 > rows.len()
+            && !are_unlike_numbers(self.size(), &Vec::from_iter(cells))
     }
 
     /// Whether these rows are really the numbers of the columns and a grid without its last row, which is broken.
@@ -471,6 +483,7 @@ impl<'a> GridReader<'a> {
                     // At 4x4, a list of moves such as `(1,2) = 3` has a row's width.
                     && !lines().all(|line| line.foreign == '=')
                     && is_plausible()
+                    && !self.are_other_numbers(rows[..count].iter().copied())
                     && different_digits(lines().flat_map(|line| line.cells)) >= FEWEST_DIGITS
             }
         };

@@ -55,6 +55,8 @@ pub struct GridLine {
     pub count: u8,
     /// Its cells touch, as in `53. .7.`.
     pub is_packed: bool,
+    /// Its groups of cells differ in width, as the numbers in `55 103 104 0` do.
+    pub is_uneven: bool,
     /// The cells of a row. A broken one has a zero for each symbol that is no cell.
     pub cells: [u8; WINDOW],
     /// The first character of the first such symbol.
@@ -424,6 +426,9 @@ impl GridLine {
 
     fn push_word(&mut self, word: Word, line: &[u8], is_packed: bool, alphabet: &Alphabet) {
         self.is_packed |= is_packed && word.length > 1;
+        self.is_uneven |= self.is_packed
+            && self.count > 0
+            && (word.length == 1 || !usize::from(self.count).is_multiple_of(word.length));
         let mut push = |cell: u8, symbol: &[u8]| {
             if let Some(slot) = self.cells.get_mut(usize::from(self.count)) {
                 *slot = cell;

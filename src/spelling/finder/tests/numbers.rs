@@ -65,3 +65,17 @@ fn a_wrapped_board_with_a_bad_cell_is_damaged_and_not_lost() {
     };
     assert_eq!(alarms(wrapped), 300);
 }
+
+#[test]
+fn a_table_of_uneven_numbers_is_seldom_a_grid_and_a_board_in_such_groups_is_one() {
+    let metrics = |rng: &mut fastrand::Rng| {
+        format!("[{},0,{},{}],\n", rng.u32(660..700), rng.u32(500..900), rng.u32(5..90))
+    };
+    assert!(alarms(|rng| (0..rng.u8(7..10)).map(|_| metrics(rng)).collect()) < 5);
+    let mut rng = fastrand::Rng::with_seed(138);
+    for _ in 0..100 {
+        let board = board_with_zeros(&mut rng);
+        let rows = (0..81).step_by(9).map(|at| in_pieces(&board[at..at + 9], 5, " ") + "\n");
+        assert_eq!(boards(&String::from_iter(rows), &Alphabet::default()), [Ok(board.into())]);
+    }
+}
