@@ -103,3 +103,10 @@ fn keyed_cells_are_named_and_other_small_numbers_are_not() {
     ));
     assert!(!is_refused(&mut |_| "version: 1\n|-|-|\n|0|1|\n".into(), 81));
 }
+
+#[test]
+fn the_cases_of_a_tokenizer_are_no_cells() {
+    let symbols = "tvf0123456789nrbxue0123456789abcdefghijk123456789lmnopq".chars().cycle();
+    let cases = String::from_iter(symbols.take(81).map(|symbol| format!("case '{symbol}':\n")));
+    assert!(!has_keyed_cells(cases.as_bytes(), true, &Alphabet::default()));
+}
