@@ -38,12 +38,14 @@ pub fn is_decimal(word: &[u8]) -> bool {
         && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }
 
-/// Whether the word is numbers that only their signs and points set apart, as `1.526-.484-.408.036` in an icon's path is.
-pub fn is_an_svg_path(word: &[u8]) -> bool {
-    let is_used_as_in_numbers = |mark: u8| {
-        count(word, |byte| byte == mark) >= 2 && !word.windows(2).any(|pair| pair == [mark, mark])
-    };
-    is_used_as_in_numbers(b'.') && is_used_as_in_numbers(b'-')
+/// Whether the text is many short fractions, perhaps with little between them, as `1.526-.484c-.408.036` in an icon's path is.
+/// A board's dots also stand side by side, and it has no zeros or dashes beside them.
+pub fn are_fractions(text: &[u8]) -> bool {
+    let points = text.windows(2).filter(|pair| matches!(pair, [b'.', b'0'..=b'9'])).count();
+    points >= 4.max(text.len().div_ceil(10))
+        && points == count(text, |byte| byte == b'.')
+        && count(text, |byte| b"0-".contains(&byte)) >= 2
+        && !text.windows(2).any(|pair| pair == b"--")
 }
 
 /// Scientific notation, with a point or a comma, for a number of about a board's length.

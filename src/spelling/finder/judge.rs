@@ -8,7 +8,7 @@ use crate::rule::bits;
 use crate::rule::cell::different_digits;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
-use crate::spelling::numbers::{is_an_svg_path, is_decimal};
+use crate::spelling::numbers::{are_fractions, is_decimal};
 use crate::spelling::plausible::{are_unlike_numbers, could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, SEARCHED_CELLS};
@@ -42,12 +42,13 @@ impl Finder<'_> {
             if count > self.size.scaled(MOST_CELLS) && !may_be_joined {
                 return self.starts_with_a_board(symbols);
             }
-            let are_numbers = is_decimal(&text[start..end]) || is_an_svg_path(&text[start..end]);
             let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
             self.resembles_a_board(symbols.clone(), count)
-                && (count == cells || (!are_numbers && (word.foreign == 0 || has_rows())))
+                && (count == cells
+                    || (!is_decimal(&text[start..end]) && (word.foreign == 0 || has_rows())))
         };
-        ((count == cells && word.foreign == 0) || is_damaged()).then_some(start..end)
+        let is_whole = count == cells && word.foreign == 0;
+        (is_whole || (!are_fractions(&text[start..end]) && is_damaged())).then_some(start..end)
     }
 
     /// Whether the run in this span, which has these counts, is a board.
@@ -73,7 +74,8 @@ impl Finder<'_> {
             let first = self.symbols_of(words.take(size.scaled(SEARCHED_CELLS)), counts);
             return self.starts_with_a_board(first.into_iter());
         }
-        is_whole || self.is_damaged(words, counts)
+        let is_a_path = || singles * 2 < total && are_fractions(text);
+        is_whole || (!is_a_path() && self.is_damaged(words, counts))
     }
 
     /// Whether too many symbols for a board have one near their start, as an id, a puzzle and its solution

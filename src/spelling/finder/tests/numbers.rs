@@ -44,6 +44,13 @@ fn the_path_of_an_icon_is_no_damaged_board() {
         format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
     };
     assert_eq!(alarms(|rng| (0..12).map(|at| step(rng, at)).collect()), 0);
+    assert_eq!(
+        alarms(|rng| (0..rng.usize(12..40))
+            .map(|at| step(rng, at) + ["c", ""][(at % 7).min(1)])
+            .collect()),
+        0
+    );
+    assert_eq!(alarms(|rng| in_pieces(&board_with_zeros(rng), 9, ".")), 300);
     assert_eq!(found_in("--$B--"), "length");
     assert_eq!(found_in(&in_pieces(THREE_BOARDS[0], 9, "-")), "length");
 }
