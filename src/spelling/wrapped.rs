@@ -10,6 +10,7 @@ use super::alphabet::Alphabet;
 use super::grid::Found;
 use super::lexer::{Lexer, Word};
 use super::parse_error::{ParseError, ParseErrorKind};
+use super::plausible::could_be_rows;
 use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
 use crate::rule::cell::different_digits;
 use crate::rule::size::Size;
@@ -71,6 +72,8 @@ pub fn read(text: &[u8], first: usize, alphabet: &Alphabet) -> Option<Series> {
     let span = first..rows.last()?.span.end;
     let board = outcome(&lengths, size)
         .filter(|_| different_digits(cells.iter().copied()) >= FEWEST_DIGITS)
+        // Many short rows are as often versions, such as `4_1_0`.
+        .filter(|_| rows.len() <= 2 * size.side() || could_be_rows(size, &cells))
         .map(|outcome| Found { span, outcome });
     let long_row_end = (lengths[0] > size.cells()).then_some(rows[0].span.end);
     Some(Series { board, cells, end, long_row_end })

@@ -86,3 +86,12 @@ fn a_table_of_uneven_numbers_is_seldom_a_grid_and_a_board_in_such_groups_is_one(
         assert_eq!(boards(&String::from_iter(rows), &Alphabet::default()), [Ok(board.into())]);
     }
 }
+
+#[test]
+fn a_list_of_versions_is_no_board_of_wrapped_cells() {
+    let version = |at: usize| format!("#define APP_{}_{}_{} yes\n", 2 + at / 9, at / 3 % 3, at % 3);
+    assert_eq!(found_in(&String::from_iter((0..27).map(version))), "");
+    let cells = symbols_of(THREE_BOARDS[0].as_bytes(), "0");
+    let in_threes = cells.chunks(3).map(|cells| format!("put({}u8) and\n", cells.join("u8, ")));
+    assert_eq!(found_in(&String::from_iter(in_threes)), "=");
+}
