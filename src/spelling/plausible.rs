@@ -9,7 +9,7 @@ use crate::rule::regions;
 use crate::rule::size::Size;
 
 /// Whether the cells of a whole board in free text are something else that has as many: a ruler, a mask of 0 and 1,
-/// a solver's table of each cell's row, column or box, or a fraction or a version on each line.
+/// a solver's table of each cell's row, column or box, a fraction or a version on each line, or numbers that go up.
 #[inline(always)]
 pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
     let (side, last_index) = (size.side(), character_of(size.side() as u8 - 1));
@@ -23,10 +23,12 @@ pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
             && cells.iter().any(|cell| b"0-".contains(cell))
             && !keeps_the_rule(size, cells)
     };
-    // Nearly every puzzle passes each of the three quick tests that come first.
+    let go_up = || cells.chunks(side).is_sorted_by(|a, b| a < b) && !could_be_a_grid(size, cells);
+    // Nearly every puzzle passes each of the quick tests that come first.
     (!has_a_high_digit(cells) && is_blank_or_a_mask())
         || (cells[0] == b'0' && cells[cells.len() - 1] == last_index && is_an_index())
         || (has_a_few_points(&cells[..side]) && are_numbers())
+        || (cells[0] == cells[side] && is_clue(cells[0]) && side >= 9 && go_up())
 }
 
 /// A quick sign that cells are no ruler or mask: one of the first sixteen is from 2 to 9.

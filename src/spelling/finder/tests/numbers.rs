@@ -95,3 +95,13 @@ fn a_list_of_versions_is_no_board_of_wrapped_cells() {
     let in_threes = cells.chunks(3).map(|cells| format!("put({}u8) and\n", cells.join("u8, ")));
     assert_eq!(found_in(&String::from_iter(in_threes)), "=");
 }
+
+#[test]
+fn nine_rising_numbers_are_no_board_and_rows_that_a_test_would_use_are_one() {
+    let lines = |first: u32, step: u32| {
+        String::from_iter((0..9).map(|at| format!("{},\n", first + at * step)))
+    };
+    assert_eq!(found_in(&lines(174_493_349, 5_507_172)), "");
+    assert_eq!(found_in(&lines(123_456_789, 0)), "other");
+    assert_eq!(found_in(&lines(111_111_111, 111_111_111)), "other");
+}
