@@ -325,3 +325,46 @@ fn an_array_of_names_or_notes_is_left_out() {
     scratch.write("set/late.npy", texts("3001,", 81, &late));
     assert!(scratch.run("check set").exits(1).column("status").contains(&"invalid".into()));
 }
+
+#[test]
+fn media_is_left_out_by_its_name_and_the_files_that_describe_others_are_not_counted() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    scratch.write("app/levels.txt", scratch.board(0));
+    scratch.write("app/logo.PNG", scratch.board(1));
+    scratch.write("app/_SUCCESS", "");
+    scratch.write("app/attributes", b"\0\x05\x16\x07\0\x02\0\0Mac OS X");
+    assert_eq!(scratch.run("check app").exits(0).says("1 file").column("status"), ["valid"]);
+}
+
+#[test]
+fn unknown_binary_data_is_a_doubt_only_beside_a_dump() {
+    let scratch = Scratch::new();
+    fs::create_dir_all(scratch.path("app/cache")).unwrap();
+    scratch.write("app/levels.txt", scratch.board(0));
+    scratch.write("app/cache/blob", b"\0\x01\xFE\x02".repeat(64));
+    scratch.run("check app").exits(0);
+    fs::rename(scratch.path("app/cache/blob"), scratch.path("app/blob")).unwrap();
+    scratch.run("check app").exits(2).says("blob").says("beside a dump");
+}
+
+#[test]
+fn a_dump_without_the_stated_column_is_not_read_as_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("bank")).unwrap();
+    scratch.write("bank/a.csv", format!("id,level\n1,{}\n", scratch.board(0)));
+    scratch.run("check bank --column level").exits(0);
+    scratch.write("bank/b.csv", format!("id,puzzle\n1,{}\n", scratch.board(0)));
+    scratch.run("check bank --column level").exits(2).says("b.csv").says("'level'");
+}
+
+#[test]
+fn a_board_in_run_lengths_is_refused_by_name_and_is_a_doubt_in_a_folder() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    scratch.write("app/levels.txt", scratch.board(0));
+    scratch
+        .write("app/ids.md", "3x3:5_3b7d6b1_9_5d9_8d6a8c6c3_4b8a3b1_7c2c6a6d2_8d4_1_9b5d8b7_9\n");
+    scratch.run("check app/ids.md").exits(2).says("run lengths");
+    scratch.run("check app").exits(2).says("ids.md").says("run lengths");
+}

@@ -100,3 +100,21 @@ fn the_size_is_never_guessed_but_its_flag_is_named() {
         .exits(2)
         .says("--box 3x2");
 }
+
+#[test]
+fn a_small_board_that_keeps_the_rule_may_have_no_solution() {
+    let run = Scratch::new().pipe("12..............\n", "check -q --size 4 --unique-solution");
+    assert_eq!(run.exits(1).column("status"), ["ambiguous"]);
+    let run = Scratch::new().pipe("12....3...4.....\n", "check -q --size 4 --unique-solution");
+    assert_eq!(run.exits(1).column("status"), ["unsolvable"]);
+}
+
+#[test]
+fn a_small_puzzle_with_several_solutions_is_matched_by_the_one_in_its_row() {
+    let scratch = Scratch::new();
+    let args = "check -q --size 4 --against seen.csv --match solution";
+    scratch.write("seen.csv", "puzzle\n12..............\n");
+    scratch.pipe(".234341221434321\n", args).exits(0);
+    scratch.write("seen.csv", "puzzle,solution\n12..............,1234341221434321\n");
+    assert_eq!(scratch.pipe(".234341221434321\n", args).exits(1).column("reason"), ["against"]);
+}

@@ -177,3 +177,32 @@ fn a_column_that_cannot_be_meant_is_named_with_its_flag() {
         scratch.run(&format!("check a.csv {flags}")).exits(2).says(cause).says(advice);
     }
 }
+
+#[test]
+fn a_stated_format_reads_its_own_files_and_refuses_a_plain_list() {
+    let scratch = Scratch::new();
+    let board = scratch.board(0);
+    let digits = Vec::from_iter(board.bytes().map(|cell| cell.saturating_sub(b'0')));
+    for (format, name, file) in [
+        ("json", "JSON", format!(r#"[{{"puzzle": "{board}"}}]"#).into_bytes()),
+        ("xml", "XML", format!(r#"<games><game data="{board}"/></games>"#).into_bytes()),
+        ("npy", "NumPy", array("1, 81", &digits)),
+    ] {
+        let args = format!("check -q --format {format}");
+        assert_eq!(scratch.pipe(file, &args).exits(0).column("status"), ["valid"]);
+        scratch.pipe(&board, &args).exits(2).says(name);
+    }
+}
+
+#[test]
+fn stated_spaces_separate_fields_that_have_commas() {
+    let scratch = Scratch::new();
+    let table = format!("note  puzzle\na,b  {}\n", scratch.board(0));
+    let run = scratch.pipe(table, "check -q --delimiter space --with-column note").exits(0);
+    assert_eq!(run.column("note"), ["a,b"]);
+}
+
+#[test]
+fn a_bad_glob_is_a_usage_error() {
+    Scratch::new().run("check data -g [a").exits(2).says("[a").says("--glob");
+}
