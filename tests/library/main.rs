@@ -4,6 +4,7 @@
 mod arrow;
 mod columns;
 mod dialects;
+mod findings;
 mod fixtures;
 mod formats;
 mod grids;

@@ -66,3 +66,27 @@ fn a_cancelled_run_ends_even_on_an_endless_input() {
         ErrorKind::Cancelled
     ));
 }
+
+#[test]
+fn picked_boards_may_repeat_and_one_that_does_not_exist_is_not_valid() {
+    let texts = [PUZZLE, INVALID];
+    let digits = Vec::from_iter(texts.concat().bytes().map(|cell| cell.saturating_sub(b'0')));
+    for boards in [Boards::texts(&texts), Boards::digits(&digits)] {
+        let verdicts = boards.picked(&[1, 0, 0, 2]).validate(&Options::default()).unwrap();
+        assert_eq!(verdicts, [false, true, true, false]);
+    }
+}
+
+#[test]
+fn counts_that_do_not_fit_are_errors() {
+    let options = Options::default();
+    let error = Boards::digits(&[0; 100]).validate(&options).unwrap_err();
+    assert!(error.to_string().contains("whole 9x9 boards"), "{error}");
+    let error = Boards::digits(&[0; 81]).with_regions(&[]).validate(&options).unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::MapCount { boards: 1, maps: 0, .. }));
+    let error = Boards::digits(&[0; 81]).score(&Boards::digits(&[0; 162]), None, &options);
+    assert!(matches!(
+        error.unwrap_err().kind(),
+        ErrorKind::CountsDiffer { rows: 1, solutions: 2, .. }
+    ));
+}
