@@ -38,8 +38,8 @@ pub fn is_decimal(word: &[u8]) -> bool {
         && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }
 
-/// Whether the text is many short fractions, perhaps with little between them, as `1.526-.484c-.408.036` in an icon's path is.
-/// A board's dots also stand side by side, and it has no zeros or dashes beside them.
+/// Whether the text is many short fractions, as the path of an icon is: `1.526-.484c-.408.036`. Each point has a digit
+/// after it, which is seldom so in a board. A board with dots for blanks also has no use for zeros or minus signs.
 pub fn are_fractions(text: &[u8]) -> bool {
     let points = text.windows(2).filter(|pair| matches!(pair, [b'.', b'0'..=b'9'])).count();
     points >= 4.max(text.len().div_ceil(10))

@@ -16,8 +16,9 @@ pub fn is_a_lookalike(size: Size, cells: &[u8]) -> bool {
     let is_blank_or_a_mask = || !cells.iter().any(|&cell| is_clue(cell)) || is_mask(size, cells);
     let is_an_index =
         || count(cells, |it| it == b'0') == side && regions::pieces(size, cells) == side;
-    let has_a_few_points =
-        |row: &[u8]| (1..=3).contains(&row.iter().filter(|&&it| it == b'.').count());
+    let has_a_few_points = |row: &[u8]| {
+        (1..=(side / 3).clamp(2, 3)).contains(&row.iter().filter(|&&it| it == b'.').count())
+    };
     let are_numbers = || {
         cells.chunks(side).all(has_a_few_points)
             && cells.iter().any(|cell| b"0-".contains(cell))
@@ -67,8 +68,9 @@ fn seldom_clash(size: Size, cells: &[u8]) -> bool {
             clashes += usize::from(is_clue(cell) && cell == other);
         }
     }
-    // Of random digits, one pair in `side` clashes. A puzzle has so few pairs that a mistake or two would outweigh them.
-    let allowed = if count(cells, is_clue) * 2 < cells.len() { 3 } else { 0 };
+    // Of random digits, one pair in `side` clashes. A puzzle or a small board has so few pairs that a mistake or two
+    // would outweigh them.
+    let allowed = if count(cells, is_clue) * 2 < cells.len() || side < 9 { 3 } else { 0 };
     clashes <= pairs * 3 / (side * 5) + allowed
 }
 
