@@ -106,7 +106,9 @@ fn keyed_cells_are_named_and_other_small_numbers_are_not() {
 
 #[test]
 fn the_cases_of_a_tokenizer_are_no_cells() {
-    let symbols = "tvf0123456789nrbxue0123456789abcdefghijk123456789lmnopq".chars().cycle();
-    let cases = String::from_iter(symbols.take(81).map(|symbol| format!("case '{symbol}':\n")));
-    assert!(!has_keyed_cells(cases.as_bytes(), true, &Alphabet::default()));
+    for gap in 0..40 {
+        let symbols = format!("0123456789{}0123456789{}", "x".repeat(gap), "x".repeat(61 - gap));
+        let cases = String::from_iter(symbols.chars().map(|symbol| format!("case '{symbol}':\n")));
+        assert!(!has_keyed_cells(cases.as_bytes(), true, &Alphabet::default()), "{gap}");
+    }
 }

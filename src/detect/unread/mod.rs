@@ -68,14 +68,16 @@ fn has_a_full_width_board(text: &[u8], alphabet: &Alphabet) -> bool {
 
 /// A smaller board than 9x9 has too few cells to tell.
 fn is_like_a_board(size: Size, cells: &[u8]) -> bool {
-    // The digits of a tokenizer's `case '1': case '2':` count up.
-    let steps_up = cells.windows(2).filter(|pair| is_clue(pair[0]) && pair[0] + 1 == pair[1]);
     let clues = count(cells, is_clue);
+    // The digits of a tokenizer's `case '1': case '2':` count up, and may even keep the rule.
+    let steps_up = cells.windows(2).filter(|pair| is_clue(pair[0]) && pair[0] + 1 == pair[1]);
     size.side() >= 9
         && could_be_a_grid(size, cells)
         && has_most_digits(size, cells)
-        && ((clues * 4 <= size.cells() * 3 && steps_up.count() * 2 < clues)
-            || keeps_the_rule(size, cells))
+        && match clues * 4 <= size.cells() * 3 {
+            true => steps_up.count() * 4 < clues * 3,
+            false => keeps_the_rule(size, cells),
+        }
 }
 
 /// Whether cells that were picked from very many are a puzzle or a solution, perhaps with a mistake. A wrong digit may
