@@ -48,7 +48,7 @@ impl Finder<'_> {
                     || (!is_decimal(&text[start..end]) && (word.foreign == 0 || has_rows())))
         };
         let is_whole = count == cells && word.foreign == 0;
-        (is_whole || (!are_fractions(&text[start..end]) && is_damaged())).then_some(start..end)
+        (is_whole || (is_damaged() && !are_fractions(&text[start..end]))).then_some(start..end)
     }
 
     /// Whether the run in this span, which has these counts, is a board.
@@ -103,25 +103,28 @@ impl Finder<'_> {
         let [singles, groups, packed, strays] = counts.cells;
         let has_enough = total >= size.scaled(FEWEST_CELLS)
             || (total + counts.stand_ins).abs_diff(size.cells()) <= 2 * size.side();
-        let symbols = self.symbols_of(words.clone(), counts);
-        // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
-        let are_numbers = groups * 2 >= total && in_most(words.clone(), is_a_number);
         let is_spelled_out = counts.closing_brackets <= 2 * size.side()
             && ((singles + strays).max(groups).max(packed) * 4 >= total * 3
                 || total == size.cells());
+        if !has_enough || !is_spelled_out {
+            return false;
+        }
+        let symbols = self.symbols_of(words.clone(), counts);
+        if !self.resembles_a_board(symbols.iter().copied(), total) {
+            return false;
+        }
+        // Short numbers and lists of coordinates have as many digits as a board, but not in rows.
+        let are_numbers = groups * 2 >= total && in_most(words.clone(), is_a_number);
         // Several long words that are no rows or bands are more often long numbers.
         let lengths = [size.side(), size.box_rows() * size.side()];
         let is_a_fragment = |word: &&[u8]| !lengths.contains(&word.len()) || is_decimal(word);
         let has_fragments = packed > singles && words.filter(is_a_fragment).count() > 1;
-        let cells = self.cells_of(symbols.iter().copied());
+        let cells = self.cells_of(symbols.into_iter());
         let is_wrong_twice =
             bits::count(&cells, |cell| cell == 0) > 2 && total.abs_diff(size.cells()) > size.side();
         let is_far_from_a_board =
             has_fragments || are_numbers || is_wrong_twice || total > 2 * size.cells();
-        has_enough
-            && is_spelled_out
-            && self.resembles_a_board(symbols.iter().copied(), total)
-            && (!is_far_from_a_board || are_unlike_numbers(size, &cells))
+        !is_far_from_a_board || are_unlike_numbers(size, &cells)
     }
 
     /// Whether `count` symbols are nearly all cells, or are a whole board with an unknown mark for a blank.
