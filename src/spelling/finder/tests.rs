@@ -1050,6 +1050,8 @@ fn groups_of_cells_are_not_taken_for_numbers() {
     for numbers in ["7.3 2.8 1.4 ".repeat(9), "1 0.5 3 0.7 ".repeat(10), "128 255 192 ".repeat(8)] {
         assert_eq!(found_in(&numbers), "", "{numbers}");
     }
+    // These are eight sound rows, and so a board that has lost one.
+    assert_eq!(found_in(&"123 456 789 ".repeat(8)), "length");
 }
 
 #[test]
