@@ -5,6 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::timing::NINEFOLD;
 use super::{parquet_file, shuffled};
 
 /// Puzzles and solutions. Longer inputs repeat them.
@@ -16,7 +17,7 @@ pub struct Inputs {
 }
 
 fn generated(arguments: &str) -> Vec<(String, String)> {
-    let output = Command::new(super::NINEFOLD)
+    let output = Command::new(NINEFOLD)
         .args(["generate", "--solutions"])
         .args(arguments.split(' '))
         .output();

@@ -4,17 +4,12 @@
 mod inputs;
 mod parquet_file;
 mod shuffled;
+mod timing;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use inputs::Inputs;
-
-const NINEFOLD: &str = env!("CARGO_BIN_EXE_ninefold");
-/// Each row takes at least this many pairs of runs, and this long.
-const FEWEST_PAIRS: usize = 7;
-const TIME_PER_ROW: Duration = Duration::from_secs(2);
+use timing::{check, median, quoted, rate, rounds, seconds};
 
 /// A name, and a shell command on the file `$F`. One that prints a time reports its own.
 type Baseline = (&'static str, &'static str);
@@ -92,27 +87,6 @@ const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("full grids", "full.txt", 20_000, "-j1 --with-canonical", None),
 ];
 
-/// `None` if the command fails, as a baseline does that the machine lacks.
-fn seconds(command: &str, file: &Path, highest_status: i32) -> Option<f64> {
-    let started = Instant::now();
-    let mut shell = Command::new("sh");
-    let output = shell
-        .args(["-c", command])
-        .env("F", file)
-        .env("NINEFOLD", NINEFOLD)
-        .stdout(Stdio::null())
-        .output()
-        .ok()?;
-    let own_time = String::from_utf8_lossy(&output.stderr).trim().parse().ok();
-    (output.status.code()? <= highest_status)
-        .then(|| own_time.unwrap_or(started.elapsed().as_secs_f64()))
-}
-
-fn median(mut samples: Vec<f64>) -> Option<f64> {
-    samples.sort_by(f64::total_cmp);
-    samples.get(samples.len() / 2).copied()
-}
-
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -123,31 +97,20 @@ fn main() {
             continue;
         }
         let file = inputs.path(name, boards);
-        let files = if name == "two-files" {
-            r#""$F"/puzzles --solution-file "$F"/solutions"#
-        } else {
-            r#""$F""#
-        };
-        let ours = format!(r#""$NINEFOLD" check -q {flags} {files}"#);
         // The first runs also bring the file into the page cache.
         let baseline = baseline.filter(|(_, command)| seconds(command, &file, 0).is_some());
-        let mut times = Vec::new();
-        let mut ratios = Vec::new();
-        let started = Instant::now();
-        while times.len() < FEWEST_PAIRS || started.elapsed() < TIME_PER_ROW {
-            let time = seconds(&ours, &file, 1).expect("the check is completed");
-            times.push(time);
-            ratios
-                .extend(baseline.and_then(|(_, command)| Some(time / seconds(command, &file, 0)?)));
-        }
-        let rate = boards as f64 / median(times).expect("it ran");
-        let rate =
-            if rate < 1e6 { format!("{:.0}k", rate / 1e3) } else { format!("{:.1}M", rate / 1e6) };
-        let flags = if flags.is_empty() { String::new() } else { format!("`{flags}`") };
-        let ratio = median(ratios).map(|ratio| format!("{ratio:.2}")).unwrap_or_default();
+        let rounds = rounds(|| {
+            let ours = seconds(&check(name, flags), &file, 1).expect("the check is completed");
+            (ours, baseline.and_then(|(_, command)| seconds(command, &file, 0)))
+        });
+        let time = median(rounds.iter().map(|&(ours, _)| ours)).expect("it ran");
+        let ratio = median(rounds.iter().filter_map(|&(ours, theirs)| Some(ours / theirs?)));
         println!(
-            "| {input} | {flags} | {rate} | {} | {ratio} |",
-            baseline.map_or("", |(name, _)| name)
+            "| {input} | {} | {} | {} | {} |",
+            quoted(flags),
+            rate(boards, time),
+            baseline.map_or("", |(name, _)| name),
+            ratio.map(|ratio| format!("{ratio:.2}")).unwrap_or_default()
         );
     }
 }
