@@ -127,6 +127,35 @@ fn parquet_gives_the_same_rows() {
 
 #[test]
 #[cfg(feature = "parquet")]
+fn threads_change_nothing_that_is_read_of_parquet_sound_or_damaged() {
+    let mut rng = Rng::with_seed(44);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read_on = |threads: usize| {
+        let mut options = Options::default();
+        options.threads = threads.try_into().ok();
+        read_input(Input::path(&file), options)
+    };
+    let mut broken_after_some_rows = 0;
+    for _ in 0..4 {
+        let rows = Vec::from_iter((0..300).flat_map(|_| random_rows(&mut rng, true)));
+        let mut bytes = fixtures::parquet(&rows, &mut rng);
+        std::fs::write(&file, &bytes).unwrap();
+        let sound = read_on(1);
+        assert_eq!(sound.split(' ').count(), rows.len());
+        assert_eq!(read_on(12), sound);
+        for at in [bytes.len() * 9 / 10, bytes.len() / 2] {
+            rng.fill(&mut bytes[at..at + 200]);
+            std::fs::write(&file, &bytes).unwrap();
+            let damaged = read_on(1);
+            assert_eq!(read_on(12), damaged);
+            broken_after_some_rows += usize::from(damaged.contains(" error: "));
+        }
+    }
+    assert!(broken_after_some_rows >= 3, "{broken_after_some_rows}");
+}
+
+#[test]
+#[cfg(feature = "parquet")]
 fn joined_parquet_files_are_refused() {
     let file = |board: &str, bytes| fixtures::parquet_row(1, board.as_bytes(), &vec![0xFF; bytes]);
     for (first, last) in [(0, 0), (5000, 0), (0, 5000)] {

@@ -10,12 +10,11 @@ use arrow_schema::{DataType, Field, FieldRef, Fields};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowGroups};
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels, parquet_to_arrow_schema};
 use parquet::basic::Compression;
-use parquet::column::page::{PageIterator, PageReader};
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
-use rayon::prelude::*;
+use parquet::file::metadata::ParquetMetaDataReader;
 
 use super::footers::{JOINED, end_of_blocks, refuse_joined};
-use super::pages::{self, CheckedPages};
+use super::pages;
+use super::read_ahead::{ParquetFile, side_by_side};
 use crate::error::ErrorKind;
 use crate::limits::{MAX_BATCH_ROWS, MAX_ROW};
 use crate::source::content::{Content, Reader};
@@ -43,7 +42,7 @@ fn guarded<T, E: ToString>(
     call: impl FnOnce() -> Result<T, E>,
 ) -> Result<T, ErrorKind> {
     let outcome = catch_unwind(AssertUnwindSafe(call));
-    match outcome.map_err(|_| ErrorKind::broken(format, "its data cannot be decoded"))? {
+    match outcome.map_err(|_| ErrorKind::broken(format, pages::UNDECODABLE))? {
         Ok(value) => Ok(value),
         Err(error) if error.to_string().contains(pages::PAGE_LIMIT) => {
             Err(ErrorKind::Unsupported {
@@ -116,7 +115,7 @@ impl<'a> Decoder<'a> {
         }
         let rows = ((STRETCH_BYTES / bytes) as usize).clamp(1, MAX_BATCH_ROWS);
         let (about, groups) =
-            (metadata.file_metadata(), Groups { file, metadata: metadata.clone() });
+            (metadata.file_metadata(), ParquetFile { file, metadata: metadata.clone() });
         guarded("Parquet", || {
             let schema = about.schema_descr();
             let fields = parquet_to_arrow_schema(schema, about.key_value_metadata())
@@ -165,17 +164,13 @@ impl<'a> Decoder<'a> {
             },
             Decoder::Parquet { rows_left: 0, .. } => Ok(None),
             Decoder::Parquet { readers, rows_left } => {
-                let decode = |reader: &mut Option<ParquetRecordBatchReader>| {
+                let decode = |(_, reader): (_, &mut Option<ParquetRecordBatchReader>)| {
                     let Some(reader) = reader else { return Ok(None) };
                     let column = |batch: RecordBatch| batch.column(0).clone();
                     guarded("Parquet", || reader.next().transpose())
                         .map(|batch| Some(batch.map(column)))
                 };
-                // A run on one thread has no pool.
-                let outcomes: Vec<_> = match rayon::current_thread_index() {
-                    Some(_) => readers.par_iter_mut().with_max_len(1).map(decode).collect(),
-                    None => readers.iter_mut().map(decode).collect(),
-                };
+                let outcomes = side_by_side(readers, decode);
                 // The first column's error is reported, whichever thread failed first.
                 let columns = outcomes.into_iter().collect::<Result<Vec<_>, _>>()?;
                 let mut lengths =
@@ -203,52 +198,4 @@ fn with_views(field: &FieldRef) -> FieldRef {
         kind => kind.clone(),
     };
     Arc::new(Field::clone(field).with_data_type(kind))
-}
-
-/// All row groups of a file, whose pages are checked before the library decodes them.
-struct Groups {
-    file: SharedFile,
-    metadata: Arc<ParquetMetaData>,
-}
-
-struct Chunks(Box<dyn Iterator<Item = parquet::errors::Result<Box<dyn PageReader>>> + Send>);
-
-impl Iterator for Chunks {
-    type Item = parquet::errors::Result<Box<dyn PageReader>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
-    }
-}
-
-impl PageIterator for Chunks {}
-
-impl RowGroups for Groups {
-    fn num_rows(&self) -> usize {
-        self.row_groups()
-            .map(|group| group.num_rows().try_into().unwrap_or(0))
-            .fold(0, usize::saturating_add)
-    }
-
-    fn column_chunks(&self, column: usize) -> parquet::errors::Result<Box<dyn PageIterator>> {
-        let (file, metadata) = (self.file.clone(), self.metadata.clone());
-        let with_rows: Vec<usize> = (0..metadata.num_row_groups())
-            .filter(|&it| metadata.row_group(it).num_rows() > 0)
-            .collect();
-        let pages = with_rows.into_iter().map(move |index| {
-            let group = metadata.row_group(index);
-            let pages =
-                CheckedPages::new(file.clone(), group.column(column), group.num_rows() as usize)?;
-            Ok(Box::new(pages) as Box<dyn PageReader>)
-        });
-        Ok(Box::new(Chunks(Box::new(pages))))
-    }
-
-    fn row_groups(&self) -> Box<dyn Iterator<Item = &RowGroupMetaData> + '_> {
-        Box::new(self.metadata.row_groups().iter())
-    }
-
-    fn metadata(&self) -> &ParquetMetaData {
-        &self.metadata
-    }
 }

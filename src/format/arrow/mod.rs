@@ -1,11 +1,13 @@
 //! Parquet, and Arrow files and streams. [`files`] decodes them into Arrow arrays, within the limits that
-//! [`pages`] and [`footers`] set. [`rows`] hands those out in order, and [`column`] gives the values in them.
+//! [`pages`] and [`footers`] set. [`read_ahead`] unpacks Parquet's pages on several threads. [`rows`] hands the
+//! arrays out in order, and [`column`] gives the values in them.
 
 pub mod column;
 pub mod files;
 mod footers;
 pub mod memory;
 mod pages;
+mod read_ahead;
 pub mod rows;
 
 use std::collections::HashMap;

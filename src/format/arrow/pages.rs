@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::basic::Encoding;
-use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::column::page::{Page, PageReader};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
@@ -25,7 +25,9 @@ const MAX_PAGE_VALUES: u64 = 1 << 28;
 pub const PAGE_LIMIT: &str =
     "a Parquet page that unpacks a hundredfold is larger than the limit of 256 MiB";
 
-fn refuse<T>(detail: &str) -> Result<T> {
+pub const UNDECODABLE: &str = "its data cannot be decoded";
+
+pub fn refuse<T>(detail: &str) -> Result<T> {
     Err(ParquetError::General(detail.into()))
 }
 
@@ -112,8 +114,6 @@ pub struct CheckedPages {
     pages: SerializedPageReader<Bounded>,
     /// How many kinds of level, repetition and definition, stand before a page's values.
     kinds_of_level: usize,
-    /// The next page, if it had to be read to tell whether there is one.
-    ahead: Option<Option<Page>>,
 }
 
 impl CheckedPages {
@@ -123,7 +123,6 @@ impl CheckedPages {
         let kinds_of_level =
             usize::from(column.max_rep_level() > 0) + usize::from(column.max_def_level() > 0);
         Ok(CheckedPages {
-            ahead: None,
             pages: SerializedPageReader::new(Arc::new(bounded), chunk, rows, None)?,
             kinds_of_level,
         })
@@ -144,16 +143,20 @@ impl CheckedPages {
         }
     }
 
-    /// The next page for the library. One without values would make it think that the column has ended.
-    fn next_page(&mut self) -> Result<Option<Page>> {
-        loop {
-            match self.pages.get_next_page()? {
-                Some(page) if page.num_values() == 0 && page.is_data_page() => {}
-                Some(page) if self.is_sound(&page) != Some(true) => {
-                    return refuse("a page claims more values than it can have");
-                }
-                page => return Ok(page),
+    pub fn has_more(&mut self) -> Result<bool> {
+        Ok(self.pages.peek_next_page()?.is_some())
+    }
+
+    pub fn skip(&mut self) -> Result<()> {
+        self.pages.skip_next_page()
+    }
+
+    pub fn read(&mut self) -> Result<Option<Page>> {
+        match self.pages.get_next_page()? {
+            Some(page) if page.num_values() > 0 && self.is_sound(&page) != Some(true) => {
+                refuse("a page claims more values than it can have")
             }
+            page => Ok(page),
         }
     }
 
@@ -200,32 +203,4 @@ fn skip_deltas(bytes: &mut &[u8], most: u64) -> Option<()> {
         }
     }
     Some(())
-}
-
-impl Iterator for CheckedPages {
-    type Item = Result<Page>;
-
-    fn next(&mut self) -> Option<Result<Page>> {
-        self.get_next_page().transpose()
-    }
-}
-
-impl PageReader for CheckedPages {
-    fn get_next_page(&mut self) -> Result<Option<Page>> {
-        self.ahead.take().map_or_else(|| self.next_page(), Ok)
-    }
-
-    /// In the first version of pages, a row may go on in the next page.
-    fn at_record_boundary(&mut self) -> Result<bool> {
-        let next = self.get_next_page()?;
-        Ok(!matches!(self.ahead.insert(next), Some(Page::DataPage { .. })))
-    }
-
-    fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
-        self.pages.peek_next_page()
-    }
-
-    fn skip_next_page(&mut self) -> Result<()> {
-        self.pages.skip_next_page()
-    }
 }
