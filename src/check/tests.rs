@@ -1,5 +1,6 @@
 //! The pipeline's properties: no way of cutting, sharing or hurrying the work changes an answer.
 
+mod cuts;
 mod pairs;
 
 use std::io::{Read, Write};

@@ -6,6 +6,7 @@
 mod careful;
 mod carried;
 mod cells;
+mod cut;
 mod dialect;
 mod guess;
 mod header;

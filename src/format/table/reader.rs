@@ -2,21 +2,18 @@
 
 use super::careful::Careful;
 use super::cells::CellRows;
+use super::cut;
 use super::guess::Guesser;
 use super::shape::Table;
 use crate::batch::Batch;
 use crate::batch::rows::Row;
 use crate::format::text::Parser;
-use crate::lines::{after_next_end, line_at, without_ends};
+use crate::lines::{line_at, without_ends};
 use crate::rule::kernel::Kernel;
 
 impl Parser for Table {
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
-        // A row of several lines has quotes, and mostly ends with one.
-        let is_closing = |&at: &usize| matches!(window.get(at + 1), Some(b'\n' | b'\r'));
-        let closing =
-            self.is_multiline.then(|| memchr::memchr_iter(b'"', window).find(is_closing)).flatten();
-        closing.and_then(|at| after_next_end(window, at)).or_else(|| after_next_end(window, 0))
+        cut::start_of_a_row(self, window)
     }
 
     fn parse(&self, kernel: Kernel, batch: &mut Batch) {

@@ -17,8 +17,6 @@ pub struct Table {
     pub plan: Plan,
     /// Most boards and solutions have one byte for each cell, and a row needs no more than them.
     pub is_plain: bool,
-    /// Most rows span several lines.
-    pub is_multiline: bool,
     /// Lines that are skipped wherever they stand, such as the header of a second, joined file.
     skipped: Vec<Vec<u8>>,
     /// A ruler stands above the first row, so the table is drawn, and may have more of them.
@@ -63,7 +61,6 @@ impl Table {
         Table {
             separator: sample.separator,
             is_plain,
-            is_multiline: in_most_rows(&|index| sample.text_of(index).contains(&b'\n')),
             marked_id: has_marked_ids
                 .then(|| commonest(rows().map(|index| without_digits(id(index)))))
                 .flatten(),
