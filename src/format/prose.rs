@@ -196,24 +196,32 @@ struct Prose {
 }
 
 impl Parser for Prose {
-    /// The end of a board is rarely inside another. The lower bands of one grid and the upper of the
-    /// next may pass for a whole grid, but seldom for one that keeps the rule.
+    /// The end of a board is rarely inside another. The lower bands of one grid and the upper of the next
+    /// may pass for a whole grid that keeps the rule, but seldom twice running.
     fn find_cut(&self, window: &[u8]) -> Option<usize> {
-        let (alphabet, first) = (self.plan.alphabet(), after_next_end(window, 0)?);
+        // Minified code has no line ends.
+        let (alphabet, first) = (self.plan.alphabet(), after_next_end(window, 0).unwrap_or(0));
         let cells = &mut [0; MAX_CELLS][..alphabet.size().cells()];
         let mut fallback = None;
         let starts = std::iter::successors(Some(first), |&start| after_next_end(window, start));
         for start in starts.take(alphabet.size().side()) {
-            let mut finder =
+            let finder =
                 Finder::new(&window[start..], alphabet, self.context, Kernel::best(), false);
-            let whole = std::iter::from_fn(|| finder.next(cells)).find(|it| it.outcome.is_ok());
-            let Some(found) = whole else { break };
+            let mut finder = finder.up_to(window.len() - start, start > 0);
+            let mut next_whole = || {
+                let found = std::iter::from_fn(|| finder.next(cells)).find(|it| it.outcome.is_ok());
+                let end = start + found?.span.end;
+                Some((end, keeps_the_rule(alphabet.size(), cells), is_full(cells)))
+            };
+            let Some(board @ (end, is_valid, is_a_grid)) = next_whole() else { break };
+            let (next_end, is_next_valid, _) = next_whole().unwrap_or(board);
+            // A puzzle stays with its solution.
+            let end = if self.plan.is_paired && !is_a_grid { next_end } else { end };
             // In free text, what follows a board on its line may start the next.
-            let end = start + found.span.end;
             let goes_on =
                 self.context == Context::FreeText && !line_at(window, end).content.is_empty();
             let cut = if goes_on { Some(end) } else { after_next_end(window, end) };
-            if keeps_the_rule(alphabet.size(), cells) {
+            if is_valid && is_next_valid {
                 return cut.or(Some(first));
             }
             fallback = fallback.or(cut);

@@ -1,7 +1,9 @@
 //! Blocks are cut between records. A cut inside one gives the same results, but leaves all work to one thread.
 
 use super::*;
+use crate::format::prose;
 use crate::format::text::Layout;
+use crate::spelling::grid::Context;
 
 /// The share of cuts that fall between records. In `record`, `P` and `S` are a puzzle and its solution, and `p` and
 /// `s` the same on nine lines. A cut may fall anywhere in the `gap` that follows a record.
@@ -46,4 +48,20 @@ fn a_table_is_cut_between_its_rows() {
         assert_eq!(share_of_good_cuts(row, "", layout), 1.0, "{row}");
     }
     assert_eq!(share_of_good_cuts("P\nS\n", "", layout), 1.0);
+}
+
+fn layout_of_prose(text: &[u8], context: Context) -> Layout {
+    prose::Sample::of(text, context, &Stated::default()).layout(&Stated::default()).unwrap()
+}
+
+#[test]
+fn grids_and_prose_are_cut_between_their_boards() {
+    for (record, gap) in [("p\n", ""), ("p\n", "\n"), ("p\n\ns\n", "\n")] {
+        let share = share_of_good_cuts(record, gap, |it| layout_of_prose(it, Context::Grids));
+        assert!(share > 0.9, "{record}{gap}: {share}");
+    }
+    for (record, gap) in [("P", "\",\""), ("P\",\"S", "\"],[\""), ("p", "\n\nAnd:\n")] {
+        let share = share_of_good_cuts(record, gap, |it| layout_of_prose(it, Context::FreeText));
+        assert!(share > 0.9, "{record}{gap}: {share}");
+    }
 }
