@@ -71,15 +71,12 @@ impl<'a, 's> Schedule<'a, 's> {
 
     /// Runs until all is delivered, or a stage stops the run. One thread needs no pool.
     pub fn run(&self) -> Result<(), rayon::ThreadPoolBuildError> {
+        let first = self.start_task(&mut lock(&self.state));
         if self.threads == 1 {
-            let mut next = self.start_task(&mut lock(&self.state));
-            while let Some(ticket) = next.take() {
-                self.carry(ticket, |ticket| next = Some(ticket));
-            }
+            first.into_iter().for_each(|ticket| self.carry(ticket, |_| unreachable!("one task")));
             return Ok(());
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build()?;
-        let first = self.start_task(&mut lock(&self.state));
         pool.scope(|scope| first.into_iter().for_each(|ticket| self.task(scope, ticket)));
         Ok(())
     }
@@ -110,11 +107,14 @@ impl<'a, 's> Schedule<'a, 's> {
                 state
             };
             carried = self.keep_or_put_down(&mut state, ticket);
-            state.tasks -= usize::from(carried.is_none());
+            if carried.is_none() {
+                // Going on here spares the wait for another thread to wake.
+                state.tasks -= 1;
+                carried = self.start_task(&mut state);
+            }
             started.extend(std::iter::from_fn(|| self.start_task(&mut state)));
             drop(state);
-            // This thread runs the task that was spawned last. That should be the one with its job.
-            started.drain(..).rev().for_each(&mut spawn);
+            started.drain(..).for_each(&mut spawn);
         }
     }
 
