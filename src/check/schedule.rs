@@ -100,7 +100,7 @@ impl<'a, 's> Schedule<'a, 's> {
                 );
                 state
             } else {
-                let flow = self.stages[ticket.stage].run(&mut ticket.job);
+                let flow = self.run_stages(&mut ticket);
                 let mut state = lock(&self.state);
                 state.is_stopped |= flow == Flow::Stop;
                 self.leave_stage(&mut state, &mut ticket);
@@ -115,6 +115,19 @@ impl<'a, 's> Schedule<'a, 's> {
             started.extend(std::iter::from_fn(|| self.start_task(&mut state)));
             drop(state);
             started.drain(..).for_each(&mut spawn);
+        }
+    }
+
+    /// Runs the job's next stage. Unordered stages in a row run as one, as all threads wait for the agenda's lock.
+    fn run_stages(&self, ticket: &mut Ticket<'a>) -> Flow {
+        let is_unordered = |stage: usize| self.stages[stage].order() == Order::Any;
+        loop {
+            let flow = self.stages[ticket.stage].run(&mut ticket.job);
+            if flow == Flow::Stop || !is_unordered(ticket.stage) || !is_unordered(ticket.stage + 1)
+            {
+                return flow;
+            }
+            ticket.stage += 1;
         }
     }
 
