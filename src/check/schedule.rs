@@ -1,9 +1,9 @@
 //! Moves the blocks of all inputs through the stages, as tasks on a rayon pool.
 //!
 //! A task carries its job as far as it can, so the job's data stays in one core's cache. At an ordered
-//! stage whose turn has not come, it parks the job and ends. Whenever a stage finishes, tasks are
-//! spawned for whatever can go on. So no worker ever waits for another, and since the number of jobs
-//! is fixed, so is the memory.
+//! stage whose turn has not come, it parks the job, and takes another or ends. Whenever a stage finishes,
+//! tasks are spawned for whatever else can go on. So no worker ever waits for another, and since the
+//! number of jobs is fixed, so is the memory.
 
 use std::sync::Mutex;
 
@@ -106,7 +106,16 @@ impl<'a, 's> Schedule<'a, 's> {
                 self.leave_stage(&mut state, &mut ticket);
                 state
             };
-            carried = self.keep_or_put_down(&mut state, ticket);
+            let is_done = self.is_done(&state, &ticket);
+            let source = ticket.job.opened.take_if(|_| is_done);
+            carried = None;
+            if is_done {
+                state.idle.push(ticket.job);
+            } else if self.may_go_on(&state, &ticket) {
+                carried = Some(ticket);
+            } else {
+                state.parked.push(ticket);
+            }
             if carried.is_none() {
                 // Going on here spares the wait for another thread to wake.
                 state.tasks -= 1;
@@ -115,6 +124,8 @@ impl<'a, 's> Schedule<'a, 's> {
             started.extend(std::iter::from_fn(|| self.start_task(&mut state)));
             drop(state);
             started.drain(..).for_each(&mut spawn);
+            // This closes the file if no other job is reading it, which takes too long to do under the lock.
+            drop(source);
         }
     }
 
@@ -160,22 +171,10 @@ impl<'a, 's> Schedule<'a, 's> {
         }
     }
 
-    fn keep_or_put_down(
-        &self,
-        state: &mut Agenda<'a>,
-        mut ticket: Ticket<'a>,
-    ) -> Option<Ticket<'a>> {
+    /// Whether the job has been through all stages, or is not needed.
+    fn is_done(&self, state: &Agenda, ticket: &Ticket) -> bool {
         let is_spare = ticket.successor.is_none() && ticket.position < state.turns[self.joining];
-        if ticket.stage == self.stages.len() || is_spare || state.is_stopped {
-            // This closes the file, if no other job is reading it.
-            ticket.job.opened = None;
-            state.idle.push(ticket.job);
-        } else if self.may_go_on(state, &ticket) {
-            return Some(ticket);
-        } else {
-            state.parked.push(ticket);
-        }
-        None
+        ticket.stage == self.stages.len() || is_spare || state.is_stopped
     }
 
     fn may_go_on(&self, state: &Agenda, ticket: &Ticket) -> bool {
