@@ -1,9 +1,11 @@
 //! Times whole runs of `ninefold check` beside other programs on the same files, and prints the table
-//! of docs/performance.md. Arguments choose the rows that mention them.
+//! of docs/performance.md. With `--threads`, it prints that of the threads instead. Other arguments choose the rows
+//! that mention them.
 
 mod inputs;
 mod parquet_file;
 mod shuffled;
+mod threads;
 mod timing;
 
 use std::path::Path;
@@ -87,13 +89,24 @@ const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("full grids", "full.txt", 20_000, "-j1 --with-canonical", None),
 ];
 
+fn is_chosen(wanted: &[String], input: &str, flags: &str) -> bool {
+    wanted.iter().all(|word| input.contains(word) || flags.contains(word))
+}
+
 fn main() {
-    let wanted: Vec<String> =
+    let mut wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let inputs = Inputs::new(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("whole-runs"));
+    match wanted.extract_if(.., |argument| argument == "--threads").count() {
+        0 => print_table(&inputs, &wanted),
+        _ => threads::print_table(&inputs, &wanted),
+    }
+}
+
+fn print_table(inputs: &Inputs, wanted: &[String]) {
     println!("| input | flags | boards/s | baseline | time, against it |\n|---|---|---|---|---|");
     for &(input, name, boards, flags, baseline) in ROWS {
-        if !wanted.iter().all(|word| input.contains(word) || flags.contains(word)) {
+        if !is_chosen(wanted, input, flags) {
             continue;
         }
         let file = inputs.path(name, boards);
