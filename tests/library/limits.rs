@@ -47,13 +47,17 @@ fn an_endless_line_is_refused_after_a_bounded_read() {
         ("$P\n$P\n", b'.', 3),
         (&grid, b' ', 10),
     ] {
-        let start = spelled(start);
-        let mut endless = start.as_bytes().chain(std::io::repeat(filler)).take(u64::MAX);
-        let trouble =
-            Check::new(Options::default()).run([Input::reader("dump", &mut endless)]).unwrap_err();
-        assert_eq!(trouble.errors[0].place(), Some(ninefold::Place::Line(line)), "{trouble}");
-        assert!(trouble.to_string().contains("1 MiB"));
-        assert!(u64::MAX - endless.limit() < 8 * LIMIT as u64);
+        // Each thread may have read three blocks ahead, which is less than the limit.
+        for threads in [1, 2, 16] {
+            let (start, mut options) = (spelled(start), Options::default());
+            options.threads = threads.try_into().ok();
+            let mut endless = start.as_bytes().chain(std::io::repeat(filler)).take(u64::MAX);
+            let trouble =
+                Check::new(options).run([Input::reader("dump", &mut endless)]).unwrap_err();
+            assert_eq!(trouble.errors[0].place(), Some(ninefold::Place::Line(line)), "{trouble}");
+            assert!(trouble.to_string().contains("1 MiB"));
+            assert!(u64::MAX - endless.limit() < ((6 + threads) * LIMIT) as u64);
+        }
     }
 }
 
