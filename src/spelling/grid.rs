@@ -249,6 +249,9 @@ impl<'a> GridReader<'a> {
 
     /// Reads on up to the line with this index. Beyond the end of the text, each line is text.
     fn read_lines(&mut self, last: usize) {
+        if self.lines.is_empty() {
+            self.lines.reserve(4 * self.size().side());
+        }
         while self.lines.len() <= last {
             if let Some(kernel) = self.kernel {
                 kernel.vectorised(
@@ -301,10 +304,10 @@ impl<'a> GridReader<'a> {
     /// Whether the lines with these indices are a table of numbers in free text, such as a font's metrics.
     fn are_other_numbers(&self, indices: impl ExactSizeIterator<Item = usize> + Clone) -> bool {
         let rows = indices.map(|index| &self.lines[index].row);
-        let cells = rows.clone().flat_map(|row| &row.cells[..self.size().side()]).copied();
+        let cells = rows.clone().map(|row| &row.cells[..self.size().side()]);
         self.context == Context::FreeText
             && rows.clone().filter(|row| row.is_uneven).count() * 2 > rows.len()
-            && !are_unlike_numbers(self.size(), &Vec::from_iter(cells))
+            && !are_unlike_numbers(self.size(), &Vec::from_iter(cells).concat())
     }
 
     /// Whether these rows are really the numbers of the columns and a grid without its last row, which is broken.
@@ -420,7 +423,8 @@ impl<'a> GridReader<'a> {
     fn damaged(&mut self, cells: &mut [u8]) -> Option<Found> {
         let (size, side) = (self.size(), self.size().side());
         // The lines that could start the next grid, each with the number of rows above it.
-        let (mut starts, mut rows, mut skipped) = (Vec::new(), Vec::new(), 0);
+        let (mut starts, mut rows, mut skipped) =
+            (Vec::with_capacity(2 * side + 1), Vec::with_capacity(2 * side), 0);
         for index in 0..usize::from(u8::MAX) - 4 * side {
             match self.kind(index) {
                 LineKind::Text if self.context == Context::FreeText => break,
@@ -462,7 +466,7 @@ impl<'a> GridReader<'a> {
         };
         // Fractions, dates and constants may have about nine characters too, so cells that touch must look like rows.
         let is_plausible = || {
-            let cells = Vec::from_iter(lines().flat_map(|line| &line.cells[..side]).copied());
+            let cells = Vec::from_iter(lines().map(|line| &line.cells[..side])).concat();
             let are_apart = lines().filter(|line| line.is_packed).count() * 2 < count;
             if alike * 2 > count {
                 return are_apart || could_be_rows(size, &cells);

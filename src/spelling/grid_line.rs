@@ -92,6 +92,7 @@ impl<'a> LineReader<'a> {
             _ => line,
         };
         self.words.clear();
+        self.words.reserve(3 * side + 1);
         let mut cells = 0;
         for mut word in Lexer::new(line, self.alphabet).words() {
             if is_a_range_of_years(&line[word.span()]) {

@@ -29,7 +29,9 @@ fn units(
     left_out: Option<&[u8]>,
     fewest: usize,
 ) -> Result<Vec<Vec<u16>>, ParseError> {
-    let (size, mut seen, mut units) = (alphabet.size(), Vec::new(), Vec::<Vec<u16>>::new());
+    let size = alphabet.size();
+    let mut seen = Vec::with_capacity(size.side());
+    let mut units = Vec::<Vec<u16>>::with_capacity(size.side());
     // Labels and text between the rows are told from symbols only where those are a board's cells.
     let as_a_board;
     let symbols = match symbols(text, alphabet) {

@@ -162,6 +162,10 @@ impl<'a> ScatteredRows<'a> {
         if width != self.stretch.width {
             self.end_stretch();
         }
+        if self.cells.is_empty() {
+            self.cells.reserve(2 * self.alphabet.size().cells());
+            self.rows.reserve(2 * self.alphabet.size().side());
+        }
         if self.stretch.words == 0 {
             let start = self.list_start.unwrap_or(word.start);
             self.stretch =

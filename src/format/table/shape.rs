@@ -112,8 +112,8 @@ impl Table {
         let has_room = |line: &Line| line.content.len() + 1 >= alphabet.size().cells();
         let mut has_met_its_own = false;
         lines(text).filter(has_room).any(|line| {
-            let unquoted: Vec<u8> =
-                line.content.iter().copied().filter(|&byte| byte != b'"').collect();
+            let mut unquoted = line.content.to_vec();
+            unquoted.retain(|&byte| byte != b'"');
             let (row, _) = splitter.read(&unquoted, line_at(&unquoted, 0));
             let board =
                 column.parse(row, alphabet).ok().filter(|_| row.width() >= self.usual_width.max(2));
