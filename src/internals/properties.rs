@@ -7,6 +7,7 @@ use crate::rule::cell::digit_of;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::field;
 use crate::spelling::finder::Finder;
+use crate::spelling::grid::Context;
 use crate::spelling::lexer::Lexer;
 use crate::spelling::vector::BoardReader;
 use crate::stated::Stated;
@@ -56,7 +57,8 @@ pub fn assert_fast_paths_agree(sample: &[u8], text: &[u8]) -> Option<usize> {
 }
 
 /// The lexer's words lie in order within the text. The vector pass reads what the lexer does. A board prints
-/// as one that reads the same, and a whole board that the finder finds reads the same as a field.
+/// as one that reads the same, and a whole board that the finder finds reads the same as a field. A single
+/// line has the same boards if it is also searched for grids.
 pub fn assert_spellings_agree(text: &[u8]) {
     let four = Size::new(4).expect("4x4 is a size");
     let dotted = Alphabet::with_blank(Size::NINE, "·".as_bytes());
@@ -83,7 +85,12 @@ pub fn assert_spellings_agree(text: &[u8]) {
             assert_eq!(Alphabet::usual(alphabet.size()).parse(&grid.to_string()), Ok(grid));
         }
         let mut finder = Finder::of_whole(text, &alphabet);
-        while let Some(found) = finder.next(&mut cells) {
+        let mut plain = Finder::new(text, &alphabet, Context::FreeText, Kernel::best(), true);
+        loop {
+            let expected = plain.next(&mut cells).map(|it| (it.span, it.outcome));
+            let found = finder.next(&mut cells);
+            assert_eq!(found.as_ref().map(|it| (it.span.clone(), it.outcome)), expected);
+            let Some(found) = found else { break };
             let again = field::parse(&text[found.span], &alphabet);
             assert!(
                 found.outcome.is_err() || again.as_deref().map(digits) == Ok(digits(&cells)),

@@ -111,7 +111,12 @@ impl<'a> Finder<'a> {
     }
 
     pub fn of_whole(text: &'a [u8], alphabet: &'a Alphabet) -> Finder<'a> {
-        Finder::new(text, alphabet, Context::FreeText, Kernel::best(), true)
+        // A single line is no grid, and reading it as the row of one would take half of the search.
+        let is_at_a_line = memchr::memchr2(b'\n', b'\r', text).is_some();
+        Finder {
+            is_at_a_line,
+            ..Finder::new(text, alphabet, Context::FreeText, Kernel::best(), true)
+        }
     }
 
     /// Searches only up to `limit`, in a text that may start inside a line.
