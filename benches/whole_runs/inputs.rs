@@ -130,6 +130,10 @@ impl Inputs {
                 "pairs.csv" => write!(file, "{puzzle},{solution}\r\n"),
                 "ragged.csv" => writeln!(file, "{id},{puzzle},{solution},{}", id * 31 % 17),
                 "quoted.csv" => writeln!(file, "\"{id}\",\"{puzzle}\",\"{solution}\""),
+                "notes.csv" => writeln!(
+                    file,
+                    "{puzzle},\"Made on day {id} by a generator, and rated 3 of 5 by those who solved it.\""
+                ),
                 "arrays.txt" => writeln!(file, "[[{}]]", spelled(puzzle, ", ", "], [")),
                 "cells.csv" => writeln!(file, "{}", spelled(puzzle, ",", ",")),
                 "grids.txt" => writeln!(file, "Grid {id}\n{}", spelled(puzzle, "", "\n")),

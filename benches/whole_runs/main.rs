@@ -41,6 +41,7 @@ const ROWS: &[(&str, &str, usize, &str, Option<Baseline>)] = &[
     ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, "--with-board --with-column 1", Some(WC)),
     ("id, puzzle, solution, all quoted", "quoted.csv", 2_000_000, COUNT, Some(WC)),
     ("id, puzzle, solution, rating", "ragged.csv", 2_000_000, "--rows none --by 4", Some(WC)),
+    ("puzzle, and a sentence with numbers in it", "notes.csv", 200_000, COUNT, Some(WC)),
     ("solutions in a second file", "two-files", 2_000_000, COUNT, Some(WC_EACH)),
     ("`x` for blanks", "x-blanks.txt", 2_000_000, COUNT, Some(WC)),
     ("UTF-16", "utf-16.txt", 1_000_000, COUNT, Some(WC)),
