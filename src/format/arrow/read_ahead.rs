@@ -15,7 +15,7 @@ use super::pages::{CheckedPages, UNDECODABLE, refuse};
 use crate::source::file::SharedFile;
 use crate::sync::lock;
 
-/// With more cursors than this, a column would only wait for its values to be decoded, which is done in order.
+/// Each cursor holds a page and reads every page's header, so a column has no more than so many.
 const MOST_CURSORS: usize = 8;
 
 /// Maps the items on the run's pool, and keeps their order. A run on one thread has no pool.
