@@ -10,7 +10,6 @@ const ROWS: &[(&str, &str, usize, &str)] = &[
     ("one board a line", "plain.txt", 20_000_000, COUNT),
     ("one board a line", "plain.txt", 20_000_000, ""),
     ("puzzle, solution", "pairs.csv", 10_000_000, COUNT),
-    ("puzzle, and a sentence with numbers in it", "notes.csv", 200_000, COUNT),
     ("9x9 arrays", "arrays.txt", 2_000_000, COUNT),
     ("nine-line grids", "grids.txt", 4_000_000, COUNT),
     ("JSON Lines with solutions", "pairs.jsonl", 3_000_000, COUNT),
