@@ -17,7 +17,7 @@ use crate::error::ErrorKind;
 use crate::limits::{MAX_ROW, SAMPLE_SIZE};
 use crate::lines::{BOM, after_last_end, after_next_end, count_ends, is_comment, line_at, lines};
 use crate::place::Numbering;
-use crate::rule::cell::{fills_in, is_full};
+use crate::rule::cell::{fills_in, is_full, is_nearly_full};
 use crate::rule::conflict::keeps_the_rule;
 use crate::rule::kernel::Kernel;
 use crate::rule::size::{MAX_CELLS, Size};
@@ -211,7 +211,7 @@ impl Parser for Prose {
             let mut next_whole = || {
                 let found = std::iter::from_fn(|| finder.next(cells)).find(|it| it.outcome.is_ok());
                 let end = start + found?.span.end;
-                Some((end, keeps_the_rule(alphabet.size(), cells), is_full(cells)))
+                Some((end, keeps_the_rule(alphabet.size(), cells), is_nearly_full(cells)))
             };
             let Some(board @ (end, is_valid, is_a_grid)) = next_whole() else { break };
             let (next_end, is_next_valid, _) = next_whole().unwrap_or(board);
