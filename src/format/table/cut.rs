@@ -12,7 +12,8 @@ pub fn start_of_a_row(table: &Table, window: &[u8]) -> Option<usize> {
         Separator::Byte(separator) => unquoted_line_end(window, separator),
         Separator::Spaces | Separator::None => None,
     };
-    let start = after_next_end(window, unquoted.unwrap_or(0)).or(after_next_end(window, 0))?;
+    let start =
+        unquoted.and_then(|at| after_next_end(window, at)).or_else(|| after_next_end(window, 0))?;
     if !table.plan.is_paired {
         return Some(start);
     }
