@@ -108,19 +108,18 @@ impl<'a, 's> Schedule<'a, 's> {
             };
             let is_done = self.is_done(&state, &ticket);
             let source = ticket.job.opened.take_if(|_| is_done);
-            carried = None;
-            if is_done {
-                state.idle.push(ticket.job);
-            } else if self.may_go_on(&state, &ticket) {
-                carried = Some(ticket);
+            carried = if !is_done && self.may_go_on(&state, &ticket) {
+                Some(ticket)
             } else {
-                state.parked.push(ticket);
-            }
-            if carried.is_none() {
-                // Going on here spares the wait for another thread to wake.
+                if is_done {
+                    state.idle.push(ticket.job);
+                } else {
+                    state.parked.push(ticket);
+                }
+                // Going on with other work here spares the wait for another thread to wake.
                 state.tasks -= 1;
-                carried = self.start_task(&mut state);
-            }
+                self.start_task(&mut state)
+            };
             started.extend(std::iter::from_fn(|| self.start_task(&mut state)));
             drop(state);
             started.drain(..).for_each(&mut spawn);
