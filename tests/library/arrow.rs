@@ -43,6 +43,20 @@ fn nothing_but_zeros_may_follow_the_end() {
     assert_matches(&read(&file[..file.len() - 1]), "error: dump: broken Arrow*footer", "cut");
 }
 
+#[test]
+fn a_row_to_compare_with_may_not_have_its_board_in_another_column() {
+    let column = |texts: [Option<&str>; 3]| Arc::new(StringArray::from(texts.to_vec())) as ArrayRef;
+    let puzzles = column([Some(INVALID), Some(INVALID), None]);
+    for (other, expected) in
+        [(PUZZLE, "train, record 3: *cannot be compared"), (GRID, "0 repeated")]
+    {
+        let others = column([None, None, Some(other)]);
+        for train in as_file_and_stream(&[("puzzle", &puzzles), ("other", &others)]) {
+            assert_matches(&against::compare(PUZZLE, &train, Options::default()), expected, other);
+        }
+    }
+}
+
 /// Each has a valid board, a null and an invalid board.
 fn columns_of_every_kind() -> Vec<ArrayRef> {
     let texts = [Some(PUZZLE), None, Some(INVALID)];

@@ -1,5 +1,6 @@
 //! The library through its public API: what it makes of each shape of dump.
 
+mod against;
 #[cfg(feature = "parquet")]
 mod arrow;
 mod columns;

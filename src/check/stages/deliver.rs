@@ -250,7 +250,7 @@ impl Delivery<'_, '_> {
 
     /// Sums up a source. Returns the error that it is, if it had no rows or raises a doubt.
     fn end_source(&mut self, opened: &Opened, dump: &Dump, options: &Options) -> Option<Error> {
-        let tally = std::mem::take(&mut self.source);
+        let mut tally = std::mem::take(&mut self.source);
         let (description, is_against, boards) =
             (&dump.description, opened.input.is_against, tally.totals.boards());
         let is_in_memory = description.is_in_memory;
@@ -260,8 +260,10 @@ impl Delivery<'_, '_> {
         let solution_file = self.summary.solution_file.as_deref().filter(|_| !is_against);
         let summary = InputSummary::new(&opened.name, description, solution_file, boards);
         let outputs = [self.sinks.kept.is_some(), self.sinks.exported.is_some()];
-        let mut doubt =
-            tally.doubt(dump, is_against, outputs, options).filter(|_| is_against || !is_in_memory);
+        let mut doubt = match is_against {
+            true => tally.doubt_as_against(dump, options),
+            false => tally.doubt(dump, outputs, options).filter(|_| !is_in_memory),
+        };
         let wants_pairs = options.solution == SolutionColumn::Auto && solution_file.is_none();
         if !is_against && wants_pairs && !is_in_memory && !summary.has_solutions() {
             // The few boards in one of an app's tests or documents often come out even by chance.

@@ -11,6 +11,7 @@ pub mod format;
 pub mod join;
 pub mod look_up;
 pub mod read;
+mod remnants;
 mod tally;
 pub mod validate;
 

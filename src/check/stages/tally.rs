@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::remnants::Remnants;
 use crate::batch::rows::Comments;
 use crate::check::job::{Job, Opened};
 use crate::check::options::Options;
@@ -12,12 +13,12 @@ use crate::input::members::{extension, folder};
 use crate::input::suspicion::Suspicion;
 use crate::report::checked::{Selection, selected};
 use crate::report::totals::Totals;
-use crate::rule::reason::Reason;
+use crate::rule::matching::Matching;
 use crate::rule::size::Size;
 use crate::rule::status::Status;
 use crate::spelling::alphabet::Alphabet;
-use crate::spelling::parse_error::{Hint, ParseError, ParseErrorKind};
-use crate::spelling::thresholds::{FRAGMENT, MOST_TYPING_ERRORS};
+use crate::spelling::parse_error::ParseErrorKind;
+use crate::spelling::thresholds::MOST_TYPING_ERRORS;
 use crate::warning::WarningKind;
 
 /// How many rows are malformed in one way, and the line of the first.
@@ -43,8 +44,7 @@ pub struct SourceTally {
     /// The rows with the right number of symbols, of which some are no cells, and those with many such.
     foreign_symbols: Count,
     other_alphabets: Count,
-    /// The malformed rows that have much of a board left.
-    remnants: Count,
+    remnants: Remnants,
 }
 
 impl SourceTally {
@@ -79,8 +79,8 @@ impl SourceTally {
                 _ => {}
             }
             let text = batch.text().get(row.start as usize..row.end as usize).unwrap_or_default();
-            if job.is_against() && is_a_remnant(error, text, alphabet) {
-                self.remnants.add(line);
+            if job.is_against() {
+                self.remnants.add(error, text, line, alphabet);
             }
         }
     }
@@ -103,11 +103,25 @@ impl SourceTally {
         comment.into_iter().chain((are_many && !alphabet.is_stated()).then_some(foreign))
     }
 
-    /// The doubt about a source that has been read to its end. `kept` and `exported` say where its rows go.
+    /// The doubt about an `against` dump that has been read to its end.
+    pub fn doubt_as_against(&mut self, dump: &Dump, options: &Options) -> Option<Error> {
+        let (description, boards) = (&dump.description, self.totals.boards());
+        let alphabet = description.plan.alphabet();
+        let compares_full_grids = options.matching == Matching::Solution
+            || self.totals.with_clues(alphabet.size().cells()) > 0;
+        let has_none =
+            boards > 0 && boards == self.totals.count(Status::Malformed) && !description.is_prose();
+        let doubt = ErrorKind::from(Doubt::DamagedAgainst);
+        match self.remnants.first(compares_full_grids, alphabet) {
+            Some(line) => Some(doubt.at(description.numbering.place(line))),
+            None => has_none.then(|| doubt.into()),
+        }
+    }
+
+    /// The doubt about an input that has been read to its end. `kept` and `exported` say where its rows go.
     pub fn doubt(
         &self,
         dump: &Dump,
-        is_against: bool,
         [kept, exported]: [bool; 2],
         options: &Options,
     ) -> Option<Error> {
@@ -117,13 +131,6 @@ impl SourceTally {
             })
         };
         let (boards, (other_sizes, side)) = (self.totals.boards(), self.other_sizes);
-        if is_against {
-            let has_none = boards > 0
-                && boards == self.totals.count(Status::Malformed)
-                && !dump.description.is_prose();
-            return at(self.remnants, Doubt::DamagedAgainst)
-                .or(has_none.then(|| Doubt::DamagedAgainst.into()));
-        }
         let (is_dropping, count) = (kept || exported, boards.to_string());
         let is_the_count = |line: crate::lines::Line| {
             let mut words = line.content.split(|byte| !byte.is_ascii_alphanumeric());
@@ -137,21 +144,6 @@ impl SourceTally {
         .or(at(other_sizes, Doubt::DroppedSize { side })
             .filter(|_| is_dropping && !options.is_size_stated))
         .or(is_stale.then(|| Doubt::StaleCount.into()))
-    }
-}
-
-/// Whether a malformed row with this text could have been a board that an input repeats.
-fn is_a_remnant(error: ParseError, text: &[u8], alphabet: &Alphabet) -> bool {
-    let fewest = alphabet.size().scaled(FRAGMENT).max(8);
-    let (digits, blanks) = alphabet.count_digits_and_blanks(text);
-    match error.0 {
-        ParseErrorKind::Length { cells, hint: Some(Hint::Foreign(_)), .. } if !text.is_empty() => {
-            cells.min(digits + blanks) >= fewest
-        }
-        ParseErrorKind::Length { cells, .. } => cells >= fewest,
-        ParseErrorKind::OtherSize { found, .. } => found * found >= fewest,
-        ParseErrorKind::BrokenRecord => digits + blanks >= fewest,
-        _ => error.reason() != Reason::Missing,
     }
 }
 

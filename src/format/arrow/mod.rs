@@ -190,16 +190,18 @@ impl BatchReader for ArrowReader<'_> {
     fn parse(&self, batch: &mut Batch) {
         let Some(mut rows) = lock(&self.fetched).remove(&batch.number) else { return };
         batch.rows.has_solutions = self.plan.solution.is_some();
-        if let Err(error) = self.add_rows(&mut rows, &mut batch.rows) {
+        let mut malformed = Vec::new();
+        if let Err(error) = self.add_rows(&mut rows, &mut batch.rows, &mut malformed) {
             batch.rows.fail(error);
         } else if !rows.range.is_empty() {
             lock(&self.fetched).insert(batch.number, rows);
         }
+        batch.block.prepend(&malformed);
     }
 
     fn join(&self, batch: &mut Batch) {
         if batch.is_continued {
-            batch.clear_rows();
+            batch.clear();
             self.parse(batch);
         }
         batch.is_continued = lock(&self.fetched).contains_key(&batch.number);
@@ -207,13 +209,19 @@ impl BatchReader for ArrowReader<'_> {
 }
 
 impl ArrowReader<'_> {
-    /// Takes rows off the front, until their carried texts fill the list.
-    fn add_rows(&self, rows: &mut Rows, list: &mut RowList) -> Result<(), ErrorKind> {
+    /// Takes rows off the front, until their texts fill the list. The fields of the `malformed` ones become the batch's
+    /// text, as a board may stand in any of them.
+    fn add_rows(
+        &self,
+        rows: &mut Rows,
+        list: &mut RowList,
+        malformed: &mut Vec<u8>,
+    ) -> Result<(), ErrorKind> {
         let (plan, size) = (&self.plan, self.plan.alphabet().size());
         let (mut sink, mut fields, mut room) =
             (Sink::new(plan, self.kernel), Fields::default(), Vec::new());
         let mut array_readers = [None, None];
-        while list.carried.bytes() < MAX_ROW
+        while list.carried.bytes() + malformed.len() < MAX_ROW
             && let Some(row) = rows.range.next()
         {
             let mut stored = [None, None];
@@ -256,7 +264,11 @@ impl ArrowReader<'_> {
             let board = stored[0].unwrap_or_else(|| sink.store_board(record, &mut list.boards));
             let solution =
                 stored[1].unwrap_or_else(|| sink.store_solution(record, board, &mut list.boards));
-            sink.add_stored(list, 0..0, record, Slots { board, solution })?;
+            let start = malformed.len();
+            if board.is_damaged() {
+                record.fields().for_each(|field| malformed.extend(field.iter().chain(b"\n")));
+            }
+            sink.add_stored(list, start..malformed.len(), record, Slots { board, solution })?;
             list.settled += plan.checked().count() * size.cells();
             list.lines += 1;
         }
