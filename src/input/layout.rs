@@ -30,36 +30,31 @@ pub fn layout_of_member(
     path: &str,
     stated: &Stated,
 ) -> Result<Layout, Error> {
+    if let Some(refused) = refusal::unless_text(block.text(), stated.delimiter) {
+        return Err(refused.into());
+    }
     let is_a_plain_list =
         || lines(block.text()).all(|line| stated.alphabet.all_cells(line.content));
     if !members::is_prose(path) || is_a_plain_list() {
         match layout_of_text(content, block, stated) {
             Ok(layout) if layout.description.plan.is_convincing => return Ok(layout),
-            Err(error)
-                if error.io_error().is_some()
-                    || !refusal::is_text(block.text(), stated.delimiter) =>
-            {
-                return Err(error);
-            }
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::NoSuchColumn { .. }
-                        | ErrorKind::AmbiguousColumn { .. }
-                        | ErrorKind::AmbiguousCells { .. }
-                        | ErrorKind::SameColumn { .. }
-                        | ErrorKind::NoColumns { .. }
-                ) =>
-            {
-                return Err(error);
-            }
+            Err(error) if is_about_columns(error.kind()) => return Err(error),
             _ => {}
         }
     }
-    if !refusal::is_text(block.text(), stated.delimiter) {
-        return Err(ErrorKind::no_boards().into());
-    }
     layout_of_prose_member(block, stated)
+}
+
+fn is_about_columns(error: &ErrorKind) -> bool {
+    use ErrorKind::{AmbiguousCells, AmbiguousColumn, NoColumns, NoSuchColumn, SameColumn};
+    matches!(
+        error,
+        NoSuchColumn { .. }
+            | AmbiguousColumn { .. }
+            | AmbiguousCells { .. }
+            | SameColumn { .. }
+            | NoColumns { .. }
+    )
 }
 
 /// The columns that are stated are those of the dumps beside it. Prose has none, so any that are carried are empty.
@@ -96,13 +91,11 @@ pub fn layout_of_text(
     block: &mut Block,
     stated: &Stated,
 ) -> Result<Layout, Error> {
-    match refusal::by_content(block.text(), stated.delimiter) {
-        // Python's dictionaries are prose too.
-        Some(_)
-            if stated.format == Some(Format::Prose)
-                && refusal::is_text(block.text(), stated.delimiter) => {}
-        Some(refused) => return Err(refused.into()),
-        None => {}
+    // Python's dictionaries are prose too.
+    let by_markup =
+        || refusal::by_markup(block.text()).filter(|_| stated.format != Some(Format::Prose));
+    if let Some(refused) = refusal::unless_text(block.text(), stated.delimiter).or_else(by_markup) {
+        return Err(refused.into());
     }
     // A few long lines may be records of which the sample shows too little.
     if !block.is_last

@@ -33,12 +33,11 @@ impl Suspicion {
             return npy::may_hold_boards(sample, &stated.alphabet)?
                 .then_some(Suspicion::Unread(why));
         }
-        match refusal::by_content(sample, stated.delimiter) {
-            Some(refused) if refusal::is_of_no_known_kind(&refused) => {
-                Some(of_binary(sample, path, stated))
+        match refusal::unless_text(sample, stated.delimiter) {
+            Some(refused) => {
+                refusal::is_of_no_known_kind(&refused).then(|| of_binary(sample, path, stated))
             }
-            _ if !refusal::is_text(sample, stated.delimiter) => None,
-            _ => of_text(sample, is_whole, stated),
+            None => of_text(sample, is_whole, stated),
         }
     }
 }

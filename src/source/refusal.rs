@@ -51,15 +51,10 @@ pub fn is_of_no_known_kind(refusal: &ErrorKind) -> bool {
     matches!(refusal, ErrorKind::Unsupported { what: BINARY, .. })
 }
 
-/// Looks at the start of a text, after unpacking and decoding. Its delimiter may be a control character.
-pub fn by_content(sample: &[u8], delimiter: Option<Delimiter>) -> Option<ErrorKind> {
+/// The refusal of a sample that is no text, after unpacking and decoding. A text's delimiter may be a control character.
+pub fn unless_text(sample: &[u8], delimiter: Option<Delimiter>) -> Option<ErrorKind> {
     let start = &sample[..sample.len().min(4096)];
-    by_magic(start).or_else(|| by_markup(start)).or_else(|| by_control_bytes(start, delimiter))
-}
-
-pub fn is_text(sample: &[u8], delimiter: Option<Delimiter>) -> bool {
-    let start = &sample[..sample.len().min(4096)];
-    by_magic(start).is_none() && by_control_bytes(start, delimiter).is_none()
+    by_magic(start).or_else(|| by_control_bytes(start, delimiter))
 }
 
 fn by_magic(start: &[u8]) -> Option<ErrorKind> {
@@ -127,8 +122,9 @@ pub fn is_mac_sidecar(start: &[u8]) -> bool {
     start.starts_with(b"\0\x05\x16\x07")
 }
 
-fn by_markup(start: &[u8]) -> Option<ErrorKind> {
-    let text = start.strip_prefix(BOM).unwrap_or(start);
+/// The refusal of a text that would pass for broken JSON.
+pub fn by_markup(sample: &[u8]) -> Option<ErrorKind> {
+    let text = sample.strip_prefix(BOM).unwrap_or(sample);
     let mut marks =
         text.iter().filter(|byte| !byte.is_ascii_whitespace()).skip_while(|&&byte| byte == b'[');
     match (marks.next(), marks.next(), marks.next()) {

@@ -227,9 +227,16 @@ fn a_known_data_format_is_a_doubt_anywhere_and_a_program_is_none() {
         (b"Obj\x01", "Avro"),
         (b"ORC", "ORC"),
         (b"FEA1", "Feather"),
+        (b"SQLite format 3\0", "SQLite"),
+        (b"version https://git-lfs.", "Git LFS"),
+        (b"v\0a\0r\0", "UTF-16"),
     ] {
-        scratch.write("app/more/levels", binary(magic));
-        scratch.run("check app").exits(2).says(name).says("-g");
+        // The name of source code does not make it any.
+        for path in ["app/more/levels", "app/more/levels.sql"] {
+            scratch.write(path, binary(magic));
+            scratch.run("check app").exits(2).says(name).says("-g");
+            fs::remove_file(scratch.path(path)).unwrap();
+        }
     }
 }
 
