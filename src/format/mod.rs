@@ -6,6 +6,7 @@
 #[cfg(feature = "parquet")]
 pub mod arrow;
 pub mod dump;
+pub mod heading;
 pub mod keep;
 pub mod memory;
 pub mod npy;

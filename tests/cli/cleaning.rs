@@ -20,6 +20,32 @@ fn a_kept_file_is_the_rest_as_it_came_and_checks_clean() {
 }
 
 #[test]
+fn a_count_above_the_rows_is_not_left_stale_in_any_format() {
+    let scratch = Scratch::new();
+    let boards = [0, 1].map(|index| scratch.board(index));
+    let grid =
+        |board: &str| String::from_iter((0..9).map(|row| format!("{}\n", &board[row * 9..][..9])));
+    // The start, a record, what stands between two, the end, and another start that has no count.
+    for [start, record, between, end, other_start] in [
+        ["2 puzzles\n", "@\n", "", "", "3 puzzles\n"],
+        ["# 2\n", "7,@,easy\n", "", "", "0,1,2\n"],
+        ["My 2 puzzles\n\n", "#", "\n", "", "My puzzles\n\n"],
+        ["{\"num_levels\": 2, \"all\": [", "\"@\"", ",", "]}", "{\"version\": 2, \"puzzles\": ["],
+        ["<bank itemCount=\"2\">\n", "<a>@</a>", "\n", "</bank>", "<bank version=\"2\">\n"],
+    ] {
+        let records = boards.each_ref().map(|it| record.replace('@', it).replace('#', &grid(it)));
+        let keep = |start: &str| {
+            scratch.pipe(
+                [start, &records.join(between), end].concat(),
+                "check --rows none --keep kept",
+            )
+        };
+        keep(start).exits(2).says("the count above");
+        keep(other_start).exits(1);
+    }
+}
+
+#[test]
 fn rows_of_several_lines_are_dropped_whole() {
     let scratch = Scratch::new();
     let (valid, invalid) = (scratch.board(0), scratch.board(1));

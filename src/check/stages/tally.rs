@@ -9,6 +9,7 @@ use crate::check::options::Options;
 use crate::doubt::Doubt;
 use crate::error::{Error, ErrorKind};
 use crate::format::dump::Dump;
+use crate::format::heading::Heading;
 use crate::input::members::{extension, folder};
 use crate::input::suspicion::Suspicion;
 use crate::report::checked::{Selection, selected};
@@ -38,6 +39,7 @@ impl Count {
 #[derive(Default)]
 pub struct SourceTally {
     pub totals: Totals,
+    heading: Heading,
     comments: Comments,
     /// The rows with a board of another size, and the side of the last.
     other_sizes: (Count, usize),
@@ -50,8 +52,11 @@ pub struct SourceTally {
 impl SourceTally {
     /// Starts with what stands above the first row.
     pub fn of_preamble(dump: &Dump) -> SourceTally {
-        let mut tally =
-            SourceTally { comments: dump.preamble_comments(), ..SourceTally::default() };
+        let mut tally = SourceTally {
+            heading: Heading::new(&dump.preamble),
+            comments: dump.preamble_comments(),
+            ..SourceTally::default()
+        };
         tally.totals.bytes = dump.preamble.len() as u64;
         tally.totals.skipped_lines = dump.preamble_lines();
         tally
@@ -60,6 +65,7 @@ impl SourceTally {
     pub fn add(&mut self, job: &Job, alphabet: &Alphabet) {
         let (batch, size) = (&job.batch, alphabet.size());
         self.totals.add(&job.totals);
+        self.heading.add(batch);
         self.comments.add(batch.rows.comments, job.first_line);
         let problems = selected(&batch.verdicts.statuses, Selection::Problems);
         for index in problems.take_while(|_| job.totals.count(Status::Malformed) > 0) {
@@ -131,14 +137,10 @@ impl SourceTally {
             })
         };
         let (boards, (other_sizes, side)) = (self.totals.boards(), self.other_sizes);
-        let (is_dropping, count) = (kept || exported, boards.to_string());
-        let is_the_count = |line: crate::lines::Line| {
-            let mut words = line.content.split(|byte| !byte.is_ascii_alphanumeric());
-            words.clone().count() < 8 && words.any(|word| word == count.as_bytes())
-        };
+        let is_dropping = kept || exported;
         let is_stale = kept
             && self.totals.count(Status::Valid) < boards
-            && crate::lines::lines(&dump.preamble).any(is_the_count);
+            && self.heading.has_the_count(boards, dump.description.keeping);
         (at(self.other_alphabets, Doubt::DroppedSymbols)
             .filter(|_| is_dropping && !options.alphabet.is_stated()))
         .or(at(other_sizes, Doubt::DroppedSize { side })
