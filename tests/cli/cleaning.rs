@@ -46,6 +46,31 @@ fn a_count_above_the_rows_is_not_left_stale_in_any_format() {
 }
 
 #[test]
+fn no_output_may_be_named_like_another_format() {
+    let scratch = Scratch::new();
+    // Packing is found by the content, so these need none.
+    for name in ["a.csv", "a.CSV.gz", "a.txt"] {
+        scratch.write(name, scratch.board(0));
+    }
+    for (command, misleading, fitting) in [
+        ("check a.csv -o", "b.json b.csv.gz", "b.csv b.txt"),
+        ("check a.csv --export", "b.xml b.npy", "b.csv b.sdm"),
+        ("check a.csv --stats", "b.csv b.json.zst", "b.json b"),
+        ("check a.csv --keep", "b.jsonl b.zip", "b.tsv b.txt"),
+        ("check a.CSV.gz --keep", "b.json b.csv.gz", "b.csv"),
+        ("check a.txt --keep", "b.parquet", "b.json b.csv"),
+        ("generate --count 1 -o", "b.json b.parquet b.csv.gz", "b.csv b.txt"),
+    ] {
+        for name in misleading.split(' ') {
+            scratch.run(&format!("{command} {name}")).exits(2).says("give another name");
+        }
+        for name in fitting.split(' ') {
+            scratch.run(&format!("{command} {name}")).exits(0);
+        }
+    }
+}
+
+#[test]
 fn rows_of_several_lines_are_dropped_whole() {
     let scratch = Scratch::new();
     let (valid, invalid) = (scratch.board(0), scratch.board(1));

@@ -43,7 +43,7 @@ fn an_output_that_is_an_input_or_another_output_is_refused() {
     let scratch = Scratch::new();
     let sample = scratch.read("data/sample.csv");
     symlink("data/sample.csv", scratch.path("soft")).unwrap();
-    symlink("new.csv", scratch.path("dangling")).unwrap();
+    symlink("new.txt", scratch.path("dangling")).unwrap();
     fs::hard_link(scratch.path("data/sample.csv"), scratch.path("hard")).unwrap();
     for flags in ["-o data/../data/sample.csv", "-o soft", "--keep hard", "--stats soft"] {
         scratch
@@ -62,8 +62,8 @@ fn an_output_that_is_an_input_or_another_output_is_refused() {
         .exits(2)
         .says("same file as the input");
     for flags in [
-        "-o new.csv --stats ./new.csv",
-        "-o dangling --keep new.csv",
+        "-o new.txt --stats ./new.txt",
+        "-o dangling --keep new.txt",
         "--keep -",
         "--stats /dev/stdout",
     ] {
@@ -71,7 +71,7 @@ fn an_output_that_is_an_input_or_another_output_is_refused() {
     }
     scratch.run("check data/sample.csv -o /dev/null --stats /dev/null").exits(0);
     assert_eq!(scratch.read("data/sample.csv"), sample);
-    assert!(!scratch.path("new.csv").exists() && scratch.partial_files().is_empty());
+    assert!(!scratch.path("new.txt").exists() && scratch.partial_files().is_empty());
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_link_is_followed_and_a_bad_place_is_refused() {
         scratch.path("link").is_symlink() && scratch.read("data/target.csv").starts_with(HEADER)
     );
     symlink("loop", scratch.path("loop")).unwrap();
-    for place in ["data", "new/", "no/such/folder.csv", "loop"] {
+    for place in ["data", "new/", "no/such/folder", "loop"] {
         scratch
             .run(&format!("check data/sample.csv -o ok.csv --stats {place}"))
             .exits(2)

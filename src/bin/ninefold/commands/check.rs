@@ -9,12 +9,9 @@ use ninefold::{Check, Incomplete, Input, Kernel, Options, Selection, Status, Sum
 use super::input;
 use crate::args::{CheckArgs, RowChoice};
 use crate::exit::{CommandError, Exit};
-use crate::output::{self, Destination, Output, is_dash, print};
+use crate::output::{self, Destination, FileKind, Output, is_dash, print};
 use crate::terminal::problems::{FirstProblems, Screen};
 use crate::terminal::{messages, progress, summary};
-
-/// No output is written in any of these formats.
-const BINARY_ENDINGS: &str = "gz zst zstd xz bz2 zip parquet arrow feather npy npz xlsx xls";
 
 pub fn run(mut args: CheckArgs) -> Result<Exit, CommandError> {
     if args.files.is_empty() {
@@ -171,35 +168,20 @@ fn refuse_senseless(args: &CheckArgs) -> Result<(), CommandError> {
     {
         return Err("standard input can be read only once; name a file in its other places".into());
     }
-    let extension =
-        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let kept_as = args.files.first().map(|path| extension(path)).unwrap_or_default();
     let outputs = [
-        ("--output", &args.output, "the results as CSV"),
-        ("--export", &args.export, "one board a line"),
-        ("--keep", &args.keep, "plain text in its input's format"),
+        ("--output", &args.output, Some(FileKind::Table), "the results as CSV"),
+        ("--export", &args.export, Some(FileKind::Table), "one board a line"),
+        (
+            "--keep",
+            &args.keep,
+            FileKind::of_input(&args.files[0]),
+            "plain text in its input's format",
+        ),
+        ("--stats", &args.stats, Some(FileKind::Json), "the summary as JSON"),
     ];
-    for (flag, path, contents) in outputs {
-        let Some((path, ending)) = path.as_ref().map(|path| (path, extension(path))) else {
-            continue;
-        };
-        let is_a_tree = |ending: &str| matches!(ending, "json" | "jsonl" | "ndjson" | "xml");
-        // The name of a packed input, or of standard input, says nothing about what is kept.
-        let fits_the_input =
-            ending == kept_as || !matches!(&kept_as[..], "csv" | "tsv" | "xml" | "json" | "jsonl");
-        let is_another_format = match flag {
-            "--keep" => {
-                (is_a_tree(&ending) || (is_a_tree(&kept_as) && ending.ends_with("sv")))
-                    && !fits_the_input
-            }
-            _ => is_a_tree(&ending),
-        };
-        if is_another_format || BINARY_ENDINGS.split(' ').any(|binary| binary == ending) {
-            let name = messages::shown(path);
-            return Err(format!("{flag} writes {contents}, which {name} would hide; give another name, and compress or convert it afterwards").into());
-        }
-    }
-    Ok(())
+    outputs.into_iter().try_for_each(|(flag, path, kind, contents)| {
+        output::refuse_misleading_name(flag, path.as_deref(), kind, contents)
+    })
 }
 
 fn kernel(name: &str) -> Result<Kernel, CommandError> {

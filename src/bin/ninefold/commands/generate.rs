@@ -7,12 +7,18 @@ use rayon::prelude::*;
 use crate::args::GenerateArgs;
 use crate::exit::{CommandError, Exit};
 use crate::generator::Generator;
-use crate::output::{self, Destination, Output};
+use crate::output::{self, Destination, FileKind, Output};
 
 const BOARDS_AT_ONCE: usize = 1 << 14;
 const BOARDS_PER_TASK: usize = 128;
 
 pub fn run(args: GenerateArgs) -> Result<Exit, CommandError> {
+    output::refuse_misleading_name(
+        "--output",
+        args.output.as_deref(),
+        Some(FileKind::Table),
+        "CSV",
+    )?;
     let generator = Generator::new(args.count, args.seed, args.clues, args.invalid)?;
     let destination =
         args.output.as_ref().map(|path| Destination::of("--output", path)).transpose()?;

@@ -3,6 +3,7 @@
 
 mod destination;
 mod file;
+mod naming;
 mod permissions;
 mod set;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 
 pub use destination::{Destination, refuse_clashes};
 pub use file::Output;
+pub use naming::{FileKind, refuse_misleading_name};
 pub use set::{create_all, finish};
 
 use crate::exit::CommandError;
