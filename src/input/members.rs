@@ -30,8 +30,10 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// A packed file is what it would be if it were unpacked: `README.md.gz` is a document.
 pub fn is_prose(path: &str) -> bool {
-    let extension = extension(path);
+    let unpacked = [".gz", ".zst", ".xz", ".bz2"].iter().find_map(|it| path.strip_suffix(it));
+    let extension = extension(unpacked.unwrap_or(path));
     PROSE.split_whitespace().any(|known| known == extension)
 }
 

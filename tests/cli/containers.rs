@@ -211,3 +211,12 @@ fn a_format_that_is_not_read_is_named() {
         .exits(2)
         .says("unpickling");
 }
+
+#[test]
+fn packed_source_code_in_a_folder_is_still_prose() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("app")).unwrap();
+    let insert = format!("INSERT INTO bank VALUES (1,'{}','easy');\n", scratch.board(0).trim());
+    scratch.write("app/bank.sql.gz", gzip((insert.repeat(4) + "COMMIT;\n").as_bytes()));
+    assert_eq!(scratch.run("check app").exits(0).column("status"), ["valid"; 4]);
+}
