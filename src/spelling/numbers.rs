@@ -33,8 +33,9 @@ fn without_decimals(symbol: &[u8]) -> &[u8] {
 
 /// Whether the word is a number with a fraction or an exponent, such as `2.0`, `0.25` or `1e-60`.
 pub fn is_decimal(word: &[u8]) -> bool {
-    matches!(word, [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
-        && !word.iter().all(u8::is_ascii_digit)
+    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+    unsigned.first().is_some_and(u8::is_ascii_digit)
+        && !unsigned.iter().all(u8::is_ascii_digit)
         && str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
 }
 

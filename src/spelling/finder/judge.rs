@@ -59,10 +59,15 @@ impl Finder<'_> {
         }
         let (text, [singles, groups, packed, _]) = (&self.text[span], counts.cells);
         let words = Lexer::new(text, self.fields.alphabet).words().map(|it| &text[it.span()]);
-        // `7.3` is a group of cells among others, and a number among its like. So is `534` before a comma.
-        let is_a_fraction = |word: &[u8]| is_decimal(word) && !word.ends_with(b".");
+        // `7.3` or `-73` is a group of cells among others, and a number among its like. So is `534` before a comma.
+        let is_signed_or_a_fraction = |word: &[u8]| match word {
+            [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) => {
+                true
+            }
+            _ => is_decimal(word) && !word.ends_with(b"."),
+        };
         let has_commas = groups == total && text.get(size.box_columns()) == Some(&b',');
-        if (groups * 2 >= total && in_most(words.clone(), is_a_fraction))
+        if (groups * 2 >= total && in_most(words.clone(), is_signed_or_a_fraction))
             || (has_commas && words.clone().all(is_a_number))
         {
             return false;

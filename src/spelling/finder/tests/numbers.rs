@@ -39,6 +39,15 @@ fn a_board_in_groups_that_is_cut_short_is_damaged_and_not_lost() {
 }
 
 #[test]
+fn a_dash_before_a_board_does_not_make_it_a_number() {
+    assert_eq!(alarms(|rng| format!("Try this:\n-{}\n", board_with_zeros(rng))), 300);
+    let wrapped =
+        |rng: &mut fastrand::Rng| in_pieces(&format!("-{}", board_with_zeros(rng)), 41, "\n");
+    assert_eq!(alarms(wrapped), 300);
+    assert_eq!(alarms(|rng| format!("{:?}", [(); 27].map(|()| rng.i8(-99..-9)))), 0);
+}
+
+#[test]
 fn the_path_of_an_icon_is_no_damaged_board() {
     let step = |rng: &mut fastrand::Rng, at: usize| {
         format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
