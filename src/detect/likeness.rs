@@ -56,8 +56,8 @@ pub fn look(field: &[u8], alphabet: &Alphabet) -> Look {
         return Look::default();
     }
     let (digits, blanks) = alphabet.count_digits_and_blanks(field);
-    // Damage may have added a point or a zero, or points between the thousands.
-    let is_full = digits >= size.cells()
+    // Damage may have added a point or a zero, or points between the thousands. More blanks are those of a puzzle.
+    let is_full = (digits >= size.cells() && blanks * 3 < size.cells())
         || (digits * 100 >= (digits + blanks) * 95 && digits >= size.scaled(FEWEST_CELLS));
     let is_worth_reading = field.len() <= size.scaled(LONGEST_BOARD).max(LONGEST_BOARD)
         && (digits + blanks >= 3 || field[0] == b'[');

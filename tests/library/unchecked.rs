@@ -97,6 +97,18 @@ fn a_board_that_separators_or_line_breaks_cut_up_does_not_hide() {
 }
 
 #[test]
+fn a_puzzle_does_not_hide_in_the_solution_above_it_when_a_line_end_is_lost() {
+    let mut options = Options::default();
+    options.solution = ninefold::SolutionColumn::None;
+    for header in ["", "puzzle,solution\n"] {
+        let rows = format!("{header}{}", "$P,$S\n".repeat(5));
+        assert!(read_with(&rows, options.clone()).ends_with(":valid"));
+        let joined = format!("{}$I,$S\n", rows.trim_end());
+        assert_matches(&read_with(&joined, options.clone()), "*holds puzzles too*", header);
+    }
+}
+
+#[test]
 fn a_comment_or_a_stray_symbol_changes_nothing_else() {
     let mut rng = Rng::with_seed(42);
     for _ in 0..300 {

@@ -30,12 +30,14 @@ impl Sink<'_> {
         if slots.board.is_damaged() || !plan.has_doubts() {
             return Ok(());
         }
+        // A row with more fields than there are names may be two rows, so no name says what a field holds.
+        let names = if record.used_width() > plan.names.len() { &[][..] } else { &plan.names };
         for (index, field) in record.fields().enumerate() {
             if field.len() >= self.shortest_board
                 && !plan.is_checked(index)
                 && plan.regions != Some(index)
             {
-                let (column, name) = (BoardColumn::single(index), plan.names.get(index));
+                let (column, name) = (BoardColumn::single(index), names.get(index));
                 let found = self.unchecked_in(field, name.map_or(&[], |name| name), slots, store);
                 self.object(found, plan.carried.contains(&index), || column.label(&plan.names))?;
             }
