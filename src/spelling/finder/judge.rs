@@ -39,13 +39,13 @@ impl Finder<'_> {
         let is_damaged = || {
             let symbols = symbols(&text[start..end], self.fields.alphabet);
             let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
-            if count > self.size.scaled(MOST_CELLS) && !may_be_joined {
+            let is_too_long = count > self.size.scaled(MOST_CELLS) && !may_be_joined;
+            if is_too_long || (count != cells && is_decimal(&text[start..end])) {
                 return self.starts_with_a_board(symbols);
             }
             let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
             self.resembles_a_board(symbols.clone(), count)
-                && (count == cells
-                    || (!is_decimal(&text[start..end]) && (word.foreign == 0 || has_rows())))
+                && (count == cells || word.foreign == 0 || has_rows())
         };
         let is_whole = count == cells && word.foreign == 0;
         (is_whole || (is_damaged() && !are_fractions(&text[start..end]))).then_some(start..end)
@@ -84,10 +84,13 @@ impl Finder<'_> {
     }
 
     /// Whether too many symbols for a board have one near their start, as an id, a puzzle and its solution
-    /// have. Only the rule tells that from a long number, or from a table of small ones.
+    /// have, or `7.` and a puzzle. Only the rule tells that from a long number, or from a table of small ones.
     fn starts_with_a_board<'s>(&self, symbols: impl Iterator<Item = &'s [u8]>) -> bool {
         let size = self.size;
-        let is_one = |cells: &[u8]| !cells.contains(&0) && hardly_break_the_rule(size, cells);
+        // Where two boards were joined, two of their cells may have become one symbol.
+        let is_one = |cells: &[u8]| {
+            bits::count(cells, |it| it == 0) <= 1 && hardly_break_the_rule(size, cells)
+        };
         self.cells_of(symbols.take(size.scaled(SEARCHED_CELLS))).windows(size.cells()).any(is_one)
     }
 

@@ -48,6 +48,15 @@ fn a_dash_before_a_board_does_not_make_it_a_number() {
 }
 
 #[test]
+fn a_board_that_touches_a_counter_or_another_board_is_damaged_and_a_long_fraction_is_nothing() {
+    assert_eq!(alarms(|rng| format!("{}.{}", rng.u8(1..100), board_with_zeros(rng))), 300);
+    let spelled_out = |rng: &mut fastrand::Rng| in_pieces(&board_with_zeros(rng), 1, ",");
+    assert_eq!(alarms(|rng| spelled_out(rng) + &spelled_out(rng)), 300);
+    let digits = |rng: &mut fastrand::Rng| String::from_iter((0..81).map(|_| rng.digit(10)));
+    assert_eq!(alarms(|rng| format!("3.{}", digits(rng))), 0);
+}
+
+#[test]
 fn the_path_of_an_icon_is_no_damaged_board() {
     let step = |rng: &mut fastrand::Rng, at: usize| {
         format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
