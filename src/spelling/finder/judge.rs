@@ -31,7 +31,10 @@ impl Finder<'_> {
         );
         let length =
             |start: usize, end: usize| word.length - (start - word.start) - (word.end - end);
-        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.');
+        // After a bullet, a last point is one of the board's blanks, and to drop it would shift the board.
+        let has_a_bullet =
+            || b"_-*".contains(&text[start]) && !text[start + 1..end].contains(&text[start]);
+        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.' && !has_a_bullet());
         while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
             (start, end) = (start + 1, end - 1);
         }

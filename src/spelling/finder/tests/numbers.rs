@@ -57,6 +57,13 @@ fn a_board_that_touches_a_counter_or_another_board_is_damaged_and_a_long_fractio
 }
 
 #[test]
+fn a_bullet_that_touches_a_board_does_not_shift_it() {
+    for bullet in ["-", "*", "_"] {
+        assert_eq!(found_in(&format!("{bullet}{}.", &THREE_BOARDS[0][..80])), "length", "{bullet}");
+    }
+}
+
+#[test]
 fn the_path_of_an_icon_is_no_damaged_board() {
     let step = |rng: &mut fastrand::Rng, at: usize| {
         format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
