@@ -129,6 +129,9 @@ impl Doubt {
             }
             Doubt::IdsDiffer { .. } => "sort both files by their id",
             Doubt::DamagedAgainst => "mend it, or compare with what {export} makes of this file",
+            Doubt::NothingToCompare { .. } => {
+                "give {column} a name that both files have, or compare with the {export} of that file's grids"
+            }
             Doubt::DroppedSymbols => "state the symbols with {blank} and {digits}",
             Doubt::DroppedSize { .. } => "state the size that is meant with {size}",
             Doubt::StaleCount => "write the valid boards alone with {export}",

@@ -60,6 +60,9 @@ pub enum Doubt {
     IdsDiffer { row: String, solution: String },
     #[error("a malformed row may be a board that the inputs repeat, and cannot be compared")]
     DamagedAgainst,
+    #[error("every board is a full grid, and would be compared only with the puzzles of {against}")]
+    #[non_exhaustive]
+    NothingToCompare { against: String },
     #[error("this row would be dropped only because its symbols are not known")]
     DroppedSymbols,
     #[error("this row would be dropped only because its board is {side}x{side}")]

@@ -79,3 +79,21 @@ fn the_solution_of_a_missing_puzzle_matters_only_where_full_grids_are_compared()
         assert_matches(&compare(PUZZLE, spelled(train).as_bytes(), options), expected, train);
     }
 }
+
+#[test]
+fn a_column_of_full_grids_is_not_compared_with_puzzles_alone() {
+    let (test, refused) = (spelled("puzzle,solution\n$P,$S\n"), "*only with the puzzles of train");
+    let [by_name, by_number] =
+        [Column::Name("solution".into()), Column::Number(2.try_into().unwrap())];
+    for (header, column, expected) in [
+        ("puzzle,solution", &by_name, "1 repeated"),
+        ("quizzes,solutions", &by_name, refused),
+        ("puzzle,solution", &by_number, refused),
+    ] {
+        let mut options = Options::default();
+        options.column = Some(column.clone());
+        let train = spelled(&format!("{header}\n$P,$S\n"));
+        assert_matches(&compare(&test, train.as_bytes(), options.clone()), expected, header);
+        assert_eq!(compare(&test, GRID.as_bytes(), options), "1 repeated");
+    }
+}

@@ -20,6 +20,7 @@ use crate::report::input_summary::InputSummary;
 use crate::report::origin::Origins;
 use crate::report::summary::Summary;
 use crate::report::totals::Totals;
+use crate::rule::matching::Matching;
 use crate::rule::status::Status;
 use crate::source::file::Meter;
 use crate::source::refusal;
@@ -45,6 +46,8 @@ struct Delivery<'s, 'a> {
     input: Option<(Arc<NamedInput>, InputTally)>,
     /// The boards that came without solutions, and have raised no doubt for that.
     without_solutions: Totals,
+    /// The name of the first `against` dump in which no full grid was read.
+    against_without_grids: Option<String>,
     /// The run ended before its last batch.
     is_cut_short: bool,
     /// No input so far was a file or a stream.
@@ -72,6 +75,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
             groups: Groups::default(),
             input: None,
             without_solutions: Totals::default(),
+            against_without_grids: None,
             is_cut_short: false,
             has_only_memory: true,
             has_begun_outputs: false,
@@ -275,6 +279,9 @@ impl Delivery<'_, '_> {
         }
         if is_against {
             self.summary.against.push(summary);
+            if tally.totals.with_clues(self.summary.size.cells()) == 0 && !description.is_prose() {
+                self.against_without_grids.get_or_insert_with(|| opened.name.clone());
+            }
         } else {
             self.has_only_memory &= is_in_memory;
             self.summary.totals.add(&tally.totals);
@@ -346,9 +353,14 @@ impl Delivery<'_, '_> {
         let has_only_grids =
             grids > 0 && grids + totals.count(Status::Malformed) == totals.boards();
         let is_writing = self.sinks.kept.is_some() || self.sinks.exported.is_some();
+        // The grids were chosen from among other columns, and that choice may not have reached an `against` dump.
+        let compares_grids =
+            has_only_grids && options.column.is_some() && options.matching != Matching::Solution;
+        let uncompared = self.against_without_grids.take().filter(|_| compares_grids);
         let error = (unpaired_grids(&self.without_solutions, size).map(ErrorKind::from))
             .or((wants_puzzles && has_only_grids && !self.has_only_memory)
                 .then(|| Doubt::OnlyFullGrids.into()))
+            .or(uncompared.map(|against| Doubt::NothingToCompare { against }.into()))
             .or((is_writing && totals.count(Status::Valid) == 0)
                 .then_some(ErrorKind::NothingToWrite));
         if self.errors.is_empty() {
