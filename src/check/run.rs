@@ -152,21 +152,28 @@ fn without_inputs<'a>(
     }
     let is_read_whole: HashMap<PathBuf, bool> =
         inputs.iter().filter_map(|it| it.source.file(globs)).collect();
-    let mut others = Vec::new();
+    let refusal = |name: &str, what, remedy| {
+        Error::from(ErrorKind::Unsupported { what, remedy }).in_input(name)
+    };
+    let (mut others, mut overlapping) = (Vec::new(), Vec::new());
     for unopened in against {
         let source = &unopened.source;
         let in_a_folder = source.inner_path.as_ref().and_then(|_| source.file(globs));
         match in_a_folder.and_then(|(file, _)| is_read_whole.get(&file)) {
             None => others.push(unopened),
-            Some(true) => {}
+            Some(true) => overlapping.push(unopened.input),
             Some(false) => {
                 let what = "an input is a part of this file, and would be compared with itself";
                 let remedy = "name its other parts to compare with, and leave it out of the folder with a glob";
-                return Err(
-                    Error::from(ErrorKind::Unsupported { what, remedy }).in_input(&source.name)
-                );
+                return Err(refusal(&source.name, what, remedy));
             }
         }
+    }
+    overlapping.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    let has_others = |folder| others.iter().any(|it| Arc::ptr_eq(&it.input, folder));
+    if let Some(folder) = overlapping.iter().find(|folder| !has_others(folder)) {
+        let what = "all its files are inputs too, so nothing is left to compare with";
+        return Err(refusal(&folder.name, what, "name only the files to check as inputs"));
     }
     Ok(others)
 }

@@ -182,6 +182,9 @@ fn a_folder_to_compare_with_loses_only_what_is_checked() {
     scratch.write("set/test.txt", &board);
     scratch.write("set/other.csv", scratch.read("data/sample.csv"));
     scratch.run("check set/test.txt --against set").exits(0);
+    for inputs in ["set", "set/test.txt set/other.csv", "."] {
+        scratch.run(&format!("check {inputs} --against set")).exits(2).says("nothing is left");
+    }
     scratch.write("set/bank.json", format!(r#"{{"train": ["{board}"], "test": ["{board}"]}}"#));
     scratch.run("check set -g test.* --against set").exits(1);
     scratch.run("check set/bank.json:test --against set").exits(2).says("compared with itself");
