@@ -2,7 +2,7 @@
 //! its own way.
 
 use crate::doubt::Doubt;
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind};
 use crate::stated::Role;
 use crate::warning::WarningKind;
 
@@ -19,14 +19,28 @@ fn spelled(template: &str, spell: Spelling) -> String {
     template.split(['{', '}']).enumerate().map(part).collect()
 }
 
-impl ErrorKind {
+impl Error {
     /// What to try, with the settings spelled by `spell`. Their names are those of the command's flags.
     ///
     /// ```
-    /// let advice = ninefold::ErrorKind::BadDelimiter.advice(|name, _| format!("--{name}"));
-    /// assert!(advice.unwrap().contains("--delimiter"));
+    /// use ninefold::{Check, Input};
+    ///
+    /// let outcome = Check::new(Default::default()).run([Input::reader("notes", &b"Hello"[..])]);
+    /// let advice = outcome.unwrap_err().errors[0].advice(|name, _| format!("--{name}"));
+    /// assert!(advice.unwrap().contains("--column"));
     /// ```
     pub fn advice(&self, spell: Spelling) -> Option<String> {
+        let mut template = self.kind().template()?;
+        // These settings are about the inputs, and may not reach a dump that they are compared with.
+        if self.is_in_against && ["{column}", "{format"].iter().any(|it| template.contains(it)) {
+            template += ", in a check of this file alone; then compare with its {export}";
+        }
+        Some(spelled(&template, spell))
+    }
+}
+
+impl ErrorKind {
+    fn template(&self) -> Option<String> {
         let setting_for = |role: &Role| match role {
             Role::Board => "{column}",
             Role::Solution => "{solution}",
@@ -86,7 +100,7 @@ impl ErrorKind {
             ErrorKind::IndexFull | ErrorKind::OutOfMemory => "check the dump in parts",
             _ => return None,
         };
-        Some(spelled(template, spell))
+        Some(template.into())
     }
 }
 
@@ -128,7 +142,9 @@ impl Doubt {
                 "give the path of one, as in {solution=choices.0.message.content}"
             }
             Doubt::IdsDiffer { .. } => "sort both files by their id",
-            Doubt::DamagedAgainst => "mend it, or compare with what {export} makes of this file",
+            Doubt::DamagedAgainst => {
+                "mend it, or compare with what {export} or {keep} makes of this file"
+            }
             Doubt::NothingToCompare { .. } => {
                 "give {column} a name that both files have, or compare with the {export} of that file's grids"
             }
@@ -142,7 +158,7 @@ impl Doubt {
 }
 
 impl WarningKind {
-    /// What to try, as for [`ErrorKind::advice`].
+    /// What to try, as for [`Error::advice`].
     pub fn advice(&self, spell: Spelling) -> String {
         let template = match self {
             WarningKind::BoardInComment { .. } => "{format=prose} checks every board in a text",

@@ -11,13 +11,15 @@ use crate::stated::{Column, Role};
 
 /// One error: its [kind](Error::kind), and where it was.
 ///
-/// It prints as a sentence, to which [`ErrorKind::advice`] can add what to try.
+/// It prints as a sentence, to which [`Error::advice`] can add what to try.
 #[derive(Debug)]
 pub struct Error {
     input: Option<String>,
     place: Option<Place>,
     /// How many later inputs have the same doubt.
     pub(crate) repeats: usize,
+    /// Its input is one that the others are compared with.
+    pub(crate) is_in_against: bool,
     kind: Box<ErrorKind>,
 }
 
@@ -182,7 +184,7 @@ impl ErrorKind {
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Error {
-        Error { input: None, place: None, repeats: 0, kind: Box::new(kind) }
+        Error { input: None, place: None, repeats: 0, is_in_against: false, kind: Box::new(kind) }
     }
 }
 

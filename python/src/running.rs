@@ -103,7 +103,7 @@ fn keyword(name: &str, value: Option<&str>) -> String {
 }
 
 pub fn exception(error: &ninefold::Error) -> PyErr {
-    let advice = error.kind().advice(keyword).map(|advice| format!("; {advice}"));
+    let advice = error.advice(keyword).map(|advice| format!("; {advice}"));
     let message = format!("{error}{}", advice.unwrap_or_default());
     match error.kind() {
         ErrorKind::Open(cause) => io::Error::new(cause.kind(), message).into(),

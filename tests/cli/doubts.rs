@@ -75,6 +75,23 @@ fn each_doubt_is_settled_by_its_flag() {
 }
 
 #[test]
+fn a_doubt_about_a_file_to_compare_with_is_settled_by_a_check_of_its_own() {
+    let scratch = Scratch::new();
+    scratch.write("test", spelled(&scratch, "$Q\n"));
+    for (train, flags) in [
+        ("$P,$Q\n$Q,$P\n", "--column 2"),
+        ("<a><b>$P</b><b>$P</b><c>Try $Q now</c></a>", "--format prose"),
+    ] {
+        scratch.write("train", spelled(&scratch, train));
+        let flag = flags.split(' ').next().unwrap();
+        scratch.run("check test --against train").exits(2).says(flag).says("this file alone");
+        assert!(!scratch.run("check train").exits(2).err.contains("this file alone"));
+        scratch.run(&format!("check train {flags} --export plain")).exits(0);
+        assert_eq!(scratch.run("check test --against plain").column("reason"), ["against"]);
+    }
+}
+
+#[test]
 fn a_clean_dump_with_harmless_extras_is_silent() {
     let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(70));
     fs::create_dir(scratch.path("app")).unwrap();

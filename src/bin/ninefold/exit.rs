@@ -57,7 +57,7 @@ impl From<&ninefold::Error> for CommandError {
             ninefold::ErrorKind::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
                 CommandError::ClosedPipe
             }
-            kind => match kind.advice(flag) {
+            _ => match error.advice(flag) {
                 Some(advice) => format!("{error}; {advice}").into(),
                 None => error.to_string().into(),
             },

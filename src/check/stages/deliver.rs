@@ -241,7 +241,8 @@ impl Delivery<'_, '_> {
     }
 
     /// Inputs that have the same doubt share one error.
-    fn add_error(&mut self, error: Error) {
+    fn add_error(&mut self, mut error: Error, input: &NamedInput) {
+        error.is_in_against = input.is_against;
         let is_the_same = |earlier: &&mut Error| match (earlier.kind(), error.kind()) {
             (ErrorKind::Doubt(earlier), ErrorKind::Doubt(doubt)) => earlier == doubt,
             _ => false,
@@ -325,7 +326,7 @@ impl Delivery<'_, '_> {
                 ErrorKind::IndexFull | ErrorKind::OutOfMemory | ErrorKind::SolutionsNeedOneInput
             );
         self.input_tally().has_errors = true;
-        self.add_error(error.in_input(&opened.name));
+        self.add_error(error.in_input(&opened.name), &opened.input);
         if is_fatal { Flow::Stop } else { Flow::Continue }
     }
 
@@ -340,7 +341,7 @@ impl Delivery<'_, '_> {
             );
         }
         let flow = if input.is_against && !errors.is_empty() { Flow::Stop } else { Flow::Continue };
-        errors.into_iter().for_each(|error| self.add_error(error));
+        errors.into_iter().for_each(|error| self.add_error(error, &input));
         flow
     }
 
