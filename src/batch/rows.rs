@@ -99,6 +99,8 @@ pub struct RowList {
     pub skipped_lines: u32,
     /// The rows that no fast path took, so that tests can tell whether those fire.
     pub careful_rows: usize,
+    /// Where each malformed row of a table starts that has more or fewer fields than the others.
+    pub ragged: Vec<u32>,
     pub comments: Comments,
     /// Set if the list may have fewer rows than usual.
     pub limit: Option<usize>,
@@ -116,6 +118,7 @@ impl RowList {
         self.lines = 0;
         self.skipped_lines = 0;
         self.careful_rows = 0;
+        self.ragged.clear();
         self.comments = Comments::default();
         self.ids.clear();
         self.maps.clear();

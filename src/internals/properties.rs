@@ -29,8 +29,14 @@ fn outline(batch: &Batch) -> impl PartialEq + std::fmt::Debug + use<> {
         let (row, boards) = (rows.row(index), [batch.board(index), batch.solution(index)]);
         (row.start, row.end, row.line, boards.map(|board| board.map(digits)))
     };
-    let ending =
-        (rows.settled, rows.lines, rows.skipped_lines, rows.comments, format!("{:?}", rows.stop));
+    let ending = (
+        rows.settled,
+        rows.lines,
+        rows.skipped_lines,
+        rows.ragged.clone(),
+        rows.comments,
+        format!("{:?}", rows.stop),
+    );
     let verdicts = (batch.verdicts.statuses.clone(), batch.verdicts.clues.clone());
     ((0..rows.count()).map(each).collect::<Vec<_>>(), verdicts, ending)
 }

@@ -35,7 +35,9 @@ fn a_board_outside_its_column_is_compared_or_doubted() {
         // Some lie beyond the sample.
         let before = if round % 20 == 0 { 3500 } else { rng.usize(12..40) };
         let mut options = Options::default();
-        options.column = rng.bool().then(|| Column::Name("puzzle".into()));
+        // A stated column excuses other keys, but not a row of a table whose fields have slipped.
+        options.column = (end.is_empty() && !record.starts_with('{') && rng.bool())
+            .then(|| Column::Name("puzzle".into()));
         let with = |board: &str| {
             let middle = misplaced.replace('@', board);
             let train = [start, &record.repeat(before), &middle, &record.repeat(3), end].concat();
@@ -48,6 +50,18 @@ fn a_board_outside_its_column_is_compared_or_doubted() {
             found == "1 repeated" || found.starts_with(&format!("train, line {line}: a malformed")),
             "{misplaced} {board} {before}: {found}"
         );
+    }
+}
+
+#[test]
+fn a_stated_column_may_be_empty_beside_other_puzzles() {
+    let mut options = Options::default();
+    options.column = Some(Column::Name("old".into()));
+    for train in
+        ["new,old\n$P,$P\n$Q,\n$Q,n/a\n", "{\"new\": \"$P\", \"old\": \"$P\"}\n{\"new\": \"$Q\"}\n"]
+    {
+        let found = compare(&spelled("old\n$P\n$Q\n"), spelled(train).as_bytes(), options.clone());
+        assert_eq!(found, "1 repeated", "{train}");
     }
 }
 

@@ -127,7 +127,7 @@ impl<'s, 'a> Delivering<'s, 'a> {
         if !job.is_against() && has_rows && !std::mem::replace(&mut state.is_source_begun, true) {
             self.begin_outputs(state, job, dump)?;
         }
-        state.source.add(job, dump.description.plan.alphabet());
+        state.source.add(job, &dump.description.plan);
         let flow = if job.is_against() || !state.is_source_begun {
             Ok(Flow::Continue)
         } else {

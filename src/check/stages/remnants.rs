@@ -26,13 +26,23 @@ pub struct Remnants {
 }
 
 impl Remnants {
-    /// Takes the next malformed row. Its text is empty if it is in memory.
-    pub fn add(&mut self, error: ParseError, text: &[u8], line: u64, alphabet: &Alphabet) {
+    /// Takes the next malformed row. Its text is empty if it is in memory, and is searched if its board
+    /// `may_be_misplaced`.
+    pub fn add(
+        &mut self,
+        error: ParseError,
+        text: &[u8],
+        may_be_misplaced: bool,
+        line: u64,
+        alphabet: &Alphabet,
+    ) {
         if self.first_puzzle.is_some() {
             return;
         } else if has_much_of_a_board(error, text, alphabet) {
             self.search(alphabet);
             self.first_puzzle.get_or_insert(line);
+            return;
+        } else if !may_be_misplaced {
             return;
         }
         self.text.extend(without_ends(text).iter().chain(b"\n"));

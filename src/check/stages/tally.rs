@@ -6,6 +6,7 @@ use super::remnants::Remnants;
 use crate::batch::rows::Comments;
 use crate::check::job::{Job, Opened};
 use crate::check::options::Options;
+use crate::detect::Plan;
 use crate::doubt::Doubt;
 use crate::error::{Error, ErrorKind};
 use crate::format::dump::Dump;
@@ -17,7 +18,6 @@ use crate::report::totals::Totals;
 use crate::rule::matching::Matching;
 use crate::rule::size::Size;
 use crate::rule::status::Status;
-use crate::spelling::alphabet::Alphabet;
 use crate::spelling::parse_error::ParseErrorKind;
 use crate::spelling::thresholds::MOST_TYPING_ERRORS;
 use crate::warning::WarningKind;
@@ -62,8 +62,8 @@ impl SourceTally {
         tally
     }
 
-    pub fn add(&mut self, job: &Job, alphabet: &Alphabet) {
-        let (batch, size) = (&job.batch, alphabet.size());
+    pub fn add(&mut self, job: &Job, plan: &Plan) {
+        let (batch, alphabet) = (&job.batch, plan.alphabet());
         self.totals.add(&job.totals);
         self.heading.add(batch);
         self.comments.add(batch.rows.comments, job.first_line);
@@ -78,7 +78,7 @@ impl SourceTally {
                 }
                 ParseErrorKind::Foreign { count, .. } => {
                     self.foreign_symbols.add(line);
-                    if count > size.scaled(MOST_TYPING_ERRORS).max(2) {
+                    if count > alphabet.size().scaled(MOST_TYPING_ERRORS).max(2) {
                         self.other_alphabets.add(line);
                     }
                 }
@@ -86,7 +86,10 @@ impl SourceTally {
             }
             let text = batch.text().get(row.start as usize..row.end as usize).unwrap_or_default();
             if job.is_against() {
-                self.remnants.add(error, text, line, alphabet);
+                // Once a column is stated, the others may have boards of their own.
+                let may_be_misplaced =
+                    plan.doubts_puzzles || batch.rows.ragged.binary_search(&row.start).is_ok();
+                self.remnants.add(error, text, may_be_misplaced, line, alphabet);
             }
         }
     }

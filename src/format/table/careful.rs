@@ -61,7 +61,9 @@ impl<'a> Careful<'a> {
         } else if extent.lines > 1 && self.table.swallows_a_row(record, &text[start..end]) {
             return Err(Doubt::SwallowedRow.into());
         } else {
-            self.sink.add(rows, start..end, record)?;
+            let slots = self.sink.store_boards(record, &mut rows.boards);
+            self.sink.add_stored(rows, start..end, record, slots)?;
+            rows.ragged.extend(self.table.is_ragged(record, slots.board).then_some(start as u32));
             rows.careful_rows += 1;
             rows.lines += extent.lines;
         }

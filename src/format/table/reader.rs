@@ -84,7 +84,9 @@ impl Table {
             if verdicts.statuses[index] != crate::rule::status::Status::Valid {
                 verdicts.revise(text, rows, index);
             }
-            is_a_row && careful.sink.audit(record, slots, &rows.boards).is_ok()
+            is_a_row
+                && !self.is_ragged(record, slots.board)
+                && careful.sink.audit(record, slots, &rows.boards).is_ok()
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::sample::{Sample, announced_separator, commonest};
 use super::splitter::{Separator, Splitter};
+use crate::batch::boards::Slot;
 use crate::batch::fields::Record;
 use crate::detect::likeness::{Likeness, look};
 use crate::detect::values::{after_comment_marker, without_digits};
@@ -80,6 +81,11 @@ impl Table {
         record.is_blank()
             || self.is_skipped(text)
             || (self.has_rulers && is_a_ruler(record) && is_no_board())
+    }
+
+    /// Whether a row's board is malformed, and may only have slipped into another field.
+    pub fn is_ragged(&self, record: Record, board: Slot) -> bool {
+        board.is_damaged() && record.width() != self.usual_width
     }
 
     pub fn is_skipped(&self, text: &[u8]) -> bool {
