@@ -28,10 +28,11 @@ def split(nested: Any, side: int) -> Nested:
     level: list[Any] = [nested]
     shape: Shape = ()
     while not all(map(is_missing, level)):
+        are_batches = any(_is_a_batch(_items(item), side) for item in level)
         for item in level:
             if isinstance(item, str | bytes):
                 return Nested(level, shape)
-            rows = _items(item)
+            rows = [] if are_batches else _items(item)
             if len(rows) == side and sum(_is_a_row(row, side) for row in rows) * 2 > side:
                 return Nested(level, shape, (side,), has_text_cells=True)
             in_rows = len(rows) == side and sum(len(_items(row)) == side for row in rows) * 2 > side
@@ -83,6 +84,19 @@ def _is_a_sequence(item: object) -> bool:
 def _items(item: Any) -> Any:
     """What is in a list, an array or a tensor. Anything else has nothing in it."""
     return item if isinstance(item, list | tuple) else np.asanyarray(item).tolist() if _is_a_sequence(item) else ()
+
+
+def _is_a_batch(items: Any, side: int) -> bool:
+    """Whether as many items as a board has rows or cells include a whole board. The others may then be failures such
+    as `None` and `N/A`, which would pass for rows and cells."""
+
+    def is_a_board(item: object) -> bool:
+        if isinstance(item, str | bytes):
+            return len(item) == side**2 or sum(map(str.isdigit, str(item))) >= side**2
+        rows = _items(item)
+        return len(rows) == side**2 or (len(rows) == side and len(_items(rows[0])) == side)
+
+    return side > 0 and len(items) in (side, side**2) and any(map(is_a_board, items))
 
 
 def _is_a_row(item: object, side: int) -> bool:

@@ -50,6 +50,15 @@ def test_a_bad_board_spoils_only_its_own_result():
     assert nf.is_valid(boards, size=4).tolist() == [False, False, True, False, False, False, False]
 
 
+@pytest.mark.parametrize("right", [LABEL, " ".join(LABEL), DIGITS[0].tolist(), DIGITS[0].reshape(4, 4).tolist()])
+@pytest.mark.parametrize("failures", [["None"] * 3, ["N/A"] * 15, [-1] * 15, [[1, 2, 3, 4]] * 3])
+def test_failures_that_look_like_rows_or_cells_do_not_swallow_a_right_prediction(right, failures):
+    count = len(failures) + 1
+    assert nf.score([PUZZLE] * count, [*failures, right], size=4).solved.tolist() == [False] * len(failures) + [True]
+    groups = [failures + failures[:1], [*failures, right]]
+    assert nf.score([[PUZZLE]] * 2, groups, size=4).solved.sum(1).tolist() == [0, 1]
+
+
 def test_as_many_empty_replies_as_cells_are_no_board():
     for nothing in "", None:
         assert nf.score(PUZZLE, [nothing] * 16, size=4).reason.tolist() == ["missing"] * 16
