@@ -59,6 +59,23 @@ fn every_size_gives_the_same_rows_in_every_format() {
 }
 
 #[test]
+fn a_json_list_of_small_boards_is_not_one_larger_board() {
+    let scratch = Scratch::new();
+    let in_rows = [r#"["12..","3...","..4.","...."]"#, r#"["1234","3412","2143","4321"]"#];
+    let flat = ["[1,2,_,_,3,_,_,_,_,_,4,_,_,_,_,_]", "[1,2,3,4,3,4,1,2,2,1,4,3,4,3,2,1]"];
+    for boards in [in_rows, flat] {
+        let [puzzle, solution] = boards.map(|it| it.replace('_', "null").replace(',', ", "));
+        for count in [2, 4, 8, 9, 16] {
+            for item in [puzzle.clone(), format!("[{puzzle}, {solution}]")] {
+                let list = format!("{{\"all\": [{}]}}", vec![item; count].join(", "));
+                let run = scratch.pipe(&list, "check --size 4").exits(0);
+                assert_eq!(run.column("clues"), vec!["4"; count], "{list}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_header_that_numbers_the_cells_is_no_board() {
     let scratch = Scratch::new();
     for (rows, columns) in [(2, 2), (2, 3), (3, 4)] {

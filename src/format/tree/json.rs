@@ -276,9 +276,10 @@ pub fn end_of_numbers(
             let up_to_it = u32::MAX >> (31 - bit);
             (closes & up_to_it).count_ones() == depth + (opens & up_to_it).count_ones()
         };
-        commas += kernel.positions(window, *b",").count_ones() as usize;
-        if let Some(bit) = ones(may_end).find(is_the_end) {
-            return Ok(Some(at + bit + 1));
+        let (end, marks) = (ones(may_end).find(is_the_end), kernel.positions(window, *b","));
+        commas += (marks & u32::MAX >> (31 - end.unwrap_or(31))).count_ones() as usize;
+        if let Some(bit) = end {
+            return Ok((commas <= most_commas).then_some(at + bit + 1));
         }
         depth = depth + opens.count_ones() - closes.count_ones();
         let could_go_on = commas <= most_commas && depth < 8;

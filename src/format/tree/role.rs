@@ -6,7 +6,7 @@
 
 use super::node::{Kind, Tree};
 use crate::batch::nesting::Holds;
-use crate::detect::likeness::{Look, look};
+use crate::detect::likeness::{Likeness, Look, look};
 use crate::detect::names;
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::numbers::{is_decimal, is_spreadsheet_number};
@@ -72,9 +72,15 @@ impl Roles {
             }
             _ => !holds_a_fraction(tree, node),
         };
-        could_be
-            .then(|| look(tree.value(node).trim_ascii(), &self.alphabet))
-            .filter(|it| it.is_a_board())
+        let look_at = |node: usize| look(tree.value(node).trim_ascii(), &self.alphabet);
+        let look = could_be.then(|| look_at(node)).filter(|it| it.is_a_board())?;
+        // Four 4x4 boards have the cells of an 8x8 one, but a list with a whole board in it is no damaged board.
+        let is_whole = |part: usize| {
+            let has_rows = tree.children(part).nth(self.alphabet.size().side() - 1).is_some();
+            (has_rows || tree.is_leaf(part)) && look_at(part).likeness == Likeness::Exact
+        };
+        let has_a_board = || tree.subtree(node).skip(1).any(is_whole);
+        (look.likeness == Likeness::Exact || !has_a_board()).then_some(look)
     }
 
     #[inline]
