@@ -18,6 +18,11 @@ fn is_a_number(word: &[u8]) -> bool {
     word[0] != b'0' && word.iter().all(u8::is_ascii_digit)
 }
 
+/// Digits that only end with a point are the end of a sentence.
+fn is_a_fraction(word: &[u8]) -> bool {
+    is_decimal(word) && !word.ends_with(b".")
+}
+
 impl Finder<'_> {
     /// The board in a long word. Emphasis, a full stop, and the mark that joins it to a name are dropped.
     pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
@@ -34,7 +39,8 @@ impl Finder<'_> {
         // After a bullet, a last point is one of the board's blanks, and to drop it would shift the board.
         let has_a_bullet =
             || b"_-*".contains(&text[start]) && !text[start + 1..end].contains(&text[start]);
-        end -= usize::from(length(start, end) > cells && text[end - 1] == b'.' && !has_a_bullet());
+        let is_left_over = length(start, end) > cells && !length(start, end).is_multiple_of(cells);
+        end -= usize::from(is_left_over && text[end - 1] == b'.' && !has_a_bullet());
         while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
             (start, end) = (start + 1, end - 1);
         }
@@ -43,7 +49,7 @@ impl Finder<'_> {
             let symbols = symbols(&text[start..end], self.fields.alphabet);
             let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
             let is_too_long = count > self.size.scaled(MOST_CELLS) && !may_be_joined;
-            if is_too_long || (count != cells && is_decimal(&text[start..end])) {
+            if is_too_long || (count != cells && is_a_fraction(&text[start..end])) {
                 return self.starts_with_a_board(symbols);
             }
             let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
@@ -67,7 +73,7 @@ impl Finder<'_> {
             [b'-', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) => {
                 true
             }
-            _ => is_decimal(word) && !word.ends_with(b"."),
+            _ => is_a_fraction(word),
         };
         let has_commas = groups == total && text.get(size.box_columns()) == Some(&b',');
         if (groups * 2 >= total && in_most(words.clone(), is_signed_or_a_fraction))

@@ -64,6 +64,16 @@ fn a_bullet_that_touches_a_board_does_not_shift_it() {
 }
 
 #[test]
+fn a_full_stop_hides_no_board_that_is_cut_short_or_joined() {
+    assert_eq!(
+        alarms(|rng| format!("It is {}.", &board_with_zeros(rng)[..rng.usize(60..80)])),
+        300
+    );
+    let four = Alphabet::usual(Size::new(4).unwrap());
+    assert!(matches!(boards(&"12..3.....4.....".repeat(2), &four)[..], [Err(_)]));
+}
+
+#[test]
 fn the_path_of_an_icon_is_no_damaged_board() {
     let step = |rng: &mut fastrand::Rng, at: usize| {
         format!("{}.{}", ["-", "", "-1"][at % 3], rng.u32(100..1000))
