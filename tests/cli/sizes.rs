@@ -76,6 +76,23 @@ fn a_json_list_of_small_boards_is_not_one_larger_board() {
 }
 
 #[test]
+fn dates_and_versions_in_free_text_are_no_damaged_small_boards() {
+    let (scratch, puzzle) = (Scratch::new(), "12..3.....4.....");
+    let statuses = |text: &str| {
+        let run = scratch.pipe(format!("{puzzle} and {text} end"), "check --size 4 --format prose");
+        run.column("status").join(" ")
+    };
+    for harmless in ["2024-01-13", "2023-12-21 14:30", "1.0.23.104", "1703021423"] {
+        assert_eq!(statuses(harmless), "valid", "{harmless}");
+        let json = format!(r#"{{"made": "{harmless}", "all": ["{puzzle}", "{puzzle}"]}}"#);
+        scratch.pipe(json, "check --size 4 --strict").exits(0);
+    }
+    for damaged in ["12..3.....4...", "1200300000400.", "12..3...7.4.....", "-1200300000400000"] {
+        assert_eq!(statuses(damaged), "valid malformed", "{damaged}");
+    }
+}
+
+#[test]
 fn a_header_that_numbers_the_cells_is_no_board() {
     let scratch = Scratch::new();
     for (rows, columns) in [(2, 2), (2, 3), (3, 4)] {

@@ -5,13 +5,15 @@ use std::ops::Range;
 use super::Finder;
 use super::run::Mark;
 use crate::rule::bits;
-use crate::rule::cell::different_digits;
+use crate::rule::cell::{different_digits, is_clue};
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::{are_fractions, is_decimal};
 use crate::spelling::plausible::{are_unlike_numbers, could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
-use crate::spelling::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, SEARCHED_CELLS};
+use crate::spelling::thresholds::{
+    FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, SEARCHED_CELLS,
+};
 
 /// No number is written as `070` or `5..`, though a group of cells may be.
 fn is_a_number(word: &[u8]) -> bool {
@@ -153,6 +155,17 @@ impl Finder<'_> {
         let alphabet = self.fields.alphabet;
         let foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
         let foreign_count = foreign.clone().count();
+        // Too few cells for a small board are as many as a date or an id has. So they must have no other fault, and
+        // one mark for their blanks, apart from a full stop.
+        if count < FRAGMENT.min(self.size.cells()) {
+            let cells = self.cells_of(symbols.clone());
+            let mut blanks =
+                cells.strip_suffix(b".").unwrap_or(&cells).iter().filter(|&&it| !is_clue(it));
+            let first = blanks.next();
+            if foreign_count > 0 || blanks.any(|it| Some(it) != first) {
+                return false;
+            }
+        }
         let is_close = foreign_count * 8 <= count || {
             // Other marks, such as those of a comment, may stand at either end.
             let blank = foreign.clone().nth(foreign_count / 2);
