@@ -93,6 +93,26 @@ fn dates_and_versions_in_free_text_are_no_damaged_small_boards() {
 }
 
 #[test]
+fn seeds_and_moves_beside_small_boards_are_no_other_puzzles() {
+    let (scratch, puzzle) = (Scratch::new(), "12..3.....4.....");
+    let check = |name: &str, value: &str| {
+        scratch.pipe(
+            format!("id,first,{name}\n1,{puzzle},\n2,{puzzle},\"{value}\"\n"),
+            "check --size 4",
+        )
+    };
+    for harmless in
+        ["1703021423012341", "0.17342104321341", "[[0, 1], [2, 3], [1, 1], [3, 0], [2, 2], [0, 3]]"]
+    {
+        check("extra", harmless).exits(0);
+    }
+    for board in ["11..3.....4.....", "12xx3xxxxx4xxxxx", "123434122143432111..3.....4....."] {
+        check("extra", board).exits(2).says("holds puzzles too");
+    }
+    check("start", "12..3.....4...").exits(2).says("holds puzzles too");
+}
+
+#[test]
 fn a_header_that_numbers_the_cells_is_no_board() {
     let scratch = Scratch::new();
     for (rows, columns) in [(2, 2), (2, 3), (3, 4)] {

@@ -10,7 +10,9 @@ use crate::doubt::Doubt;
 use crate::escape::printable;
 use crate::rule::bits::count;
 use crate::rule::cell::{is_clue, is_full, is_mask, same_digits};
+use crate::rule::size::Size;
 use crate::spelling::finder::{Finder, could_have_a_board, whole_boards};
+use crate::spelling::parse_error::{ParseError, ParseErrorKind};
 use crate::spelling::plausible::nearly_keep_the_rule;
 use crate::spelling::unescape::Unescaped;
 
@@ -137,6 +139,7 @@ impl Sink<'_> {
             let found = match found.outcome {
                 Ok(()) if is_known(cells, slots, store) => continue,
                 Ok(()) => kind(is_full(cells)),
+                Err(error) if may_be_a_number(error, name, store.size) => continue,
                 Err(_) => kind(look(&field[found.span], alphabet).is_full),
             };
             // A doubt that is settled must not hide one that is not.
@@ -182,6 +185,18 @@ impl Plan {
     fn doubts(&self, found: Unchecked) -> bool {
         if found == Unchecked::Puzzle { self.doubts_puzzles } else { self.doubts_solutions }
     }
+}
+
+/// Whether a damaged board under this name may as well be a seed, a time or a list of moves. A small board has so few
+/// cells that it takes more to tell: a board's name, another mark among all its cells, or the cells of two boards.
+fn may_be_a_number(error: ParseError, name: &[u8], size: Size) -> bool {
+    let is_telling = || match error.0 {
+        _ if names::may_mean_puzzles(name) || names::is_an_answer(name) => true,
+        ParseErrorKind::Foreign { found: Some(mark), .. } => !mark.is_ascii_digit(),
+        ParseErrorKind::Length { cells, .. } => cells == 2 * size.cells(),
+        _ => false,
+    };
+    size.side() < 9 && !is_telling()
 }
 
 /// Whether the cells are a copy of the row's board or solution, a mask, or nothing but blanks.
