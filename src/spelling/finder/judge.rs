@@ -25,6 +25,12 @@ fn is_a_fraction(word: &[u8]) -> bool {
     is_decimal(word) && !word.ends_with(b".")
 }
 
+/// A point at the end is a full stop, and does not count.
+fn has_several_blank_marks(cells: &[u8]) -> bool {
+    let mut blanks = cells.strip_suffix(b".").unwrap_or(cells).iter().filter(|&&it| !is_clue(it));
+    blanks.next().is_some_and(|first| blanks.any(|it| it != first))
+}
+
 impl Finder<'_> {
     /// The board in a long word. Emphasis, a full stop, and the mark that joins it to a name are dropped.
     pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
@@ -55,7 +61,11 @@ impl Finder<'_> {
                 return self.starts_with_a_board(symbols);
             }
             let has_rows = || could_be_rows(self.size, &self.cells_of(symbols.clone()));
-            self.resembles_a_board(symbols.clone(), count)
+            // Too few cells for a small board are as many as a date or an id has, so they must have no other fault.
+            let may_be_a_date = count < FRAGMENT.min(cells)
+                && (word.foreign > 0 || has_several_blank_marks(&self.cells_of(symbols.clone())));
+            !may_be_a_date
+                && self.resembles_a_board(symbols.clone(), count)
                 && (count == cells || word.foreign == 0 || has_rows())
         };
         let is_whole = count == cells && word.foreign == 0;
@@ -155,17 +165,6 @@ impl Finder<'_> {
         let alphabet = self.fields.alphabet;
         let foreign = symbols.clone().filter(|symbol| alphabet.cell(symbol).is_none());
         let foreign_count = foreign.clone().count();
-        // Too few cells for a small board are as many as a date or an id has. So they must have no other fault, and
-        // one mark for their blanks, apart from a full stop.
-        if count < FRAGMENT.min(self.size.cells()) {
-            let cells = self.cells_of(symbols.clone());
-            let mut blanks =
-                cells.strip_suffix(b".").unwrap_or(&cells).iter().filter(|&&it| !is_clue(it));
-            let first = blanks.next();
-            if foreign_count > 0 || blanks.any(|it| Some(it) != first) {
-                return false;
-            }
-        }
         let is_close = foreign_count * 8 <= count || {
             // Other marks, such as those of a comment, may stand at either end.
             let blank = foreign.clone().nth(foreign_count / 2);
