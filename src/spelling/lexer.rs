@@ -344,6 +344,13 @@ impl<'a> Lexer<'a> {
             [b'*', ..] if bytes.len() < 3 && self.rest().starts_with(b"/") => {
                 return Some(Word { cell: 0, foreign: word.length, ..word });
             }
+            // Markdown's bold may close a label, as in `**Answer:**`, or touch a board's first row and its last.
+            b"**" if self.before(start).ends_with(b":") => {}
+            [b'*', b'*', ..] | [.., b'*', b'*'] | [.., b'*', b'*', b'.']
+                if self.row_in_bold(word).is_some() =>
+            {
+                return self.row_in_bold(word);
+            }
             // As in `array([4], dtype=int8)`.
             b"dtype" if self.rest().starts_with(b"=") => {
                 self.offset = self.longest_word(self.offset + 1, text.len()).end;
@@ -373,6 +380,17 @@ impl<'a> Lexer<'a> {
             }
         }
         None
+    }
+
+    /// The row that is left of a word without `**` at its ends. With them it is too long, so they are no blanks.
+    #[cold]
+    fn row_in_bold(&self, word: Word) -> Option<Word> {
+        let start = word.start + if self.text[word.span()].starts_with(b"**") { 2 } else { 0 };
+        let (row, closing) =
+            self.text[start..word.end].split_at_checked(self.alphabet.size().side())?;
+        let is_a_row = self.alphabet.all_cells(row) && !row.contains(&b'*');
+        (is_a_row && matches!(closing, b"" | b"**" | b"**."))
+            .then(|| self.longest_word(start, start + row.len()))
     }
 
     /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.

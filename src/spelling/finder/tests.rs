@@ -70,6 +70,21 @@ fn what_stands_around_a_board_is_no_part_of_it() {
 }
 
 #[test]
+fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
+    let rows = Vec::from_iter((0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]));
+    for gap in [" ", ", ", "/", "\n", "** **"] {
+        for end in ["", ".", " is it"] {
+            let text = format!("**Answer:**\n**{}**{end}", rows.join(gap));
+            assert_eq!(found_in(&text), "=", "{text}");
+        }
+    }
+    let four = Alphabet::usual(Size::new(4).unwrap());
+    assert_eq!(boards("**1234 3412 2143 4321**", &four), [Ok(b"1234341221434321".into())]);
+    assert!(matches!(boards("**Answer:** 1 2 3 4 3 ? 1 2 2 1 4 3 4 3 2 1", &four)[..], [Err(_)]));
+    assert_eq!(boards("**34 34** 2143 4321", &four), [Ok(b"..3434..21434321".into())]);
+}
+
+#[test]
 fn near_misses_are_damaged_and_the_rest_is_nothing() {
     assert_eq!(found_in("$B5 and $S 5 and\n$G\n123456789"), "length length length");
     assert_eq!(found_in("$B$B or $S $S"), "length length");
