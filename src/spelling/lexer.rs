@@ -344,12 +344,12 @@ impl<'a> Lexer<'a> {
             [b'*', ..] if bytes.len() < 3 && self.rest().starts_with(b"/") => {
                 return Some(Word { cell: 0, foreign: word.length, ..word });
             }
-            // Markdown's bold may close a label, as in `**Answer:**`, or touch a board's first row and its last.
+            // Markdown's bold may close a label, as in `**Answer:**`.
             b"**" if self.before(start).ends_with(b":") => {}
-            [b'*', b'*', ..] | [.., b'*', b'*'] | [.., b'*', b'*', b'.']
-                if self.row_in_bold(word).is_some() =>
+            [b'*', b'*', ..] | [.., b'*' | b'.' | b'!']
+                if word.length > size.side() && self.bare_row(word).is_some() =>
             {
-                return self.row_in_bold(word);
+                return self.bare_row(word);
             }
             // As in `array([4], dtype=int8)`.
             b"dtype" if self.rest().starts_with(b"=") => {
@@ -382,15 +382,16 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// The row that is left of a word without `**` at its ends. With them it is too long, so they are no blanks.
-    #[cold]
-    fn row_in_bold(&self, word: Word) -> Option<Word> {
+    /// The row that is left of a word without Markdown's `**` and a full stop. With them it is too long, so they
+    /// are no blanks, unless the row has such blanks too.
+    fn bare_row(&self, word: Word) -> Option<Word> {
         let start = word.start + if self.text[word.span()].starts_with(b"**") { 2 } else { 0 };
         let (row, closing) =
             self.text[start..word.end].split_at_checked(self.alphabet.size().side())?;
-        let is_a_row = self.alphabet.all_cells(row) && !row.contains(&b'*');
-        (is_a_row && matches!(closing, b"" | b"**" | b"**."))
-            .then(|| self.longest_word(start, start + row.len()))
+        let is_a_row = matches!(closing, b"" | b"**" | b"**." | b"**!" | b".")
+            && self.alphabet.all_cells(row)
+            && !row.contains(if closing == b"." { &b'.' } else { &b'*' });
+        is_a_row.then(|| self.longest_word(start, start + row.len()))
     }
 
     /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.

@@ -73,7 +73,7 @@ fn what_stands_around_a_board_is_no_part_of_it() {
 fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
     let rows = Vec::from_iter((0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]));
     for gap in [" ", ", ", "/", "\n", "** **"] {
-        for end in ["", ".", " is it"] {
+        for end in ["", ".", "!", " is it"] {
             let text = format!("**Answer:**\n**{}**{end}", rows.join(gap));
             assert_eq!(found_in(&text), "=", "{text}");
         }
@@ -82,6 +82,21 @@ fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
     assert_eq!(boards("**1234 3412 2143 4321**", &four), [Ok(b"1234341221434321".into())]);
     assert!(matches!(boards("**Answer:** 1 2 3 4 3 ? 1 2 2 1 4 3 4 3 2 1", &four)[..], [Err(_)]));
     assert_eq!(boards("**34 34** 2143 4321", &four), [Ok(b"..3434..21434321".into())]);
+}
+
+#[test]
+fn a_full_stop_may_follow_a_row_that_has_no_points() {
+    let zeros = THREE_BOARDS[0].replace('.', "0");
+    for gap in [" ", ", ", "/", "\n"] {
+        let in_rows =
+            |board: &str| Vec::from_iter((0..9).map(|row| &board[row * 9..][..9])).join(gap);
+        assert_eq!(found_in(&format!("It is:\n{}. Done", in_rows(&zeros))), "=", "{gap}");
+        assert_eq!(
+            found_in(&format!("It is:\n{}. Done", in_rows(THREE_BOARDS[0]))),
+            "length",
+            "{gap}"
+        );
+    }
 }
 
 #[test]
