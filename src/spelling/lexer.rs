@@ -347,9 +347,9 @@ impl<'a> Lexer<'a> {
             // Markdown's bold may close a label, as in `**Answer:**`.
             b"**" if self.before(start).ends_with(b":") => {}
             [b'*', b'*', ..] | [.., b'*' | b'.' | b'!']
-                if word.length > size.side() && self.bare_row(word).is_some() =>
+                if word.length > size.side() && self.without_bold(word).is_some() =>
             {
-                return self.bare_row(word);
+                return self.without_bold(word);
             }
             // As in `array([4], dtype=int8)`.
             b"dtype" if self.rest().starts_with(b"=") => {
@@ -382,16 +382,23 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// The row that is left of a word without Markdown's `**` and a full stop. With them it is too long, so they
-    /// are no blanks, unless the row has such blanks too.
-    fn bare_row(&self, word: Word) -> Option<Word> {
-        let start = word.start + if self.text[word.span()].starts_with(b"**") { 2 } else { 0 };
-        let (row, closing) =
-            self.text[start..word.end].split_at_checked(self.alphabet.size().side())?;
-        let is_a_row = matches!(closing, b"" | b"**" | b"**." | b"**!" | b".")
-            && self.alphabet.all_cells(row)
-            && !row.contains(if closing == b"." { &b'.' } else { &b'*' });
-        is_a_row.then(|| self.longest_word(start, start + row.len()))
+    /// The row or the board that is left of a word without Markdown's `**` and a full stop. With them it is too long,
+    /// so they are no blanks, unless it has such blanks too.
+    fn without_bold(&self, word: Word) -> Option<Word> {
+        let (size, bytes) = (self.alphabet.size(), &self.text[word.span()]);
+        let rest = bytes.strip_prefix(b"**").unwrap_or(bytes);
+        let fits = |&length: &usize| {
+            rest.split_at_checked(length).is_some_and(|(cells, closing)| {
+                length < bytes.len()
+                    && matches!(closing, b"" | b"." | b"**" | b"**." | b".**" | b"**!")
+                    && self.alphabet.all_cells(cells)
+                    && !cells.contains(&b'*')
+                    && !(closing.starts_with(b".") && cells.contains(&b'.'))
+            })
+        };
+        let (start, length) =
+            (word.end - rest.len(), [size.side(), size.cells()].into_iter().find(fits)?);
+        Some(self.longest_word(start, start + length))
     }
 
     /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.
