@@ -36,6 +36,8 @@ pub fn has_another_blank(word: &[u8], length: usize, alphabet: &Alphabet) -> boo
     (fills_rows(length, alphabet.size())
         || (is_long && marks.clone().nth(alphabet.size().side()).is_some()))
         && !word.iter().any(|&byte| alphabet.is_blank(byte))
+        // It marks a heading, or a model's final answer.
+        && word != b"####"
         && marks
             .next()
             .is_some_and(|first| !b"!<>=:/`".contains(&first[0]) && marks.all(|it| it == first))

@@ -81,6 +81,7 @@ fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
     assert_eq!(found_in("**It is $B** and **$B too**"), "= =");
     let four = Alphabet::usual(Size::new(4).unwrap());
     assert_eq!(boards("**It is 1234341221434321.**", &four), [Ok(b"1234341221434321".into())]);
+    assert_eq!(boards("#### 1234 3412 2143 4321", &four), [Ok(b"1234341221434321".into())]);
     assert_eq!(boards("**1234 3412 2143 4321**", &four), [Ok(b"1234341221434321".into())]);
     assert!(matches!(boards("**Answer:** 1 2 3 4 3 ? 1 2 2 1 4 3 4 3 2 1", &four)[..], [Err(_)]));
     assert_eq!(boards("**34 34** 2143 4321", &four), [Ok(b"..3434..21434321".into())]);
