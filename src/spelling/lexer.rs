@@ -347,9 +347,9 @@ impl<'a> Lexer<'a> {
             // Markdown's bold may close a label, as in `**Answer:**`.
             b"**" if self.before(start).ends_with(b":") => {}
             [b'*', b'*', ..] | [.., b'*' | b'.' | b'!']
-                if word.length > size.side() && self.without_bold(word).is_some() =>
+                if word.length > size.side() && self.without_punctuation(word).is_some() =>
             {
-                return self.without_bold(word);
+                return self.without_punctuation(word);
             }
             // As in `array([4], dtype=int8)`.
             b"dtype" if self.rest().starts_with(b"=") => {
@@ -384,7 +384,7 @@ impl<'a> Lexer<'a> {
 
     /// The row or the board that is left of a word without Markdown's `**` and a full stop. With them it is too long,
     /// so they are no blanks, unless it has such blanks too.
-    fn without_bold(&self, word: Word) -> Option<Word> {
+    fn without_punctuation(&self, word: Word) -> Option<Word> {
         let (size, bytes) = (self.alphabet.size(), &self.text[word.span()]);
         let rest = bytes.strip_prefix(b"**").unwrap_or(bytes);
         let fits = |&length: &usize| {
