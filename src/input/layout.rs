@@ -30,9 +30,6 @@ pub fn layout_of_member(
     path: &str,
     stated: &Stated,
 ) -> Result<Layout, Error> {
-    if let Some(refused) = refusal::unless_text(block.text(), stated.delimiter) {
-        return Err(refused.into());
-    }
     let is_a_plain_list =
         || lines(block.text()).all(|line| stated.alphabet.all_cells(line.content));
     if !members::is_prose(path) || is_a_plain_list() {
@@ -92,9 +89,9 @@ pub fn layout_of_text(
     stated: &Stated,
 ) -> Result<Layout, Error> {
     // Python's dictionaries are prose too.
-    let by_markup =
-        || refusal::by_markup(block.text()).filter(|_| stated.format != Some(Format::Prose));
-    if let Some(refused) = refusal::unless_text(block.text(), stated.delimiter).or_else(by_markup) {
+    if let Some(refused) =
+        refusal::by_markup(block.text()).filter(|_| stated.format != Some(Format::Prose))
+    {
         return Err(refused.into());
     }
     // A few long lines may be records of which the sample shows too little.

@@ -99,12 +99,14 @@ pub fn dump<'a>(
             dump_of_rows(queue, "Arrow", member.is_some(), settings, block)?
         }
         (_, content) => {
-            let found = match (binary, member) {
-                (Some(Format::Npy), _) => npy::layout(content, block, stated).map_err(Error::from),
-                (_, Some(path)) => {
+            let refused = refusal::unless_text(block.text(), stated.delimiter);
+            let found = match (binary, refused, member) {
+                (Some(Format::Npy), ..) => npy::layout(content, block, stated).map_err(Error::from),
+                (_, Some(refused), _) => Err(refused.into()),
+                (.., Some(path)) => {
                     layout_of_member(&content, block, path, stated).map(|it| (content, it))
                 }
-                (_, None) => layout_of_text(&content, block, stated)
+                (.., None) => layout_of_text(&content, block, stated)
                     .map(|it| (content, it))
                     .map_err(|error| unread_boards(&error, block, stated).unwrap_or(error)),
             };

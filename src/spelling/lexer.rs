@@ -384,6 +384,7 @@ impl<'a> Lexer<'a> {
 
     /// The row or the board that is left of a word without Markdown's `**` and a full stop. With them it is too long,
     /// so they are no blanks, unless it has such blanks too.
+    #[cold]
     fn without_punctuation(&self, word: Word) -> Option<Word> {
         let (size, bytes) = (self.alphabet.size(), &self.text[word.span()]);
         let rest = bytes.strip_prefix(b"**").unwrap_or(bytes);

@@ -96,7 +96,7 @@ impl<'a> Sink<'a> {
         Slots { board, solution: self.store_solution(record, board, store) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store_board(&mut self, record: Record, store: &mut BoardStore) -> Slot {
         let CheckedColumn { column, alphabet, setting, .. } = &self.plan.board;
         let text = setting.board_in(record.field(column.index), None, alphabet);
