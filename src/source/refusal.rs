@@ -2,6 +2,7 @@
 
 use crate::error::ErrorKind;
 use crate::lines::BOM;
+use crate::rule::bits::count;
 use crate::stated::Delimiter;
 
 const BINARY: &str = "it is binary data, not text";
@@ -137,8 +138,10 @@ pub fn by_markup(sample: &[u8]) -> Option<ErrorKind> {
 
 fn by_control_bytes(start: &[u8], delimiter: Option<Delimiter>) -> Option<ErrorKind> {
     // Tabs, line ends, form feeds, Ctrl-Z and colour codes turn up in text. So does a stray NUL.
-    let control = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
-    let control = control.filter(|&&byte| delimiter != Some(Delimiter::Byte(byte))).count();
+    let is_control =
+        |byte: u8| (byte < 32) & !(9..=13).contains(&byte) & !(26..=27).contains(&byte);
+    let allowed = if let Some(Delimiter::Byte(byte)) = delimiter { byte } else { b'\t' };
+    let control = count(start, |byte| is_control(byte) & (byte != allowed));
     if control < 4 || control * 100 < start.len() {
         None
     } else if matches!(start, [b' '..=b'~', 0, _, 0, _, 0, ..] | [0, b' '..=b'~', 0, _, 0, ..]) {
