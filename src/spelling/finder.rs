@@ -178,6 +178,9 @@ impl<'a> Finder<'a> {
             };
             // Scattered rows come first. The search goes on from their end, and finds this board again.
             self.ready = self.scattered.take_board(found.span.start);
+            if self.ready.is_none() && found.outcome.is_err() && self.context == Context::FreeText {
+                self.ready = self.without_loose_marks(found.span.clone());
+            }
             if self.ready.is_some() {
                 continue;
             }

@@ -11,6 +11,7 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
+use super::numbers::is_decimal;
 use super::thresholds::FEWEST_CELLS;
 use super::{html, stand_ins};
 use crate::rule::bits::count;
@@ -322,6 +323,13 @@ impl<'a> Lexer<'a> {
         }
         self.offset = word.end;
         let bytes = &text[word.span()];
+        if matches!(bytes, [b'*' | b'_', ..] | [.., b'*' | b'_' | b'.' | b'!'])
+            && word.length > size.box_columns()
+            && word.length != size.side()
+            && let Some(cells) = self.without_punctuation(word)
+        {
+            return Some(cells);
+        }
         let after_slash = || self.longest_word(word.end + 1, text.len());
         match bytes {
             [] if text[start] == b'%' => self.offset += "%2C".len(),
@@ -346,11 +354,6 @@ impl<'a> Lexer<'a> {
             }
             // Markdown's bold may close a label, as in `**Answer:**`.
             b"**" if self.before(start).ends_with(b":") => {}
-            [b'*', b'*', ..] | [.., b'*' | b'.' | b'!']
-                if word.length > size.side() && self.without_punctuation(word).is_some() =>
-            {
-                return self.without_punctuation(word);
-            }
             // As in `array([4], dtype=int8)`.
             b"dtype" if self.rest().starts_with(b"=") => {
                 self.offset = self.longest_word(self.offset + 1, text.len()).end;
@@ -382,24 +385,28 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// The row or the board that is left of a word without Markdown's `**` and a full stop. With them it is too long,
-    /// so they are no blanks, unless it has such blanks too.
+    /// The group, row or board that is left of a word without Markdown's emphasis and the end of a sentence. With
+    /// them it is too long, so they are no blanks, unless it has such blanks too.
     #[cold]
     fn without_punctuation(&self, word: Word) -> Option<Word> {
         let (size, bytes) = (self.alphabet.size(), &self.text[word.span()]);
-        let rest = bytes.strip_prefix(b"**").unwrap_or(bytes);
+        let emphasis = bytes.iter().take(3).take_while(|byte| b"*_".contains(byte)).count();
+        let (opening, rest) = bytes.split_at(emphasis);
         let fits = |&length: &usize| {
             rest.split_at_checked(length).is_some_and(|(cells, closing)| {
+                let mut touching = opening.last().into_iter().chain(closing.first());
                 length < bytes.len()
-                    && matches!(closing, b"" | b"." | b"**" | b"**." | b".**" | b"**!")
+                    && closing.len() <= 4
+                    && closing.iter().all(|byte| b"*_.!".contains(byte))
                     && self.alphabet.all_cells(cells)
-                    && !cells.contains(&b'*')
-                    && !(closing.starts_with(b".") && cells.contains(&b'.'))
+                    && !touching.any(|mark| cells.contains(mark))
             })
         };
-        let (start, length) =
-            (word.end - rest.len(), [size.side(), size.cells()].into_iter().find(fits)?);
-        Some(self.longest_word(start, start + length))
+        let length = [size.cells(), size.side(), size.box_columns()].into_iter().find(fits)?;
+        let start = word.start + emphasis;
+        // `534.` is a number, and not a group.
+        (length >= size.side() || !is_decimal(bytes))
+            .then(|| self.longest_word(start, start + length))
     }
 
     /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.

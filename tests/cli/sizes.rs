@@ -87,15 +87,12 @@ fn dates_and_versions_in_free_text_are_no_damaged_small_boards() {
         let json = format!(r#"{{"made": "{harmless}", "all": ["{puzzle}", "{puzzle}"]}}"#);
         scratch.pipe(json, "check --size 4 --strict").exits(0);
     }
-    for damaged in [
-        "12..3.....4...",
-        "1200300000400.",
-        "12..3...7.4.....",
-        "-1200300000400000",
-        "1 2 3 4 3 4 1 2 2 1 4 3 4 3 2!",
-    ] {
+    for damaged in
+        ["12..3.....4...", "1200300000400.", "12..3...7.4.....", "1 2 3 4 3 4 1 2 2 1 4 3 4 3 2!"]
+    {
         assert_eq!(statuses(damaged), "valid malformed", "{damaged}");
     }
+    assert_eq!(statuses("-1200300000400000"), "valid valid");
 }
 
 #[test]

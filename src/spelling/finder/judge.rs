@@ -6,6 +6,7 @@ use super::Finder;
 use super::run::Mark;
 use crate::rule::bits;
 use crate::rule::cell::{different_digits, is_clue};
+use crate::rule::size::MAX_CELLS;
 use crate::spelling::html;
 use crate::spelling::lexer::{Lexer, Word, without_emphasis};
 use crate::spelling::numbers::{are_fractions, is_decimal};
@@ -32,7 +33,7 @@ fn has_several_blank_marks(cells: &[u8]) -> bool {
 }
 
 impl Finder<'_> {
-    /// The board in a long word. Emphasis, a full stop, and the mark that joins it to a name are dropped.
+    /// The board in a long word. A full stop, and the mark that joins it to a name, are dropped.
     pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
         let (text, cells) = (self.text, self.size.cells());
         let Range { mut start, mut end } = word.span();
@@ -49,9 +50,6 @@ impl Finder<'_> {
             || b"_-*".contains(&text[start]) && !text[start + 1..end].contains(&text[start]);
         let is_left_over = length(start, end) > cells && !length(start, end).is_multiple_of(cells);
         end -= usize::from(is_left_over && text[end - 1] == b'.' && !has_a_bullet());
-        while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
-            (start, end) = (start + 1, end - 1);
-        }
         let count = length(start, end);
         let is_damaged = || {
             let symbols = symbols(&text[start..end], self.fields.alphabet);
@@ -70,6 +68,26 @@ impl Finder<'_> {
         };
         let is_whole = count == cells && word.foreign == 0;
         (is_whole || (is_damaged() && !are_fractions(&text[start..end]))).then_some(start..end)
+    }
+
+    /// The whole board that is left of a damaged one without the punctuation at its ends, such as a list's bullet or
+    /// number. A mark that also stands between its digits is a blank, and stays.
+    pub(super) fn without_loose_marks(&mut self, span: Range<usize>) -> Option<Range<usize>> {
+        let (text, alphabet) = (self.text[span.clone()].trim_ascii_start(), self.fields.alphabet);
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let text = match &text[digits..] {
+            [b'.' | b')', b' ', rest @ ..] if digits > 0 && rest.get(1) != Some(&b'.') => rest,
+            _ => text,
+        };
+        let is_a_digit = |byte: &u8| alphabet.is_digit(*byte);
+        let inside = &text[text.iter().position(is_a_digit)?..text.iter().rposition(is_a_digit)?];
+        let is_loose =
+            |byte: &&u8| **byte == b' ' || (b"*_-.~$".contains(byte) && !inside.contains(byte));
+        let start = span.end - text.len() + text.iter().take_while(is_loose).count();
+        let board = start..span.end - text.iter().rev().take_while(is_loose).count();
+        let cells = &mut [0; MAX_CELLS][..self.size.cells()];
+        (board != span && self.fields.read(&self.text[board.clone()], cells).is_ok())
+            .then_some(board)
     }
 
     /// Whether the run in this span, which has these counts, is a board.

@@ -88,6 +88,36 @@ fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
 }
 
 #[test]
+fn punctuation_that_is_no_blank_may_stand_at_the_ends_of_a_board() {
+    let board = THREE_BOARDS[0].replace('.', "0");
+    let in_pieces = |width: usize, gap: &str| {
+        Vec::from_iter((0..81).step_by(width).map(|at| &board[at..at + width])).join(gap)
+    };
+    for (width, gap) in [(81, ""), (9, " "), (9, "/"), (9, "\n"), (3, " "), (1, " ")] {
+        let mut frames = vec![
+            "*@*", "***@***", "**@**.", "__@__", "@...", "- @", "* @", "7. @", "2) @", "~~@~~",
+        ];
+        frames.extend(["_@_", "_It is @._"].iter().filter(|_| width > 1));
+        frames.extend(["Answer - @", "@ - done", "Step 3. @"].iter().filter(|_| gap != "\n"));
+        for frame in frames {
+            let text = format!("So:\n\n{}\n\nDone", frame.replace('@', &in_pieces(width, gap)));
+            assert_eq!(found_in(&text), "=", "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_cell_too_many_is_no_punctuation() {
+    let spaced = |blank: &str| symbols_of(THREE_BOARDS[0].as_bytes(), blank).join(" ");
+    for blank in ["-", "*", "_", ".", "0", "null"] {
+        assert_is_one_damaged_board(&format!("{blank} {}", spaced(blank)));
+        assert_is_one_damaged_board(&format!("{} {blank}", spaced(blank)));
+    }
+    assert_is_one_damaged_board(&format!("7. {}.", spaced("0").replace(' ', ". ")));
+    assert_is_one_damaged_board(&format!("_{}_", THREE_BOARDS[0].replace('.', "_")));
+}
+
+#[test]
 fn a_full_stop_may_follow_a_row_that_has_no_points() {
     let zeros = THREE_BOARDS[0].replace('.', "0");
     for gap in [" ", ", ", "/", "\n"] {

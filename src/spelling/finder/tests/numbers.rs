@@ -58,8 +58,10 @@ fn a_board_that_touches_a_counter_or_another_board_is_damaged_and_a_long_fractio
 
 #[test]
 fn a_bullet_that_touches_a_board_does_not_shift_it() {
+    let board = format!("{}.", &THREE_BOARDS[0][..80]);
     for bullet in ["-", "*", "_"] {
-        assert_eq!(found_in(&format!("{bullet}{}.", &THREE_BOARDS[0][..80])), "length", "{bullet}");
+        let found = boards(&format!("{bullet}{board}"), &Alphabet::default());
+        assert_eq!(found, [Ok(board.clone().into())], "{bullet}");
     }
 }
 
@@ -86,7 +88,7 @@ fn the_path_of_an_icon_is_no_damaged_board() {
         0
     );
     assert_eq!(alarms(|rng| in_pieces(&board_with_zeros(rng), 9, ".")), 300);
-    assert_eq!(found_in("--$B--"), "length");
+    assert_eq!(found_in("--$B--"), "=");
     assert_eq!(found_in(&in_pieces(THREE_BOARDS[0], 9, "-")), "length");
 }
 
