@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::block::Block;
 use super::content::{Content, Reader};
-use super::encoding::declared_encoding;
+use super::encoding::{OnlyUtf16, declared_encoding};
 use super::refusal::is_bzip2;
 use crate::limits::SAMPLE_SIZE;
 
@@ -44,13 +44,13 @@ pub fn unpack<'a>(mut content: Content<'a>, block: &mut Block) -> io::Result<Con
         .ok()
         .map(|it| it.output_encoding())
         .filter(|&it| it != encoding_rs::UTF_8);
-    if declared.is_some() || matches!(block.text(), [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-        let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .encoding(declared)
-            .build(content.into_reader());
-        content = peeked(Content::stream(decoder), block);
-    }
-    Ok(content)
+    let encoded: Reader = match block.text() {
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Box::new(OnlyUtf16(content.into_reader())),
+        _ if declared.is_some() => content.into_reader(),
+        _ => return Ok(content),
+    };
+    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(declared).build(encoded);
+    Ok(peeked(Content::stream(decoder), block))
 }
 
 /// Reads one compressed member after another. Unlike the libraries' own loops, it passes over the

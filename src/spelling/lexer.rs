@@ -255,6 +255,11 @@ impl<'a> Lexer<'a> {
         })
     }
 
+    /// UTF-16 that was appended to other text has a zero byte beside each cell. Several in a row are damage.
+    fn is_a_lone_zero(&self, at: usize) -> bool {
+        !self.before(at).ends_with(&[0]) && self.text.get(at + 1) != Some(&0)
+    }
+
     /// The length of the markup that starts here, and its word if it is a cell in HTML. The tags of
     /// rows are decoration.
     fn markup(&self, start: usize) -> Option<(usize, Option<Word>)> {
@@ -298,6 +303,7 @@ impl<'a> Lexer<'a> {
         match self.class(at) {
             class::LOWEST_CELL.. => Some((1, true)),
             0 if self.text[at] == b'%' && self.is_escaped_decoration(at) => None,
+            0 if self.text[at] == 0 && self.is_a_lone_zero(at) => None,
             0 if self.text[at].is_ascii() => Some((1, false)),
             0 => {
                 let bytes = characters(&self.text[at..]).next()?;

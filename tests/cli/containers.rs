@@ -220,3 +220,43 @@ fn packed_source_code_in_a_folder_is_still_prose() {
     scratch.write("app/bank.sql.gz", gzip((insert.repeat(4) + "COMMIT;\n").as_bytes()));
     assert_eq!(scratch.run("check app").exits(0).column("status"), ["valid"; 4]);
 }
+
+fn in_utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// A list, grids and source code, each with a valid board, and then with one that is invalid.
+fn texts_to_join(scratch: &Scratch) -> [(&'static str, [String; 2]); 3] {
+    let boards = [scratch.board(0), format!("1123{}", ".".repeat(77))];
+    let grid = |board: &String| {
+        String::from_iter((0..9).map(|row| format!("{}\r\n", &board[row * 9..][..9]))) + "\r\n"
+    };
+    [
+        ("table", boards.each_ref().map(|board| format!("{board}\r\n"))),
+        ("grids", boards.each_ref().map(grid)),
+        ("prose", boards.each_ref().map(|board| format!("add('{board}');\r\n"))),
+    ]
+}
+
+#[test]
+fn a_board_that_is_appended_to_utf16_as_utf8_is_refused() {
+    let scratch = Scratch::new();
+    for (format, [valid, invalid]) in texts_to_join(&scratch) {
+        let start =
+            in_utf16(&format!("\u{feff}# 数独 ㄷㄷㄷㄷㄷㄷㄷㄷㄷ\r\n{}", valid.repeat(100)));
+        scratch.pipe(&start, &format!("check --format {format}")).exits(0);
+        scratch.write("mixed", [start, invalid.into()].concat());
+        scratch.run(&format!("check mixed --format {format}")).exits(2).says("goes on as UTF-8");
+        scratch.run("check data/sample.csv --against mixed").exits(2).says("goes on as UTF-8");
+    }
+}
+
+#[test]
+fn a_board_that_is_appended_to_utf8_as_utf16_is_not_lost() {
+    let scratch = Scratch::new();
+    for (format, [valid, invalid]) in texts_to_join(&scratch) {
+        let mixed = [valid.repeat(100).into(), in_utf16(&invalid)].concat();
+        let run = scratch.pipe(mixed, &format!("check --format {format}")).exits(1);
+        assert!(run.column("status").contains(&"invalid".into()), "{format}: {run:?}");
+    }
+}
