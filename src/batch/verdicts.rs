@@ -5,9 +5,11 @@ use super::rows::{Row, RowList};
 use crate::rule::bits::ones;
 use crate::rule::cell::{fills_in, is_clue};
 use crate::rule::conflict::keeps_the_rule;
+use crate::rule::kernel::any_rule::{RuleTask, StoredVector};
 use crate::rule::kernel::{EMPTY_BOARD, Kernel, LANES};
 use crate::rule::size::{MAX_CELLS, Size};
 use crate::rule::status::Status;
+use crate::rule::units::Rule;
 
 /// What is known of each row.
 #[derive(Default)]
@@ -15,6 +17,9 @@ pub struct Verdicts {
     pub statuses: Vec<Status>,
     /// Zero for a malformed row.
     pub clues: Vec<u16>,
+    /// For boards that are not 9x9: their size with its rows, columns and boxes, and the kernel's working memory.
+    units: (Size, Vec<Vec<u16>>),
+    room: Vec<StoredVector>,
 }
 
 /// What a kernel found in one set of lanes. Bit `i` speaks of lane `i`.
@@ -34,6 +39,9 @@ impl Verdicts {
         self.statuses.clear();
         self.statuses.resize(rows.count(), Status::Valid);
         self.clues.clear();
+        if self.units.0 != size {
+            self.units = (size, Rule::classic(size).units());
+        }
         let mut misplaced = Vec::new();
         // A short last call leaves earlier boards in its spare lanes, whose findings are masked out.
         let [mut boards, mut solutions] = [[EMPTY_BOARD; LANES]; 2];
@@ -56,12 +64,14 @@ impl Verdicts {
                 self.clues.extend(scan.clues.iter().map(|&clues| u16::from(clues)));
             } else {
                 rows.gather(text, first, size.cells(), |row| row.board, &mut grids);
-                let scan = kernel.scan_sized(size, &grids);
+                let task = RuleTask { size, units: &self.units.1, boards: &grids, maps: None };
+                let scan = kernel.scan_rule(task, &mut self.room);
                 (problems.foreign, problems.repeats) = (scan.foreign, scan.repeats);
                 self.clues.extend_from_slice(&scan.clues);
                 if rows.has_solutions {
                     rows.gather(text, first, size.cells(), |row| row.solution, &mut full_grids);
-                    let scan = kernel.scan_sized(size, &full_grids);
+                    let scan =
+                        kernel.scan_rule(RuleTask { boards: &full_grids, ..task }, &mut self.room);
                     (problems.foreign_solution, problems.wrong_solution) =
                         (scan.foreign, scan.foreign | scan.repeats);
                     for lane in 0..LANES {

@@ -1,4 +1,4 @@
-//! The validator for any list of units, and for boards that each have their own regions.
+//! The validator for any size and any list of units, and for boards that each have their own regions.
 //!
 //! As in [`lanes`](super::lanes), each byte lane holds one board, and nothing branches on a cell. Nine digits
 //! are checked at a time: eight as the bits of one vector, and the ninth in another.
@@ -13,11 +13,9 @@
 
 use super::LANES;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use super::{
-    any_size::TO_DIGIT,
-    lanes::{BIT, BITS_SET, IS_NINE, Vector, transpose_sixteen},
-};
-use crate::rule::cell::digit_of;
+use super::lanes::{BIT, BITS_SET, IS_NINE, Vector, transpose_sixteen};
+use crate::rule::bits::count;
+use crate::rule::cell::{digit_of, is_clue};
 use crate::rule::size::Size;
 
 /// Boards, and the units to check in them.
@@ -33,6 +31,10 @@ pub struct RuleTask<'a> {
 /// What a kernel found. In each mask, bit `i` speaks of board `i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RuleScan {
+    /// At 9x9, this and `foreign` are left to the classic kernel, and mean nothing.
+    pub clues: [u16; LANES],
+    /// Boards with a zero byte, which stands for a symbol that is no cell. Their other findings mean nothing.
+    pub foreign: u32,
     /// This means nothing for a board with a bad map.
     pub repeats: u32,
     /// Maps in which some region has the wrong number of cells.
@@ -68,6 +70,8 @@ pub fn scan_plainly(task: RuleTask) -> RuleScan {
             let is_bad = counts.iter().any(|&count| count != 0 && count != task.size.side());
             scan.bad_maps |= u32::from(is_bad) << lane;
         }
+        scan.clues[lane] = count(board, is_clue) as u16;
+        scan.foreign |= u32::from(board.contains(&0)) << lane;
         scan.repeats |= u32::from(repeated != 0) << lane;
     }
     scan
@@ -98,6 +102,9 @@ pub fn scan<V: Vector>(
             }
         }
     }
+    if size != Size::NINE {
+        count_cells::<V>(cpu, characters, first, scan);
+    }
     for below in (0..size.side() as u8).step_by(9) {
         // Up to 9x9, a character's low nibble is its digit already.
         let cells = if size.side() > 9 {
@@ -115,6 +122,32 @@ pub fn scan<V: Vector>(
     }
 }
 
+/// Records each lane's clues, and whether it has a zero byte. A blank is `.` or `0`, and every clue is a
+/// higher character.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn count_cells<V: Vector>(
+    cpu: V::Cpu,
+    characters: &[StoredVector],
+    first: usize,
+    scan: &mut RuleScan,
+) {
+    let (zero, one) = (V::repeat(cpu, &[0; 16]), V::repeat(cpu, &[1; 16]));
+    let (blank, mut lowest) = (V::repeat(cpu, &[b'0'; 16]), one);
+    // A lane counts only up to 255.
+    for part in characters.chunks(255) {
+        let (mut clues, mut counts) = (zero, [0; LANES]);
+        for character in part {
+            let character = V::read(cpu, &character.0);
+            clues = clues.add(character.max(blank).sub(blank).min(one));
+            lowest = lowest.min(character);
+        }
+        clues.store(&mut counts[first..]);
+        scan.clues.iter_mut().zip(counts).for_each(|(sum, count)| *sum += u16::from(count));
+    }
+    scan.foreign |= lowest.xor(one).nonzero() << first;
+}
+
 /// Makes the nine digits above `below` 1 to 9. All else becomes 0 or 10, which have no bit: with `below` at 9,
 /// `C` is 12 and gives 3, and `5` wraps round to 252 and is capped.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -126,10 +159,12 @@ fn lower<'a, V: Vector>(
     lowered: &'a mut [StoredVector],
 ) -> &'a [StoredVector] {
     let (below, ten) = (V::repeat(cpu, &[below; 16]), V::repeat(cpu, &[10; 16]));
-    let to_digit = V::repeat(cpu, &TO_DIGIT);
+    // By a character's high nibble, this is what to subtract to get its digit: `7` gives 7, `C` 12, and `.` 0.
+    let offsets =
+        V::repeat(cpu, &[0, 0, b'.', b'0', b'A' - 10, b'A' - 10, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
     for (character, slot) in characters.iter().zip(&mut *lowered) {
         let character = V::read(cpu, &character.0);
-        let digit = character.add(character.high_nibbles().look_up(to_digit));
+        let digit = character.sub(character.high_nibbles().look_up(offsets));
         digit.sub(below).min(ten).store(&mut slot.0);
     }
     lowered
@@ -253,4 +288,33 @@ fn every_kernel_agrees_with_comparing_every_pair_of_cells() {
         }
     }
     assert!(invalid > tried / 10 && invalid < tried * 9 / 10, "{invalid} of {tried}");
+}
+
+#[test]
+fn every_kernel_agrees_with_the_list_of_conflicts_at_the_other_sizes() {
+    use crate::rule::units::Rule;
+    use crate::testing::{every_size, random_sized_board};
+    let mut rng = fastrand::Rng::with_seed(50);
+    let mut invalid = 0;
+    for size in every_size().filter(|&size| size != Size::NINE) {
+        let mut boards = [(); LANES].map(|()| random_sized_board(size, &mut rng));
+        boards[7][rng.usize(..size.cells())] = 0;
+        for kernel in super::Kernel::available() {
+            let (units, lanes) =
+                (Rule::classic(size).units(), boards.each_ref().map(Vec::as_slice));
+            let task = RuleTask { size, units: &units, boards: &lanes, maps: None };
+            let scan = kernel.scan_rule(task, &mut Vec::new());
+            assert_eq!(scan.foreign, 1 << 7);
+            for (lane, board) in boards.iter().enumerate().filter(|(lane, _)| *lane != 7) {
+                let repeats = !Rule::classic(size).conflicts(board).is_empty();
+                let clues = board.iter().filter(|&&cell| cell != b'.').count();
+                assert_eq!(
+                    (scan.repeats >> lane & 1 == 1, scan.clues[lane].into()),
+                    (repeats, clues)
+                );
+                invalid += usize::from(repeats);
+            }
+        }
+    }
+    assert!(invalid > 100);
 }

@@ -3,11 +3,9 @@
 use std::arch::x86_64::*;
 
 use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
-use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
 use super::{LANES, Lanes, PairScan, Scan};
-use crate::rule::size::Size;
 
 /// Exists only if the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,15 +54,6 @@ impl Avx2 {
         self.vectorised(
             #[inline(always)]
             || lanes::scan::<Avx2Bytes>(self, boards, 0, &mut scan),
-        );
-        scan
-    }
-
-    pub fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
-        let mut scan = SizedScan::default();
-        self.vectorised(
-            #[inline(always)]
-            || any_size::scan::<Avx2Bytes>(self, size, boards, 0, &mut scan),
         );
         scan
     }

@@ -4,7 +4,6 @@
 //! plain code explains the failures afterwards.
 
 pub mod any_rule;
-pub mod any_size;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -20,9 +19,7 @@ pub mod translate;
 pub mod window;
 
 use super::cell::Cells;
-use super::size::Size;
 use any_rule::{RuleScan, RuleTask, StoredVector};
-use any_size::SizedScan;
 use translate::ByteMap;
 
 /// Boards per call: the byte lanes of the widest vector.
@@ -125,16 +122,7 @@ impl Kernel {
         }
     }
 
-    /// For boards of any size, whose blanks are `.` or `0`.
-    pub(crate) fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
-        match self.0 {
-            Backend::Scalar => any_size::scan_plainly(size, boards),
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.scan_sized(size, boards),
-        }
-    }
-
-    /// For boards under any rule. `room` is working memory.
+    /// For boards of any size and under any rule. `room` is working memory.
     pub(crate) fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
         match self.0 {
             Backend::Scalar => any_rule::scan_plainly(task),

@@ -3,11 +3,9 @@
 use std::arch::aarch64::*;
 
 use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
-use super::any_size::{self, SizedScan};
 use super::lanes::{self, Vector};
 use super::translate::{self, ByteMap};
 use super::{LANES, Lanes, PairScan, Scan};
-use crate::rule::size::Size;
 
 /// Exists only if the CPU has NEON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,14 +24,6 @@ impl Neon {
         let mut scan = Scan::default();
         for first in (0..LANES).step_by(NeonBytes::LANES) {
             lanes::scan::<NeonBytes>(self, boards, first, &mut scan);
-        }
-        scan
-    }
-
-    pub fn scan_sized(self, size: Size, boards: &[&[u8]; LANES]) -> SizedScan {
-        let mut scan = SizedScan::default();
-        for first in (0..LANES).step_by(NeonBytes::LANES) {
-            any_size::scan::<NeonBytes>(self, size, boards, first, &mut scan);
         }
         scan
     }
