@@ -2,10 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
-use super::lanes::{self, Vector};
-use super::translate::{self, ByteMap};
-use super::{LANES, Lanes, PairScan, Scan};
+use super::lanes::Vector;
 
 /// Exists only if the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,54 +45,11 @@ impl Avx2 {
             _mm256_movemask_epi8(found) as u32
         }
     }
-
-    pub fn scan(self, boards: &Lanes) -> Scan {
-        let mut scan = Scan::default();
-        self.vectorised(
-            #[inline(always)]
-            || lanes::scan::<Avx2Bytes>(self, boards, 0, &mut scan),
-        );
-        scan
-    }
-
-    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
-        let mut scan = RuleScan::default();
-        self.vectorised(
-            #[inline(always)]
-            || any_rule::scan::<Avx2Bytes>(self, task, 0, room, &mut scan),
-        );
-        scan
-    }
-
-    pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
-        self.vectorised(
-            #[inline(always)]
-            || translate::in_vectors::<Avx2Bytes>(self, map, bytes, translated),
-        )
-    }
-
-    pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
-        let mut found = [0; LANES];
-        self.vectorised(
-            #[inline(always)]
-            || lanes::first_repeats::<Avx2Bytes>(self, boards, 0, &mut found),
-        );
-        found
-    }
-
-    pub fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
-        let mut scan = PairScan::default();
-        self.vectorised(
-            #[inline(always)]
-            || lanes::scan_pairs::<Avx2Bytes>(self, puzzles, solutions, 0, &mut scan),
-        );
-        scan
-    }
 }
 
 /// Made only from an [`Avx2`], so holding one proves that the CPU has AVX2.
 #[derive(Clone, Copy)]
-struct Avx2Bytes(__m256i);
+pub struct Avx2Bytes(__m256i);
 
 impl Vector for Avx2Bytes {
     type Cpu = Avx2;

@@ -17,7 +17,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::{PairScan, Scan};
+use super::{LANES, PairScan, Scan};
 use crate::rule::bits::ones;
 use crate::rule::cell::{Cells, is_cell, is_digit};
 
@@ -106,7 +106,12 @@ pub fn scan_pairs<V: Vector>(
 /// It walks the cells in order, with the digits seen so far in each unit: one vector for the digits
 /// 1 to 8, and one for the nines. From a board's first repeat on, every cell takes one off its 81.
 #[inline(always)]
-pub fn first_repeats<V: Vector>(cpu: V::Cpu, boards: &[&Cells], first: usize, found: &mut [u8]) {
+pub fn first_repeats<V: Vector>(
+    cpu: V::Cpu,
+    boards: &[&Cells],
+    first: usize,
+    found: &mut [u8; LANES],
+) {
     let mut room = [MaybeUninit::uninit(); 81];
     let cells = transpose::<V>(cpu, &boards[first..][..V::LANES], &mut room);
     let zero = V::repeat(cpu, &[0; 16]);

@@ -20,6 +20,10 @@ pub mod window;
 
 use super::cell::Cells;
 use any_rule::{RuleScan, RuleTask, StoredVector};
+#[cfg(target_arch = "x86_64")]
+use avx2::{Avx2 as Cpu, Avx2Bytes as Bytes};
+#[cfg(target_arch = "aarch64")]
+use neon::{Neon as Cpu, NeonBytes as Bytes};
 use translate::ByteMap;
 
 /// Boards per call: the byte lanes of the widest vector.
@@ -68,10 +72,8 @@ pub struct Kernel(Backend);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Backend {
     Scalar,
-    #[cfg(target_arch = "x86_64")]
-    Vector(avx2::Avx2),
-    #[cfg(target_arch = "aarch64")]
-    Vector(neon::Neon),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    Vector(Cpu),
 }
 
 impl Kernel {
@@ -79,13 +81,9 @@ impl Kernel {
 
     /// The fastest kernel for this CPU.
     pub fn best() -> Kernel {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Kernel(Backend::Vector(avx2));
-        }
-        #[cfg(target_arch = "aarch64")]
-        if let Some(neon) = neon::Neon::detect() {
-            return Kernel(Backend::Vector(neon));
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        if let Some(cpu) = Cpu::detect() {
+            return Kernel(Backend::Vector(cpu));
         }
         Kernel(Backend::Scalar)
     }
@@ -102,7 +100,7 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => "scalar",
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.name(),
+            Backend::Vector(cpu) => cpu.name(),
         }
     }
 
@@ -110,7 +108,11 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => scalar::scan(boards),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.scan(boards),
+            Backend::Vector(cpu) => by_vectors(
+                cpu,
+                #[inline(always)]
+                |first, scan| lanes::scan::<Bytes>(cpu, boards, first, scan),
+            ),
         }
     }
 
@@ -118,7 +120,11 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => scalar::scan_pairs(puzzles, solutions),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.scan_pairs(puzzles, solutions),
+            Backend::Vector(cpu) => by_vectors(
+                cpu,
+                #[inline(always)]
+                |first, scan| lanes::scan_pairs::<Bytes>(cpu, puzzles, solutions, first, scan),
+            ),
         }
     }
 
@@ -127,7 +133,11 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => any_rule::scan_plainly(task),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.scan_rule(task, room),
+            Backend::Vector(cpu) => by_vectors(
+                cpu,
+                #[inline(always)]
+                |first, scan| any_rule::scan::<Bytes>(cpu, task, first, room, scan),
+            ),
         }
     }
 
@@ -137,7 +147,10 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => translate::plainly(map, bytes, translated),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.translate(map, bytes, translated),
+            Backend::Vector(cpu) => cpu.vectorised(
+                #[inline(always)]
+                || translate::in_vectors::<Bytes>(cpu, map, bytes, translated),
+            ),
         }
     }
 
@@ -146,7 +159,11 @@ impl Kernel {
         match self.0 {
             Backend::Scalar => boards.map(scalar::first_repeat),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-            Backend::Vector(backend) => backend.first_repeats(boards),
+            Backend::Vector(cpu) => by_vectors(
+                cpu,
+                #[inline(always)]
+                |first, found| lanes::first_repeats::<Bytes>(cpu, boards, first, found),
+            ),
         }
     }
 
@@ -254,13 +271,30 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn vectorised<T>(self, work: impl FnOnce(Kernel) -> T) -> T {
         match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Backend::Vector(avx2) => avx2.vectorised(
+            Backend::Scalar => work(self),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Backend::Vector(cpu) => cpu.vectorised(
                 #[inline(always)]
-                move || work(Kernel(Backend::Vector(avx2))),
+                move || work(Kernel(Backend::Vector(cpu))),
             ),
-            // NEON is part of every aarch64 target already.
-            _ => work(self),
         }
     }
+}
+
+/// Has `examine` record its findings for each vector's worth of boards, given the lane of the first.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn by_vectors<Findings: Default>(
+    cpu: Cpu,
+    mut examine: impl FnMut(usize, &mut Findings),
+) -> Findings {
+    let mut findings = Findings::default();
+    cpu.vectorised(
+        #[inline(always)]
+        || {
+            for first in (0..LANES).step_by(<Bytes as lanes::Vector>::LANES) {
+                examine(first, &mut findings);
+            }
+        },
+    );
+    findings
 }

@@ -2,10 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::any_rule::{self, RuleScan, RuleTask, StoredVector};
-use super::lanes::{self, Vector};
-use super::translate::{self, ByteMap};
-use super::{LANES, Lanes, PairScan, Scan};
+use super::lanes::Vector;
 
 /// Exists only if the CPU has NEON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,46 +17,16 @@ impl Neon {
         "neon"
     }
 
-    pub fn scan(self, boards: &Lanes) -> Scan {
-        let mut scan = Scan::default();
-        for first in (0..LANES).step_by(NeonBytes::LANES) {
-            lanes::scan::<NeonBytes>(self, boards, first, &mut scan);
-        }
-        scan
-    }
-
-    pub fn scan_rule(self, task: RuleTask, room: &mut Vec<StoredVector>) -> RuleScan {
-        let mut scan = RuleScan::default();
-        for first in (0..LANES).step_by(NeonBytes::LANES) {
-            any_rule::scan::<NeonBytes>(self, task, first, room, &mut scan);
-        }
-        scan
-    }
-
-    pub fn translate(self, map: &ByteMap, bytes: &[u8], translated: &mut [u8]) -> bool {
-        translate::in_vectors::<NeonBytes>(self, map, bytes, translated)
-    }
-
-    pub fn first_repeats(self, boards: &Lanes) -> [u8; LANES] {
-        let mut found = [0; LANES];
-        for first in (0..LANES).step_by(NeonBytes::LANES) {
-            lanes::first_repeats::<NeonBytes>(self, boards, first, &mut found);
-        }
-        found
-    }
-
-    pub fn scan_pairs(self, puzzles: &Lanes, solutions: &Lanes) -> PairScan {
-        let mut scan = PairScan::default();
-        for first in (0..LANES).step_by(NeonBytes::LANES) {
-            lanes::scan_pairs::<NeonBytes>(self, puzzles, solutions, first, &mut scan);
-        }
-        scan
+    /// NEON is part of every aarch64 target already.
+    #[inline(always)]
+    pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
     }
 }
 
 /// Made only from a [`Neon`], so holding one proves that the CPU has NEON.
 #[derive(Clone, Copy)]
-struct NeonBytes(uint8x16_t);
+pub struct NeonBytes(uint8x16_t);
 
 impl Vector for NeonBytes {
     type Cpu = Neon;
