@@ -90,20 +90,6 @@ impl<'s> Analysing<'s> {
         let keeps_solutions =
             for_columns || questions.minimal || self.matching == Matching::Solution;
         analyses.solutions.resize(if keeps_solutions { rows.count() } else { 0 }, None);
-        if questions.minimal {
-            let valid: Vec<usize> = selected(statuses, Selection::Valid).collect();
-            solver.solve_without_first_clue(
-                self.kernel,
-                valid.into_iter().map(|index| (index, cells(index))),
-                |index, clue, answer| {
-                    statuses[index] = Status::NotMinimal;
-                    analyses.cells[index] = clue;
-                    if for_columns {
-                        analyses.solutions[index] = answer.only_solution();
-                    }
-                },
-            );
-        }
         let is_solved = |&index: &usize| {
             statuses[index] == Status::Valid
                 || (for_columns && statuses[index] == Status::BadSolution)
@@ -145,7 +131,7 @@ impl<'s> Analysing<'s> {
             solver.find_unneeded_clues(
                 self.kernel,
                 valid.into_iter(),
-                Wanted::FirstAfterShortcut,
+                Wanted::First,
                 |index, unneeded| {
                     if unneeded != 0 {
                         statuses[index] = Status::NotMinimal;

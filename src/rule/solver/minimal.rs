@@ -9,18 +9,10 @@ use crate::rule::bits::ones_of_81;
 use crate::rule::cell::{CELLS_OF, Cell, Cells, PEERS, UNITS_OF};
 use crate::rule::kernel::Kernel;
 
-/// Minimal puzzles seldom have over 30 clues. Beyond that, the first clue is nearly always unneeded, and
-/// looking for a swap that changes just one clue is wasted work.
-#[inline(always)]
-pub fn are_many(clues: usize) -> bool {
-    clues > 30
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wanted {
-    /// The first unneeded clue in reading order, of puzzles that `solve_without_first_clue` did not
-    /// report. If such a puzzle has many clues, the first is needed, and is not tested again.
-    FirstAfterShortcut,
+    /// The first unneeded clue in reading order.
+    First,
     All,
 }
 
@@ -72,11 +64,7 @@ impl<'a> Tasks<'a> for ClueTests<'_, 'a> {
                 Some(index) => index,
                 None => {
                     let (number, board, solution) = self.puzzles.next()?;
-                    let mut puzzle = Puzzle::new(kernel, number, board, solution);
-                    if self.wanted == Wanted::FirstAfterShortcut && puzzle.has_many_clues() {
-                        puzzle.untested &= puzzle.untested - 1;
-                    }
-                    self.begun.push(puzzle);
+                    self.begun.push(Puzzle::new(kernel, number, board, solution));
                     match self.done.pop() {
                         Some(free) => {
                             self.begun.swap_remove(free);
@@ -125,9 +113,10 @@ impl<'a> Puzzle<'a> {
         Puzzle { number, board, solution, clues, untested: clues, unneeded: 0, cells_with }
     }
 
+    /// Minimal puzzles seldom have over 30 clues. Beyond that, looking for a swap that changes just one is wasted work.
     #[inline(always)]
     fn has_many_clues(&self) -> bool {
-        are_many(self.clues.count_ones() as usize)
+        self.clues.count_ones() > 30
     }
 
     #[inline(always)]

@@ -12,9 +12,9 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use super::bits::{count, ones_of_81};
+use super::bits::ones_of_81;
 use super::board::Board;
-use super::cell::{Cell, Cells, is_digit};
+use super::cell::{Cell, Cells};
 use super::kernel::Kernel;
 pub use minimal::Wanted;
 pub use task::{Answer, Solutions};
@@ -125,37 +125,6 @@ impl Solver {
         mut report: impl FnMut(usize, u128),
     ) {
         self.run(kernel, &mut minimal::ClueTests::new(&mut puzzles, wanted, &mut report));
-    }
-
-    /// Shows in one search that a board has one solution and is not minimal, if it has so many clues that the
-    /// first is rarely needed.
-    /// Each is solved without that clue. If the only solution has the clue's digit anyway, it is also
-    /// the board's only one, and the clue is unneeded: `report` is called for just these boards.
-    pub fn solve_without_first_clue<'a>(
-        &mut self,
-        kernel: Kernel,
-        boards: impl Iterator<Item = (usize, &'a Cells)>,
-        mut report: impl FnMut(usize, Cell, Answer),
-    ) {
-        let without_first = |(number, board): (usize, &Cells)| {
-            let first = board.iter().position(|&cell| is_digit(cell))?;
-            let mut fewer = *board;
-            fewer[first] = b'.';
-            Some((fewer, number, Cell::of_81(first as u8), board[first]))
-        };
-        let boards: Vec<_> = boards
-            .filter(|(_, board)| minimal::are_many(count(*board, is_digit)))
-            .filter_map(without_first)
-            .collect();
-        self.solve(kernel, boards.iter().map(|(fewer, ..)| fewer).enumerate(), |index, answer| {
-            let (_, number, cell, digit) = boards[index];
-            let has_the_clue = |places: &task::Places| {
-                places[usize::from(digit - b'1')][cell.index() / 9] == 1 << (cell.index() % 9)
-            };
-            if answer.solutions == Solutions::One && answer.first.is_some_and(has_the_clue) {
-                report(number, cell, answer);
-            }
-        });
     }
 
     fn run<'a>(&mut self, kernel: Kernel, tasks: &mut impl Tasks<'a>) {

@@ -188,21 +188,11 @@ fn unneeded_clues_are_those_that_can_be_dropped() {
     let mut first = vec![None; puzzles.len()];
     let solutions: Vec<_> = Kernel::best().solve(&puzzles).into_iter().flatten().collect();
     let mut solver = Solver::default();
-    let numbered = puzzles.iter().map(Board::cells).enumerate();
-    solver.solve_without_first_clue(Kernel::best(), numbered, |index, cell, answer| {
-        assert_eq!(answer.only_solution().as_ref(), Some(solutions[index].cells()));
-        first[index] = Some(1 << cell.index());
-    });
-    let rest: Vec<usize> = (0..puzzles.len()).filter(|&index| first[index].is_none()).collect();
-    assert!(rest.len() < puzzles.len() && rest.iter().any(|&index| puzzles[index].clues() > 30));
     let solved =
-        rest.iter().map(|&index| (index, puzzles[index].cells(), solutions[index].cells()));
-    solver.find_unneeded_clues(
-        Kernel::best(),
-        solved,
-        Wanted::FirstAfterShortcut,
-        |index, cells| first[index] = Some(cells),
-    );
+        (0..puzzles.len()).map(|index| (index, puzzles[index].cells(), solutions[index].cells()));
+    solver.find_unneeded_clues(Kernel::best(), solved, Wanted::First, |index, cells| {
+        first[index] = Some(cells)
+    });
     for ((puzzle, found), first) in
         puzzles.iter().zip(Kernel::best().unneeded_clues(&puzzles)).zip(first)
     {
