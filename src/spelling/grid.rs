@@ -8,7 +8,7 @@ use super::grid_line::{EMPTY_PLACES, GridLine, Label, LineKind, LineReader};
 use super::lexer::Lexer;
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plausible::{are_rows_of_a_puzzle, are_unlike_numbers, could_be_a_grid, could_be_rows};
-use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS, fewest_rows};
+use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, fewest_rows, most_cells};
 use crate::lines::{self, is_comment, line_at};
 use crate::rule::cell::{different_digits, digit_of};
 use crate::rule::conflict::keeps_the_rule;
@@ -454,7 +454,11 @@ impl<'a> GridReader<'a> {
         let whole_rows = || lines().filter(|line| line.kind == LineKind::Row);
         let with_shape = |shape: u32| whole_rows().filter(|it| it.label.shape == shape).count();
         let shape = whole_rows().map(|line| line.label.shape).max_by_key(|&it| with_shape(it));
-        let alike = shape.map_or(0, with_shape);
+        // Any text may stand before the first row, if none is missing.
+        let is_led_in = lines()
+            .next()
+            .is_some_and(|it| it.kind == LineKind::Row && Some(it.label.shape) != shape);
+        let alike = shape.map_or(0, with_shape) + usize::from(is_led_in && count == side);
         let has_other_blanks = || lines().all(|line| usize::from(line.count) == side);
         // Nine constants of some source code have different names, and nine broken rows do not.
         let is_all_broken = || {
@@ -482,7 +486,7 @@ impl<'a> GridReader<'a> {
                     || (count >= side - 1 && has_other_blanks())
             }
             Context::FreeText => {
-                (size.scaled(FEWEST_CELLS)..=size.scaled(MOST_CELLS).max(size.cells() + side))
+                (size.scaled(FEWEST_CELLS)..=most_cells(size))
                     .contains(&(count * side))
                     // At 4x4, a list of moves such as `(1,2) = 3` has a row's width.
                     && !lines().all(|line| line.foreign == '=')

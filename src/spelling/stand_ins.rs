@@ -6,7 +6,7 @@
 
 use super::alphabet::Alphabet;
 use super::lexer::{Word, characters};
-use super::thresholds::{MOST_CELLS, NEARLY_ALL_CELLS};
+use super::thresholds::{NEARLY_ALL_CELLS, most_cells};
 use crate::rule::size::Size;
 
 const ELLIPSIS: &str = "…";
@@ -85,7 +85,7 @@ pub fn word_at(text: &[u8], start: usize, before: &[u8], alphabet: &Alphabet) ->
     // No mark stands for more cells than it has bytes.
     let could_be_a_board = (1..size.cells()).contains(&written)
         && end - start >= size.scaled(NEARLY_ALL_CELLS)
-        && length <= size.scaled(MOST_CELLS);
+        && length <= most_cells(size);
     let length = if foreign > 0 && !fills_rows { size.cells() } else { length };
     (written < length && (fills_rows || could_be_a_board)).then_some(Word {
         start,

@@ -3,11 +3,15 @@
 
 use crate::rule::size::Size;
 
-/// From this many cells up to [`MOST_CELLS`], text is a board, though perhaps a damaged one.
+/// From this many cells up to [`most_cells`], text is a board, though perhaps a damaged one.
 pub const FEWEST_CELLS: usize = 50;
-pub const MOST_CELLS: usize = 90;
 /// Of more cells than that, the first so many are searched for a board.
 pub const SEARCHED_CELLS: usize = 162;
+
+/// A board with a row too many has 90 cells. On a small board, a row is a larger share.
+pub fn most_cells(size: Size) -> usize {
+    size.scaled(90).max(size.cells() + size.side())
+}
 
 /// How many rows it takes to have [`FEWEST_CELLS`]: six, at 9x9.
 pub fn fewest_rows(size: Size) -> usize {

@@ -11,7 +11,7 @@ use super::grid::Found;
 use super::lexer::{Lexer, Word};
 use super::parse_error::{ParseError, ParseErrorKind};
 use super::plausible::could_be_rows;
-use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, MOST_CELLS};
+use super::thresholds::{FEWEST_CELLS, FEWEST_DIGITS, most_cells};
 use crate::rule::cell::different_digits;
 use crate::rule::size::Size;
 
@@ -91,7 +91,7 @@ fn outcome(lengths: &[usize], size: Size) -> Option<Result<(), ParseError>> {
     // A bad cell cuts its row in two, and a piece of one or two cells is passed over.
     let is_nearly_flat = lengths.len() <= 2 && count.abs_diff(size.cells()) <= size.box_columns();
     let near_rows = lengths.iter().filter(|length| length.abs_diff(side) <= 1).count();
-    let is_nearly_a_grid = near_rows + 2 >= side.max(5) && count <= size.scaled(MOST_CELLS) + side;
+    let is_nearly_a_grid = near_rows + 2 >= side.max(5) && count <= most_cells(size) + side;
     let damage = match lengths.iter().position(|&length| length != side) {
         Some(row) if count == size.cells() => {
             ParseErrorKind::RowLength { row: row + 1, cells: lengths[row], side }

@@ -10,7 +10,7 @@ use crate::detect::{BoardColumn, CheckedColumn, Plan, Setting};
 use crate::lines::{Line, line_at, lines};
 use crate::spelling::alphabet::Alphabet;
 use crate::spelling::lexer::{characters, is_box_drawing};
-use crate::spelling::thresholds::MOST_CELLS;
+use crate::spelling::thresholds::most_cells;
 
 #[derive(Debug)]
 pub struct Table {
@@ -45,7 +45,7 @@ impl Table {
             rows().filter(|&index| passes(index)).count() * 2 > rows().count()
         };
         let is_plain = |CheckedColumn { column, alphabet, setting, .. }: &CheckedColumn| {
-            let longest = alphabet.size().scaled(MOST_CELLS);
+            let longest = most_cells(alphabet.size());
             (column.spread, alphabet, setting) == (None, plan.alphabet(), &Setting::Alone)
                 && !in_most_rows(&|index| {
                     sample.records.get(index).field(column.index).len() > longest

@@ -13,7 +13,7 @@ use crate::spelling::numbers::{are_fractions, is_decimal};
 use crate::spelling::plausible::{are_unlike_numbers, could_be_rows, hardly_break_the_rule};
 use crate::spelling::stand_ins::{is_a_stand_in, symbols};
 use crate::spelling::thresholds::{
-    FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, MOST_CELLS, SEARCHED_CELLS,
+    FEWEST_CELLS, FEWEST_DIGITS, FRAGMENT, SEARCHED_CELLS, most_cells,
 };
 
 /// No number is written as `070` or `5..`, though a group of cells may be.
@@ -33,7 +33,7 @@ fn has_several_blank_marks(cells: &[u8]) -> bool {
 }
 
 impl Finder<'_> {
-    /// The board in a long word. A full stop, and the mark that joins it to a name, are dropped.
+    /// The board in a long word. Emphasis, a full stop, and the mark that joins it to a name are dropped.
     pub(super) fn board_in_word(&self, word: Word) -> Option<Range<usize>> {
         let (text, cells) = (self.text, self.size.cells());
         let Range { mut start, mut end } = word.span();
@@ -50,11 +50,14 @@ impl Finder<'_> {
             || b"_-*".contains(&text[start]) && !text[start + 1..end].contains(&text[start]);
         let is_left_over = length(start, end) > cells && !length(start, end).is_multiple_of(cells);
         end -= usize::from(is_left_over && text[end - 1] == b'.' && !has_a_bullet());
+        while length(start, end) >= cells + 2 && text[start] == b'*' && text[end - 1] == b'*' {
+            (start, end) = (start + 1, end - 1);
+        }
         let count = length(start, end);
         let is_damaged = || {
             let symbols = symbols(&text[start..end], self.fields.alphabet);
             let may_be_joined = word.foreign == 0 && count.is_multiple_of(cells);
-            let is_too_long = count > self.size.scaled(MOST_CELLS) && !may_be_joined;
+            let is_too_long = count > most_cells(self.size) && !may_be_joined;
             if is_too_long || (count != cells && is_a_fraction(&text[start..end])) {
                 return self.starts_with_a_board(symbols);
             }
@@ -114,7 +117,7 @@ impl Finder<'_> {
         let is_of_one_style = singles.max(groups).max(packed) == total;
         let is_whole = is_of_one_style && total == size.cells();
         let may_be_joined = is_of_one_style && total.is_multiple_of(size.cells());
-        if total > size.scaled(MOST_CELLS) && !may_be_joined {
+        if total > most_cells(size) && !may_be_joined {
             let first = self.symbols_of(words.take(size.scaled(SEARCHED_CELLS)), counts);
             return self.starts_with_a_board(first.into_iter());
         }

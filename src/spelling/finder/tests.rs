@@ -107,6 +107,22 @@ fn punctuation_that_is_no_blank_may_stand_at_the_ends_of_a_board() {
 }
 
 #[test]
+fn a_small_board_with_one_fault_is_one_damaged_board() {
+    let four = Alphabet::usual(Size::new(4).unwrap());
+    for text in [
+        "43212143321414323214",
+        "1234 3412 2341 4123 1234",
+        "[4, 2, 1, 3, 1, 3, 4, 2, 2, 1, 3, 4, 3, 4, 2, 1, 1, 3, 4, 2]",
+        "**341212341232341**",
+        "**3421213442131x42**",
+        "<answer>Row 1: 4 2 1 3\nRow 2: 1 3 4 5\nRow 3: 2 1 3 4\nRow 4: 3 4 2 1</answer>",
+        "**| 3 | 4 | 2 | 1 |\n| 2 | 1 | 3 | 4 |\n| 2 | 1 | 3 |\n| 1 | 3 | 4 | 2 |**",
+    ] {
+        assert!(matches!(boards(text, &four)[..], [Err(_)]), "{text}");
+    }
+}
+
+#[test]
 fn a_cell_too_many_is_no_punctuation() {
     let spaced = |blank: &str| symbols_of(THREE_BOARDS[0].as_bytes(), blank).join(" ");
     for blank in ["-", "*", "_", ".", "0", "null"] {
