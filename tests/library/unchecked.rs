@@ -103,8 +103,10 @@ fn a_puzzle_does_not_hide_in_the_solution_above_it_when_a_line_end_is_lost() {
     for header in ["", "puzzle,solution\n"] {
         let rows = format!("{header}{}", "$P,$S\n".repeat(5));
         assert!(read_with(&rows, options.clone()).ends_with(":valid"));
-        let joined = format!("{}$I,$S\n", rows.trim_end());
-        assert_matches(&read_with(&joined, options.clone()), "*holds puzzles too*", header);
+        for appended in ["$I,$S\n", "$I\n$P\n"] {
+            let joined = format!("{}{appended}", rows.trim_end());
+            assert_matches(&read_with(&joined, options.clone()), "*holds puzzles too*", &joined);
+        }
     }
 }
 

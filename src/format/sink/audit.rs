@@ -140,6 +140,10 @@ impl Sink<'_> {
                 Ok(()) if is_known(cells, slots, store) => continue,
                 Ok(()) => kind(is_full(cells)),
                 Err(error) if may_be_a_number(error, name, store.size) => continue,
+                // A lost line end has joined the next board to this one, so the name says nothing about it.
+                Err(_) if field.len() == 2 * cells.len() && alphabet.all_cells(field) => {
+                    Unchecked::of(look(&field[cells.len()..], alphabet).is_full)
+                }
                 Err(_) => kind(look(&field[found.span], alphabet).is_full),
             };
             // A doubt that is settled must not hide one that is not.
