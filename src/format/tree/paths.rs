@@ -1,7 +1,7 @@
 //! The columns of nested records, by their paths: `info.puzzle`, `choices.0.text`.
 
 use super::node::{Kind, Tree};
-use super::role::is_a_fraction;
+use super::role::has_a_fractional_part;
 use crate::batch::fields::Fields;
 use crate::detect::Plan;
 use crate::doubt::Doubt;
@@ -184,7 +184,8 @@ fn value<'a>(tree: &'a Tree, node: usize, column: usize, plan: &Plan) -> Result<
 /// The field for a literal. A fraction that is not carried is cut short, so that it cannot pass for a board.
 #[inline(always)]
 pub fn literal_field<'a>(literal: &'a [u8], column: usize, carried: &[usize]) -> &'a [u8] {
-    let is_cut_short =
-        literal.len() > LONGEST_FRACTION && is_a_fraction(literal) && !carried.contains(&column);
+    let is_cut_short = literal.len() > LONGEST_FRACTION
+        && has_a_fractional_part(literal)
+        && !carried.contains(&column);
     if is_cut_short { &literal[..LONGEST_FRACTION] } else { literal }
 }

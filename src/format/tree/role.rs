@@ -45,12 +45,12 @@ pub struct Roles {
 }
 
 /// Whether a literal is a number with a fraction, which is no board even if it has a board's length.
-pub fn is_a_fraction(literal: &[u8]) -> bool {
+pub fn has_a_fractional_part(literal: &[u8]) -> bool {
     is_decimal(literal) && !is_spreadsheet_number(literal) && !literal.ends_with(b".0")
 }
 
 pub fn holds_a_fraction(tree: &Tree, node: usize) -> bool {
-    tree.kind(node) == Kind::Literal && is_a_fraction(tree.value(node))
+    tree.kind(node) == Kind::Literal && has_a_fractional_part(tree.value(node))
 }
 
 impl Roles {
