@@ -2,7 +2,7 @@
 //! prose are all read through it, and it allocates nothing.
 //!
 //! *Decoration* means nothing. It is white space, `,;|&`, quotes, brackets, rulers, LaTeX's commands, colour
-//! codes, empty comments, the tags of a table's rows, the names and prefixes that Python prints around values,
+//! codes, lone zero bytes, empty comments, the tags of a table's rows, the names and prefixes that Python prints around values,
 //! and all beyond ASCII that is no letter, digit or cell, unless it [stands in](stand_ins) for cells.
 //!
 //! A *word* is what stands between decoration. It may be one cell (`5`, `-1`, `3.0`), several (`53..7`),
