@@ -11,7 +11,6 @@
 use std::ops::Range;
 
 use super::alphabet::Alphabet;
-use super::numbers::is_decimal;
 use super::thresholds::FEWEST_CELLS;
 use super::{html, stand_ins};
 use crate::rule::bits::count;
@@ -330,8 +329,7 @@ impl<'a> Lexer<'a> {
         self.offset = word.end;
         let bytes = &text[word.span()];
         if matches!(bytes, [b'*' | b'_', ..] | [.., b'*' | b'_' | b'.' | b'!'])
-            && word.length > size.box_columns()
-            && word.length != size.side()
+            && word.length > size.side()
             && let Some(cells) = self.without_punctuation(word)
         {
             return Some(cells);
@@ -391,7 +389,7 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// The group, row or board that is left of a word without Markdown's emphasis and the end of a sentence. With
+    /// The row or board that is left of a word without Markdown's emphasis and the end of a sentence. With
     /// them it is too long, so they are no blanks, unless it has such blanks too.
     #[cold]
     fn without_punctuation(&self, word: Word) -> Option<Word> {
@@ -408,11 +406,9 @@ impl<'a> Lexer<'a> {
                     && !touching.any(|mark| cells.contains(mark))
             })
         };
-        let length = [size.cells(), size.side(), size.box_columns()].into_iter().find(fits)?;
-        let start = word.start + emphasis;
-        // `534.` is a number, and not a group.
-        (length >= size.side() || !is_decimal(bytes))
-            .then(|| self.longest_word(start, start + length))
+        let (start, length) =
+            (word.start + emphasis, [size.cells(), size.side()].into_iter().find(fits)?);
+        Some(self.longest_word(start, start + length))
     }
 
     /// The word together with the marks after it, if they stand in for cells. Text before its cells comes first.

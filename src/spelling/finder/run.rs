@@ -197,7 +197,11 @@ impl Finder<'_> {
             if is_text || is_an_operator {
                 return self.end_run();
             }
-            if self.run.last.is_none() && is_a_word {
+            // Punctuation may touch a board's first cells, as in `_5`, and to drop those would shift the board.
+            let may_start_a_board = word.foreign == 0
+                && b"*_-.".contains(&bytes[0])
+                && bytes[bytes.len() - 1].is_ascii_digit();
+            if self.run.last.is_none() && is_a_word && !may_start_a_board {
                 // Only such a word is read in the same way if the text starts with it.
                 let follows_decoration =
                     (GAP..=QUOTE).contains(&self.lexer.class_before(word.start));

@@ -97,7 +97,7 @@ fn punctuation_that_is_no_blank_may_stand_at_the_ends_of_a_board() {
         let mut frames = vec![
             "*@*", "***@***", "**@**.", "__@__", "@...", "- @", "* @", "7. @", "2) @", "~~@~~",
         ];
-        frames.extend(["_@_", "_It is @._"].iter().filter(|_| width > 1));
+        frames.extend(["_@_", "__@__.", "*@...", "_It is @._"]);
         frames.extend(["Answer - @", "@ - done", "Step 3. @"].iter().filter(|_| gap != "\n"));
         for frame in frames {
             let text = format!("So:\n\n{}\n\nDone", frame.replace('@', &in_pieces(width, gap)));
@@ -119,6 +119,17 @@ fn a_small_board_with_one_fault_is_one_damaged_board() {
         "**| 3 | 4 | 2 | 1 |\n| 2 | 1 | 3 | 4 |\n| 2 | 1 | 3 |\n| 1 | 3 | 4 | 2 |**",
     ] {
         assert!(matches!(boards(text, &four)[..], [Err(_)]), "{text}");
+    }
+}
+
+#[test]
+fn blanks_beside_a_few_digits_are_no_punctuation() {
+    for blank in [".", "_"] {
+        let board = format!("{}534..", &THREE_BOARDS[0][..76]).replace('.', blank);
+        let wrapped = format!("{}\n{}", &board[..76], &board[76..]);
+        assert_eq!(field::parse(wrapped.as_bytes(), &Alphabet::default()), Ok(board.into()));
+        let row = "53. .7. ...\n".replace('.', blank);
+        assert_is_one_damaged_board(&(row.replace("53", "534") + &row.repeat(8)));
     }
 }
 
