@@ -70,17 +70,16 @@ impl Batch {
             units.drain(2 * size.side()..3 * size.side());
         }
         let [mut boards, mut solutions] = [[&EMPTY[..size.cells()]; LANES]; 2];
-        let (mut room, mut bad_maps) = (Vec::new(), Vec::new());
+        let (room, mut bad_maps) = (&mut verdicts.room, Vec::new());
         for first in (0..rows.count()).step_by(LANES) {
             let in_use = u32::MAX >> (first + LANES).saturating_sub(rows.count());
             let maps = maps.as_mut().map(|maps| maps.starting_at(first));
             rows.gather(source, first, size.cells(), |row| row.board, &mut boards);
             let task = RuleTask { size, units: &units, boards: &boards, maps: maps.as_ref() };
-            let (scan, mut wrong) = (kernel.scan_rule(task, &mut room), 0);
+            let (scan, mut wrong) = (kernel.scan_rule(task, room), 0);
             if rows.has_solutions {
                 rows.gather(source, first, size.cells(), |row| row.solution, &mut solutions);
-                wrong =
-                    kernel.scan_rule(RuleTask { boards: &solutions, ..task }, &mut room).repeats;
+                wrong = kernel.scan_rule(RuleTask { boards: &solutions, ..task }, room).repeats;
                 for lane in ones(if is_jigsaw { in_use } else { 0 }) {
                     wrong |= u32::from(!fills_in(boards[lane], solutions[lane])) << lane;
                 }

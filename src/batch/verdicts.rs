@@ -17,9 +17,10 @@ pub struct Verdicts {
     pub statuses: Vec<Status>,
     /// Zero for a malformed row.
     pub clues: Vec<u16>,
-    /// For boards that are not 9x9: their size with its rows, columns and boxes, and the kernel's working memory.
+    /// For boards that are not 9x9: their size, with its rows, columns and boxes.
     units: (Size, Vec<Vec<u16>>),
-    room: Vec<StoredVector>,
+    /// The working memory of the kernel for any size and rule.
+    pub(super) room: Vec<StoredVector>,
 }
 
 /// What a kernel found in one set of lanes. Bit `i` speaks of lane `i`.
