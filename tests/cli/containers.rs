@@ -221,10 +221,6 @@ fn packed_source_code_in_a_folder_is_still_prose() {
     assert_eq!(scratch.run("check app").exits(0).column("status"), ["valid"; 4]);
 }
 
-fn in_utf16(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-}
-
 /// A list, grids and source code, each with a valid board, and then with one that is invalid.
 fn texts_to_join(scratch: &Scratch) -> [(&'static str, [String; 2]); 3] {
     let boards = [scratch.board(0), format!("1123{}", ".".repeat(77))];

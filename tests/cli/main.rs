@@ -109,6 +109,10 @@ fn array(shape: &str, bytes: &[u8]) -> Vec<u8> {
     [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), bytes].concat()
 }
 
+fn in_utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
 fn finish(command: &mut Command, input: &[u8]) -> Run {
     let mut child = command.spawn().unwrap();
     let stdin = child.stdin.take();

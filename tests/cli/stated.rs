@@ -109,10 +109,7 @@ fn keep_damages_nothing() {
     let latin = |text: String| text.chars().map(|it| it as u8).collect::<Vec<u8>>();
     scratch.pipe(latin(xml("ISO-8859-1", &[&good, &bad])), "check --keep kept.xml").exits(1);
     assert_eq!(fs::read(scratch.path("kept.xml")).unwrap(), latin(xml("ISO-8859-1", &[&good])));
-    let utf16: Vec<u8> = format!("\u{feff}{}", xml("UTF-16", &[&good, &bad]))
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16 = in_utf16(&format!("\u{feff}{}", xml("UTF-16", &[&good, &bad])));
     scratch.pipe(utf16, "check --keep kept.xml").exits(1);
     assert_eq!(scratch.read("kept.xml").trim_start_matches('\u{feff}'), xml("UTF-8", &[&good]));
 }

@@ -36,6 +36,10 @@ fn boards(text: &str, alphabet: &Alphabet) -> Vec<Result<Vec<u8>, ParseError>> {
     std::iter::from_fn(|| Some(finder.next(&mut cells)?.outcome.map(|()| cells.clone()))).collect()
 }
 
+fn in_pieces(text: &str, width: usize, gap: &str) -> String {
+    Vec::from_iter(text.as_bytes().chunks(width).map(String::from_utf8_lossy)).join(gap)
+}
+
 #[test]
 fn what_stands_around_a_board_is_no_part_of_it() {
     for text in [
@@ -71,10 +75,9 @@ fn what_stands_around_a_board_is_no_part_of_it() {
 
 #[test]
 fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
-    let rows = Vec::from_iter((0..9).map(|row| &THREE_BOARDS[0][row * 9..][..9]));
     for gap in [" ", ", ", "/", "\n", "** **"] {
         for end in ["", ".", "!", " is it"] {
-            let text = format!("**Answer:**\n**{}**{end}", rows.join(gap));
+            let text = format!("**Answer:**\n**{}**{end}", in_pieces(THREE_BOARDS[0], 9, gap));
             assert_eq!(found_in(&text), "=", "{text}");
         }
     }
@@ -90,9 +93,6 @@ fn bold_may_touch_the_rows_of_a_board_or_close_its_label() {
 #[test]
 fn punctuation_that_is_no_blank_may_stand_at_the_ends_of_a_board() {
     let board = THREE_BOARDS[0].replace('.', "0");
-    let in_pieces = |width: usize, gap: &str| {
-        Vec::from_iter((0..81).step_by(width).map(|at| &board[at..at + width])).join(gap)
-    };
     for (width, gap) in [(81, ""), (9, " "), (9, "/"), (9, "\n"), (3, " "), (1, " ")] {
         let mut frames = vec![
             "*@*", "***@***", "**@**.", "__@__", "@...", "- @", "* @", "7. @", "2) @", "~~@~~",
@@ -100,7 +100,8 @@ fn punctuation_that_is_no_blank_may_stand_at_the_ends_of_a_board() {
         frames.extend(["_@_", "__@__.", "*@...", "_It is @._"]);
         frames.extend(["Answer - @", "@ - done", "Step 3. @"].iter().filter(|_| gap != "\n"));
         for frame in frames {
-            let text = format!("So:\n\n{}\n\nDone", frame.replace('@', &in_pieces(width, gap)));
+            let text =
+                format!("So:\n\n{}\n\nDone", frame.replace('@', &in_pieces(&board, width, gap)));
             assert_eq!(found_in(&text), "=", "{text}");
         }
     }
@@ -148,8 +149,7 @@ fn a_cell_too_many_is_no_punctuation() {
 fn a_full_stop_may_follow_a_row_that_has_no_points() {
     let zeros = THREE_BOARDS[0].replace('.', "0");
     for gap in [" ", ", ", "/", "\n"] {
-        let in_rows =
-            |board: &str| Vec::from_iter((0..9).map(|row| &board[row * 9..][..9])).join(gap);
+        let in_rows = |board: &str| in_pieces(board, 9, gap);
         assert_eq!(found_in(&format!("It is:\n{}. Done", in_rows(&zeros))), "=", "{gap}");
         assert_eq!(
             found_in(&format!("It is:\n{}. Done", in_rows(THREE_BOARDS[0]))),

@@ -12,10 +12,6 @@ fn board_with_zeros(rng: &mut fastrand::Rng) -> String {
     symbols_of(&well_filled_board(rng), "0").concat()
 }
 
-fn in_pieces(text: &str, width: usize, gap: &str) -> String {
-    Vec::from_iter(text.as_bytes().chunks(width).map(String::from_utf8_lossy)).join(gap)
-}
-
 #[test]
 fn three_long_fractions_are_seldom_a_damaged_board() {
     let fractions =
